@@ -1,0 +1,269 @@
+//! The fixed vocabularies of a report. Their ids appear in JSON and never change.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Serialize, Serializer};
+
+/// Declares an enum whose variants have stable string ids.
+macro_rules! ids {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $id:literal,)+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum $name {
+            $(#[doc = concat!("`", $id, "`")] $variant,)+
+        }
+
+        impl $name {
+            /// Every value, in a fixed order.
+            pub const ALL: &[Self] = &[$(Self::$variant,)+];
+
+            /// The id that reports print.
+            pub const fn id(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $id,)+
+                }
+            }
+
+            /// The value with this id.
+            pub fn from_id(id: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|value| value.id() == id)
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.id())
+            }
+        }
+
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(self.id())
+            }
+        }
+
+        impl JsonSchema for $name {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                json_schema!({ "type": "string", "enum": [$($id),+] })
+            }
+        }
+    };
+}
+
+ids! {
+    /// What went wrong.
+    Cause {
+        Activations = "activations",
+        Attention = "attention",
+        Logits = "logits",
+        Weights = "weights",
+        OptimizerState = "optimizer-state",
+        HostOffload = "host-offload",
+        Retention = "retention",
+        InputSpike = "input-spike",
+        EvalGrad = "eval-grad",
+        EvalAccumulation = "eval-accumulation",
+        Fragmentation = "fragmentation",
+        OtherProcess = "other-process",
+        DeviceImbalance = "device-imbalance",
+        OversizedTensor = "oversized-tensor",
+        ConfigMismatch = "config-mismatch",
+        KvCache = "kv-cache",
+        Preallocation = "preallocation",
+        Workspace = "workspace",
+        MemoryCap = "memory-cap",
+        HostWorkers = "host-workers",
+        HostData = "host-data",
+        HostExhausted = "host-exhausted",
+        Shm = "shm",
+        Pagefile = "pagefile",
+        KernelResources = "kernel-resources",
+        Environment = "environment",
+    }
+}
+
+ids! {
+    /// A change that can make the job fit.
+    Fix {
+        ReduceBatch = "reduce-batch",
+        ReduceInput = "reduce-input",
+        MixedPrecision = "mixed-precision",
+        SmallerDtype = "smaller-dtype",
+        Quantize = "quantize",
+        GradientCheckpointing = "gradient-checkpointing",
+        EfficientAttention = "efficient-attention",
+        Chunk = "chunk",
+        NoGrad = "no-grad",
+        ReleaseReferences = "release-references",
+        OffloadPredictions = "offload-predictions",
+        AllocatorConfig = "allocator-config",
+        FreeDevice = "free-device",
+        AssignDevices = "assign-devices",
+        ShardModel = "shard-model",
+        CpuOffload = "cpu-offload",
+        DisableOffload = "disable-offload",
+        LighterOptimizer = "lighter-optimizer",
+        TrainFewerParams = "train-fewer-params",
+        SmallerModel = "smaller-model",
+        LowMemoryLoad = "low-memory-load",
+        CheckConfig = "check-config",
+        CheckShape = "check-shape",
+        ReduceContext = "reduce-context",
+        AdjustReservation = "adjust-reservation",
+        ReduceWorkspace = "reduce-workspace",
+        MoreMemory = "more-memory",
+        FewerWorkers = "fewer-workers",
+        StreamData = "stream-data",
+        RaiseShm = "raise-shm",
+        RaisePagefile = "raise-pagefile",
+        SmallerTiles = "smaller-tiles",
+        FixEnvironment = "fix-environment",
+    }
+}
+
+ids! {
+    /// The software whose message reports the failure.
+    Framework {
+        PyTorch = "pytorch",
+        Paddle = "paddle",
+        TensorFlow = "tensorflow",
+        Jax = "jax",
+        Mxnet = "mxnet",
+        MindSpore = "mindspore",
+        OneFlow = "oneflow",
+        Caffe = "caffe",
+        Cupy = "cupy",
+        Rapids = "rapids",
+        Numba = "numba",
+        Numpy = "numpy",
+        Python = "python",
+        Arrow = "arrow",
+        Xgboost = "xgboost",
+        OnnxRuntime = "onnxruntime",
+        TensorRt = "tensorrt",
+        Triton = "triton",
+        Vllm = "vllm",
+        Sglang = "sglang",
+        LlamaCpp = "llama.cpp",
+        CTranslate2 = "ctranslate2",
+        Mlx = "mlx",
+        OpenCv = "opencv",
+        Nccl = "nccl",
+        Cuda = "cuda",
+        Cpp = "cpp",
+        Ray = "ray",
+        Linux = "linux",
+        Slurm = "slurm",
+        Pbs = "pbs",
+        Lsf = "lsf",
+        Kubernetes = "kubernetes",
+        Docker = "docker",
+        Unknown = "unknown",
+    }
+}
+
+ids! {
+    /// The kind of memory that ran out.
+    Resource {
+        Device = "device",
+        Host = "host",
+        Shm = "shm",
+        OnChip = "onchip",
+    }
+}
+
+ids! {
+    /// The kind of processor that the memory belongs to.
+    DeviceKind {
+        Cuda = "cuda",
+        Hip = "hip",
+        Xpu = "xpu",
+        Mps = "mps",
+        Npu = "npu",
+        Tpu = "tpu",
+        DirectMl = "directml",
+        Vulkan = "vulkan",
+        Cpu = "cpu",
+    }
+}
+
+ids! {
+    /// What the job was doing.
+    Phase {
+        Init = "init",
+        Load = "load",
+        Data = "data",
+        Forward = "forward",
+        Loss = "loss",
+        Backward = "backward",
+        Optimizer = "optimizer",
+        Eval = "eval",
+        Generate = "generate",
+        Compile = "compile",
+        Save = "save",
+    }
+}
+
+ids! {
+    /// Whether the failure ended the job, most serious first.
+    Status {
+        Fatal = "fatal",
+        Suspected = "suspected",
+        Recovered = "recovered",
+    }
+}
+
+ids! {
+    /// How far the evidence supports a cause, weakest first.
+    Confidence {
+        Possible = "possible",
+        Likely = "likely",
+        Certain = "certain",
+    }
+}
+
+ids! {
+    /// What a fix costs, cheapest first.
+    Cost {
+        Free = "free",
+        Slower = "slower",
+        ChangesResults = "changes-results",
+    }
+}
+
+ids! {
+    /// Which way a reservation should move.
+    Direction {
+        Up = "up",
+        Down = "down",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_survive_a_round_trip() {
+        for &cause in Cause::ALL {
+            assert_eq!(Cause::from_id(cause.id()), Some(cause));
+        }
+        for &fix in Fix::ALL {
+            assert_eq!(Fix::from_id(fix.id()), Some(fix));
+        }
+    }
+
+    #[test]
+    fn no_id_names_both_a_cause_and_a_fix() {
+        for cause in Cause::ALL {
+            assert_eq!(Fix::from_id(cause.id()), None);
+        }
+    }
+}

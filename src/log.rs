@@ -1,0 +1,49 @@
+//! What is kept of one input: all of a small one, and excerpts of a large one.
+
+use crate::text::Text;
+
+/// The lines of one input that matter for a diagnosis. A [`Scanner`](crate::Scanner) makes one.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Log {
+    pub(crate) name: Option<String>,
+    /// In the order of the input.
+    pub(crate) lines: Vec<SourceLine>,
+    /// What could not be read, or was dropped at a limit.
+    pub(crate) notes: Vec<Text>,
+}
+
+impl Log {
+    /// Gives the log the name by which evidence will cite it, usually its path.
+    #[must_use]
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+}
+
+/// A decoded but uncleaned line, without its `\n` or `\r`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SourceLine {
+    /// Counted from 1 in the original input. Lines that were packed into one (by carriage returns,
+    /// or inside a JSON string) share a number.
+    pub(crate) number: u64,
+    pub(crate) text: String,
+    pub(crate) origin: Origin,
+    /// How many further lines like this one, but for their digits, were counted and dropped.
+    pub(crate) repeats: u64,
+    /// Lines were dropped between the previous line and this one.
+    pub(crate) follows_gap: bool,
+}
+
+/// What the container of a line says about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// Plain text, which may be anything.
+    Unknown,
+    /// A program wrote it: a notebook's output, or a JSON log record.
+    Output,
+    /// The source of a notebook's code cell.
+    CodeCell,
+    /// The source of a notebook's text cell.
+    TextCell,
+}
