@@ -1,0 +1,150 @@
+//! A cleaned log: one searchable text, and the origin of each of its lines.
+
+use std::num::NonZeroU64;
+use std::ops::Range;
+
+use super::index::Index;
+use super::markup;
+use super::prefix::Prefix;
+use crate::log::{Origin, SourceLine};
+
+/// A range of bytes of a [`Doc`]'s text.
+pub(crate) type Span = Range<usize>;
+
+/// The most of a line that is quoted, and how much of that may precede the cited place.
+const QUOTE_LEN: usize = 240;
+const QUOTE_LEAD: usize = 60;
+
+#[derive(Debug)]
+pub(crate) struct Doc {
+    name: Option<String>,
+    text: String,
+    lines: Vec<Line>,
+    index: Index,
+}
+
+#[derive(Debug)]
+pub(crate) struct Line {
+    pub(crate) span: Span,
+    /// In the original input.
+    pub(crate) number: u64,
+    /// What was removed from its start.
+    pub(crate) prefix: String,
+    pub(crate) rank: Option<u32>,
+    writer: Option<NonZeroU64>,
+    pub(crate) origin: Origin,
+    /// Further lines like it that were only counted.
+    pub(crate) repeats: u64,
+    pub(crate) follows_gap: bool,
+}
+
+impl Line {
+    /// Whether one process may have written both lines.
+    pub(crate) fn may_share_writer(&self, other: &Self) -> bool {
+        self.writer.zip(other.writer).is_none_or(|(ours, theirs)| ours == theirs)
+    }
+}
+
+/// A place in the original input, and the text there.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Cite {
+    pub(crate) file: Option<String>,
+    pub(crate) line: u64,
+    pub(crate) quote: String,
+}
+
+impl Doc {
+    pub(super) fn new<'a>(
+        name: Option<String>,
+        source: impl Iterator<Item = (&'a SourceLine, Prefix)>,
+    ) -> Self {
+        let mut text = String::new();
+        let mut lines = Vec::new();
+        for (line, prefix) in source {
+            let (before, body) = line.text.split_at(prefix.len);
+            let body = markup::unbox(body);
+            if body.trim().is_empty() {
+                continue;
+            }
+            lines.push(Line {
+                span: text.len()..text.len() + body.len(),
+                number: line.number,
+                prefix: before.to_owned(),
+                rank: prefix.rank,
+                writer: prefix.writer,
+                origin: if prefix.logged { Origin::Output } else { line.origin },
+                repeats: line.repeats.saturating_add(markup::cluster_repeats(body)),
+                follows_gap: line.follows_gap,
+            });
+            text.push_str(body);
+            text.push('\n');
+        }
+        Self { name, index: Index::new(&text), text, lines }
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
+    pub(crate) fn whole(&self) -> Span {
+        0..self.text.len()
+    }
+
+    /// The text of a span, clipped to the document and to whole characters.
+    pub(crate) fn slice(&self, span: Span) -> &str {
+        let end = self.text.floor_char_boundary(span.end);
+        &self.text[self.text.ceil_char_boundary(span.start).min(end)..end]
+    }
+
+    /// The position in [`Self::lines`] of the line that holds a byte of the text.
+    pub(crate) fn row(&self, at: usize) -> usize {
+        self.lines.partition_point(|line| line.span.start <= at).saturating_sub(1)
+    }
+
+    /// The line that holds a byte of the text.
+    pub(crate) fn line_at(&self, at: usize) -> &Line {
+        &self.lines[self.row(at)]
+    }
+
+    /// The line that holds `at`, with some lines before and after it.
+    pub(crate) fn around(&self, at: usize, before: usize, after: usize) -> Span {
+        let row = self.row(at);
+        let last = row.saturating_add(after).min(self.lines.len() - 1);
+        self.lines[row.saturating_sub(before)].span.start..self.lines[last].span.end
+    }
+
+    /// Each place where `phrase` stands, whatever its case and spacing.
+    pub(crate) fn find(&self, phrase: &str) -> impl Iterator<Item = Span> + use<'_> {
+        self.index.find(phrase, self.whole())
+    }
+
+    pub(crate) fn find_in(&self, phrase: &str, span: Span) -> impl Iterator<Item = Span> + use<'_> {
+        self.index.find(phrase, span)
+    }
+
+    /// Where the first of `phrases` that stands within `span` does.
+    pub(crate) fn find_any(&self, phrases: &[&str], span: Span) -> Option<Span> {
+        phrases.iter().find_map(|phrase| self.find_in(phrase, span.clone()).next())
+    }
+
+    /// Cites the line that holds `at`, or the part of a long line around it.
+    pub(crate) fn cite(&self, at: usize) -> Cite {
+        let line = self.line_at(at);
+        let fits = line.span.len() <= QUOTE_LEN;
+        let start = if fits { 0 } else { at.saturating_sub(QUOTE_LEAD) }.max(line.span.start);
+        let end = line.span.end.min(start + QUOTE_LEN);
+        // Whole words only, so that a secret is never parted from the name that marks it as one.
+        let mut quote = self.slice(start..end);
+        if start > line.span.start {
+            quote = quote.split_once(' ').map_or("", |(_, rest)| rest);
+        }
+        let opening = if start > line.span.start { "…" } else { "" };
+        let closing = if end < line.span.end { "…" } else { "" };
+        let quote = format!("{opening}{}{closing}", quote.trim());
+        Cite { file: self.name.clone(), line: line.number, quote }
+    }
+}

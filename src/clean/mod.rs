@@ -1,0 +1,104 @@
+//! Undoes what terminals, loggers and web pages do to a log. Knows no framework.
+
+mod doc;
+mod index;
+mod markup;
+mod prefix;
+mod wrap;
+
+pub(crate) use doc::{Cite, Doc, Line, Span};
+pub(crate) use index::is_filler;
+pub(crate) use markup::strip_escapes;
+
+use crate::log::{Log, SourceLine};
+
+/// The plain lines of a log, each remembering where it stood and which process wrote it.
+pub(crate) fn clean(log: &Log) -> Doc {
+    let mut lines: Vec<SourceLine> = Vec::with_capacity(log.lines.len());
+    let mut gap = false;
+    for line in &log.lines {
+        gap |= line.follows_gap;
+        let text = markup::strip_escapes(&line.text);
+        if !text.trim().is_empty() {
+            let follows_gap = std::mem::take(&mut gap);
+            lines.push(SourceLine { text: text.into_owned(), follows_gap, ..*line });
+        }
+    }
+    // A terminal wraps what it shows: after colours are gone, before anything else is removed.
+    let lines: Vec<SourceLine> = wrap::rejoin(lines).into_iter().flat_map(plain_lines).collect();
+    let prefixes = prefix::find(&lines);
+    Doc::new(log.name.clone(), lines.iter().zip(prefixes))
+}
+
+/// Markup can hold line breaks of its own, so one line may become several.
+fn plain_lines(line: SourceLine) -> Vec<SourceLine> {
+    let plain = markup::to_plain(&line.text);
+    let pieces = plain.split('\n').map(markup::unbox).filter(|piece| !piece.trim().is_empty());
+    pieces
+        .enumerate()
+        .map(|(nth, piece)| SourceLine {
+            text: piece.trim_end().to_owned(),
+            follows_gap: line.follows_gap && nth == 0,
+            ..line
+        })
+        .collect()
+}
+
+#[cfg(test)]
+pub(crate) fn doc_of(text: &str) -> Doc {
+    let mut scanner = crate::Scanner::new();
+    scanner.feed(text.as_bytes());
+    clean(&scanner.finish())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(input: &str, expected: &str) {
+        assert_eq!(doc_of(input).text().trim_end(), expected);
+    }
+
+    #[test]
+    fn removes_colours_even_when_their_escape_was_lost() {
+        check("\x1b[1;31mError\x1b[0m: [0;32mx[0m \\u001b[36my", "Error: x y");
+    }
+
+    #[test]
+    fn removes_html_but_not_what_resembles_it() {
+        check("<p>in &lt;module&gt;<br>file </torch_1></p>", "in <module>\nfile </torch_1>");
+    }
+
+    #[test]
+    fn an_escaped_line_break_is_one_but_a_windows_path_is_not() {
+        check(r"failed\n  at C:\nn\new.py", "failed\n  at C:\\nn\\new.py");
+    }
+
+    #[test]
+    fn strips_stacked_prefixes_and_keeps_the_rank() {
+        let doc = doc_of("web-1  | 2025-01-02T03:04:05.678Z  3: [rank11]: boom\n");
+        assert_eq!(doc.text(), "boom\n");
+        assert_eq!(doc.lines()[0].rank, Some(11));
+    }
+
+    #[test]
+    fn learns_an_unknown_prefix_from_its_repetition() {
+        check("<<w1>> one\n<<w2>> two\n<<w1>> three", "one\ntwo\nthree");
+    }
+
+    #[test]
+    fn rejoins_lines_cut_at_the_width_of_a_terminal() {
+        let line = "a sentence that a narrow terminal has cut in the middle of words, not once \
+                    but twice, so that its width shows";
+        let pieces = [&line[..42], &line[42..84], &line[84..]];
+        check(&pieces.join("\n"), line);
+    }
+
+    #[test]
+    fn leaves_equally_long_records_apart() {
+        let records = "step 100 | loss 3.780 | allocated 3.60 GiB | ok\n\
+                       step 200 | loss 3.436 | allocated 4.09 GiB | ok\ndone";
+        check(records, records);
+    }
+}
