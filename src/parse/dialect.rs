@@ -1,0 +1,229 @@
+//! How a framework's messages are declared.
+
+use super::Failure;
+use crate::clean::Doc;
+use crate::ids::{DeviceKind, Framework, Phase, Resource, Status};
+
+/// The messages of one framework.
+#[derive(Debug)]
+pub(crate) struct Dialect {
+    pub(crate) framework: Framework,
+    pub(crate) messages: &'static [Message],
+    /// Templates of lines, anywhere in the log, that state figures which the messages leave out.
+    pub(crate) context: &'static [&'static str],
+    /// The first and last words of advice that is printed whatever went wrong.
+    pub(crate) boilerplate: &'static [(&'static str, &'static str)],
+}
+
+impl Dialect {
+    pub(super) const fn new(framework: Framework, messages: &'static [Message]) -> Self {
+        Self { framework, messages, context: &[], boilerplate: &[] }
+    }
+
+    pub(super) const fn context(self, context: &'static [&'static str]) -> Self {
+        Self { context, ..self }
+    }
+
+    pub(super) const fn boilerplate(self, boilerplate: &'static [(&'static str, &'static str)]) -> Self {
+        Self { boilerplate, ..self }
+    }
+}
+
+/// What a message says happened, in terms that hold across frameworks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// A request for memory was refused.
+    Allocation,
+    /// A size overflowed before anything was requested.
+    Overflow,
+    /// A cap that someone set refused the request.
+    CapExceeded,
+    /// A call to the driver failed, outside the tensor allocator.
+    DriverCall,
+    /// Merely listing the devices failed.
+    DeviceQuery,
+    /// cuBLAS, cuDNN, NCCL or their like found no room for its own buffers.
+    Library,
+    EngineBuild,
+    GraphCapture,
+    /// Page-locked host memory.
+    Pinned,
+    /// A file or library could not be mapped.
+    Mapping,
+    /// Windows' commit limit.
+    CommitLimit,
+    /// One buffer is larger than the device allows any to be.
+    BufferLimit,
+    /// There are more buffers than the device allows.
+    BufferCount,
+    ModelBuffer,
+    ComputeBuffer,
+    /// No room is left for a KV cache.
+    KvCache,
+    /// The KV cache cannot hold one request of full length.
+    ContextTooLong,
+    /// Running requests used up the KV cache.
+    KvPoolFull,
+    /// An engine's share of the device is not free when it starts.
+    StartupShare,
+    /// An engine's trial run at its largest batch failed.
+    WarmUp,
+    /// A framework's up-front pool is larger than what is free.
+    Pool,
+    /// Host memory that was to hold offloaded state.
+    OffloadSpace,
+    UnbalancedDevices,
+    /// An input could not be copied to the device.
+    InputCopy,
+    ObjectStore,
+    /// A search for a batch size failed at every size.
+    NoBatchFits,
+    /// The program worked out that its attention scores cannot fit.
+    AttentionEstimate,
+    /// SIGKILL, from an unknown sender.
+    Kill,
+    /// One of several workers was killed.
+    WorkerKill,
+    CompilerKill,
+    /// Killed because the machine ran out.
+    MachineKill,
+    /// Killed at the limit of a cgroup, job or pod.
+    LimitKill,
+}
+
+impl Kind {
+    pub(crate) fn is_kill(self) -> bool {
+        use Kind::*;
+        matches!(self, Kill | WorkerKill | CompilerKill | MachineKill | LimitKill)
+    }
+}
+
+/// How much a match proves, most first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Precision {
+    /// Only this dialect prints it.
+    Exact,
+    /// It restates an earlier failure, if there is one, and adds what that was about.
+    Wrapper,
+    /// Also part of other messages, so it yields to an exact one nearby.
+    Shared,
+    /// Ordinary words, which count only when the log has nothing better.
+    Vague,
+}
+
+/// Adjusts a failure by its surroundings, and says whether it still is one.
+pub(super) type Refine = fn(&Doc, &mut Failure) -> bool;
+
+/// One message. Its template's opening words are also its trigger in large inputs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Message {
+    /// In the language of [`super::template`].
+    pub(crate) template: &'static str,
+    /// Optional parts after the template. Each is read alone, so a damaged message yields the rest.
+    pub(crate) clauses: &'static [&'static str],
+    /// How many bytes after the template the clauses may stand.
+    pub(super) reach: usize,
+    /// One of these must stand within a few lines.
+    pub(super) beside: &'static [&'static str],
+    /// `None` for a warning that healthy jobs print too.
+    pub(crate) status: Option<Status>,
+    pub(crate) resource: Resource,
+    pub(super) device: Option<DeviceKind>,
+    pub(super) phase: Option<Phase>,
+    pub(super) kind: Kind,
+    pub(crate) precision: Precision,
+    pub(super) refine: Option<Refine>,
+}
+
+/// The length of a long message.
+pub(super) const MESSAGE_REACH: usize = 1200;
+
+impl Message {
+    /// A failure on a device whose kind the message does not tell.
+    pub(super) const fn device(template: &'static str) -> Self {
+        Self {
+            template,
+            clauses: &[],
+            reach: MESSAGE_REACH,
+            beside: &[],
+            status: Some(Status::Fatal),
+            resource: Resource::Device,
+            device: None,
+            phase: None,
+            kind: Kind::Allocation,
+            precision: Precision::Exact,
+            refine: None,
+        }
+    }
+
+    pub(super) const fn on(device: DeviceKind, template: &'static str) -> Self {
+        Self { device: Some(device), ..Self::device(template) }
+    }
+
+    pub(super) const fn cuda(template: &'static str) -> Self {
+        Self::on(DeviceKind::Cuda, template)
+    }
+
+    pub(super) const fn host(template: &'static str) -> Self {
+        Self { resource: Resource::Host, ..Self::on(DeviceKind::Cpu, template) }
+    }
+
+    pub(super) const fn shm(template: &'static str) -> Self {
+        Self { resource: Resource::Shm, ..Self::device(template) }
+    }
+
+    pub(super) const fn on_chip(template: &'static str) -> Self {
+        Self { resource: Resource::OnChip, ..Self::device(template) }
+    }
+
+    /// Not a failure, and neither is a weaker match on its line.
+    pub(super) const fn harmless(template: &'static str) -> Self {
+        Self { status: None, ..Self::device(template) }
+    }
+
+    pub(super) const fn clauses(self, clauses: &'static [&'static str]) -> Self {
+        Self { clauses, ..self }
+    }
+
+    pub(super) const fn reach(self, reach: usize) -> Self {
+        Self { reach, ..self }
+    }
+
+    pub(super) const fn beside(self, beside: &'static [&'static str]) -> Self {
+        Self { beside, ..self }
+    }
+
+    /// The message has other causes than memory too.
+    pub(super) const fn suspected(self) -> Self {
+        Self { status: Some(Status::Suspected), ..self }
+    }
+
+    /// The message itself says that the job goes on.
+    pub(super) const fn recovered(self) -> Self {
+        Self { status: Some(Status::Recovered), ..self }
+    }
+
+    pub(super) const fn phase(self, phase: Phase) -> Self {
+        Self { phase: Some(phase), ..self }
+    }
+
+    pub(super) const fn kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
+    }
+
+    pub(super) const fn wrapper(self) -> Self {
+        Self { precision: Precision::Wrapper, ..self }
+    }
+
+    pub(super) const fn shared(self) -> Self {
+        Self { precision: Precision::Shared, ..self }
+    }
+
+    pub(super) const fn vague(self) -> Self {
+        Self { precision: Precision::Vague, ..self }
+    }
+
+    pub(super) const fn refine(self, refine: Refine) -> Self {
+        Self { refine: Some(refine), ..self }
+    }
+}

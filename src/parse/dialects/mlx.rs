@@ -1,0 +1,17 @@
+//! MLX on Apple silicon.
+
+use super::prelude::*;
+
+pub(super) const DIALECT: Dialect = Dialect::new(Framework::Mlx, &[
+    metal("Attempting to allocate {requested} which is greater than the maximum allowed buffer size")
+        .clauses(&["buffer size of {limit}"])
+        .kind(Kind::BufferLimit),
+    metal("[malloc] Unable to allocate {requested}"),
+    metal("[malloc_or_wait] Unable to allocate {requested}"),
+    metal("Command buffer execution failed: Insufficient Memory"),
+    metal("[metal::malloc] Resource limit ({fits:B}) exceeded").kind(Kind::BufferCount),
+]);
+
+const fn metal(template: &'static str) -> Message {
+    Message::on(DeviceKind::Mps, template)
+}

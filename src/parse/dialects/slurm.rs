@@ -1,0 +1,49 @@
+//! Slurm.
+
+use super::prelude::*;
+use crate::ids::Status;
+use crate::size::{KIB, MIB};
+
+pub(super) const DIALECT: Dialect = Dialect::new(Framework::Slurm, &[
+    job("oom-kill event"),
+    job("oom_kill event"),
+    job("exceeded memory limit ({allocated:B} > {limit:B})").refine(find_unit),
+    job("exceeded virtual memory limit ({allocated:B} > {limit:B})").refine(find_unit),
+    job("Exceeded job memory limit").refine(unless_touched),
+    job("Exceeded step memory limit").refine(unless_touched),
+    job(": Out Of Memory").beside(&["srun: error"]),
+    job("OUT_OF_ME+"),
+    job("OUT_OF_MEMORY").beside(&["0:125", "State: OUT_OF", "JobState=", "MaxRSS", "exit code 0"]).shared(),
+    job("Reason=OutOfMemory"),
+])
+.context(&["Memory Utilized: {allocated}", "Memory Efficiency: {}% of {limit}"])
+.boilerplate(&[("Some of your processes may have been killed", "handler")]);
+
+const fn job(template: &'static str) -> Message {
+    Message::host(template).kind(Kind::LimitKill)
+}
+
+/// No unit is printed: MiB from the node's daemon, KiB in old releases, and bytes since.
+fn find_unit(doc: &Doc, failure: &mut Failure) -> bool {
+    let limit = failure.figures.bytes(Field::Limit).unwrap_or(0);
+    let unit = if failure.near(doc, 0, &["cancelling it"]) {
+        MIB
+    } else if !limit.is_multiple_of(MIB) || limit < 512 * MIB {
+        KIB
+    } else {
+        1
+    };
+    for field in [Field::Allocated, Field::Limit] {
+        let bytes = failure.figures.take(field).and_then(|count| count.checked_mul(unit));
+        failure.figures.derive(field, bytes);
+    }
+    true
+}
+
+/// File cache alone can touch the limit "at some point".
+fn unless_touched(doc: &Doc, failure: &mut Failure) -> bool {
+    if failure.near(doc, 0, &["at some point"]) {
+        failure.status = Status::Suspected;
+    }
+    true
+}

@@ -1,0 +1,203 @@
+//! Finds the dialects' messages in a log, and settles overlapping matches.
+
+use std::cmp::Reverse;
+
+use super::dialect::{Dialect, Kind, MESSAGE_REACH, Message, Precision};
+use super::dialects::DIALECTS;
+use super::figures::Figures;
+use super::traceback::Frame;
+use super::{mention, template};
+use crate::clean::{Doc, Span};
+use crate::ids::{DeviceKind, Framework, Phase, Resource, Status};
+
+/// Matches of one message beyond this many are only counted.
+const MAX_MATCHES: usize = 128;
+
+/// Openings shorter than this are also parts of unrelated words.
+const SHORT_OPENING: usize = 14;
+
+/// Lines within which an exact message speaks for a shared one. C++ stacks can stand between them.
+const SAME_ERROR_LINES: usize = 40;
+
+/// One printed report of a failure.
+#[derive(Clone, Debug)]
+pub(crate) struct Failure {
+    pub(crate) message: &'static Message,
+    /// The template, and the clauses that belong to its sentence.
+    pub(crate) span: Span,
+    pub(crate) status: Status,
+    pub(crate) framework: Framework,
+    pub(crate) resource: Resource,
+    pub(crate) device: Option<DeviceKind>,
+    pub(crate) phase: Option<Phase>,
+    pub(crate) kind: Kind,
+    pub(crate) figures: Figures,
+    /// The processes that the message lists.
+    pub(crate) holders: Vec<Holder>,
+    /// Outermost first.
+    pub(crate) frames: Vec<Frame>,
+    /// 1, and the copies that were counted without being read.
+    pub(crate) count: u64,
+}
+
+/// A process that holds memory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Holder {
+    pub(crate) pid: u64,
+    pub(crate) bytes: u64,
+    pub(crate) name: Option<String>,
+}
+
+impl Failure {
+    /// The message's line with some lines before and after it, however long those are.
+    pub(super) fn around(&self, doc: &Doc, before: usize, after: usize) -> Span {
+        let lines = doc.around(self.span.start, before, after);
+        let width = |lines: usize| (lines + 1) * MESSAGE_REACH / 3;
+        let start = lines.start.max(self.span.start.saturating_sub(width(before)));
+        start..lines.end.min(self.span.end + width(after)).max(self.span.end)
+    }
+
+    /// Whether one of `phrases` stands within `lines` of the message.
+    pub(super) fn near(&self, doc: &Doc, lines: usize, phrases: &[&str]) -> bool {
+        doc.find_any(phrases, self.around(doc, lines, lines)).is_some()
+    }
+
+    /// Fills in figures from the last match of `template` within `lines` before the message.
+    pub(super) fn read_before(&mut self, doc: &Doc, lines: usize, template: &str) {
+        let span = self.around(doc, lines, 0).start..self.span.start;
+        if let Some((_, figures)) = template::find(doc, template, span).last() {
+            self.figures.fill_from(&figures);
+        }
+    }
+
+    pub(super) fn move_to_host(&mut self) {
+        self.resource = Resource::Host;
+        self.device = Some(DeviceKind::Cpu);
+    }
+}
+
+/// The failures in a log, in its order, and the spans of every message, harmless ones too.
+pub(super) fn find(doc: &Doc) -> (Vec<Failure>, Vec<Span>) {
+    let mut matches = Vec::new();
+    for dialect in DIALECTS {
+        for message in dialect.messages {
+            matches.extend(read_all(doc, dialect, message));
+        }
+    }
+    // Of two readings of the same words, the more precise and then the longer one is right.
+    matches.sort_by_key(|(head, failure)| (failure.message.precision, Reverse(head.len())));
+    let mut kept: Vec<(Span, Failure)> = Vec::new();
+    for (head, failure) in matches {
+        if !kept.iter().any(|(other_head, other)| yields(doc, (&head, &failure), (other_head, other))) {
+            kept.push((head, failure));
+        }
+    }
+    let mut failures: Vec<Failure> = kept.into_iter().map(|(_, failure)| failure).collect();
+    failures.sort_by_key(|failure| failure.span.start);
+    let spans = failures.iter().map(|failure| failure.span.clone()).collect();
+    failures.retain(|failure| failure.message.status.is_some());
+    (failures, spans)
+}
+
+/// Whether a match gives way to one that was kept. Each comes with the span of its template.
+fn yields(doc: &Doc, (head, failure): (&Span, &Failure), (kept_head, kept): (&Span, &Failure)) -> bool {
+    if head.start < kept_head.end && kept_head.start < head.end {
+        return true;
+    }
+    let precision = failure.message.precision;
+    if precision <= Precision::Wrapper {
+        return false;
+    }
+    let lines_apart = doc.row(head.start).abs_diff(doc.row(kept_head.start));
+    let same_line = lines_apart == 0 && head.start.abs_diff(kept_head.start) < MESSAGE_REACH / 3;
+    if same_line || kept.span.contains(&head.start) {
+        return !std::ptr::eq(failure.message, kept.message);
+    }
+    let is_better = kept.message.status == Some(Status::Fatal) && kept.message.precision < precision;
+    is_better && (precision == Precision::Vague || lines_apart <= SAME_ERROR_LINES)
+}
+
+fn read_all(doc: &Doc, dialect: &Dialect, message: &'static Message) -> Vec<(Span, Failure)> {
+    let is_short = template::opening(message.template).len() < SHORT_OPENING;
+    let mut heads = template::find(doc, message.template, doc.whole())
+        .filter(|(head, _)| !is_short || doc.starts_word(head.start))
+        .peekable();
+    let mut found: Vec<(Span, Failure)> = Vec::new();
+    while let Some((head, figures)) = heads.next() {
+        let count = doc.line_at(head.start).repeats.saturating_add(1);
+        if let Some((_, last)) = found.get_mut(MAX_MATCHES - 1) {
+            last.count = last.count.saturating_add(count);
+            continue;
+        }
+        let mut failure = Failure {
+            message,
+            span: head.clone(),
+            status: message.status.unwrap_or(Status::Recovered),
+            framework: dialect.framework,
+            resource: message.resource,
+            device: message.device,
+            phase: message.phase,
+            kind: message.kind,
+            figures,
+            holders: Vec::new(),
+            frames: Vec::new(),
+            count,
+        };
+        read_clauses(doc, &mut failure, heads.peek().map_or(usize::MAX, |(next, _)| next.start));
+        let stands = (message.beside.is_empty() || failure.near(doc, 3, message.beside))
+            && (message.status.is_none() || !mention::is_mention(doc, &failure))
+            && message.refine.is_none_or(|refine| refine(doc, &mut failure));
+        if stands {
+            found.push((head, failure));
+        }
+    }
+    for template in dialect.context {
+        read_context(doc, template, &mut found);
+    }
+    found
+}
+
+fn read_clauses(doc: &Doc, failure: &mut Failure, next_copy: usize) {
+    let Span { start, end: head_end } = failure.span;
+    let mut region = start..next_copy.min(head_end + failure.message.reach);
+    if failure.message.reach <= MESSAGE_REACH {
+        let next_error = doc.find_in("Traceback (most recent", region.clone()).next();
+        region.end = next_error.map_or(region.end, |header| header.start);
+    }
+    for clause in failure.message.clauses {
+        let Some((span, figures)) = template::find(doc, clause, region.clone()).next() else {
+            continue;
+        };
+        failure.figures.fill_from(&figures);
+        if span.end < head_end + MESSAGE_REACH {
+            failure.span.end = failure.span.end.max(span.end);
+        }
+    }
+}
+
+/// Gives each failure the figures of the last match before it, or else of the first after it.
+fn read_context(doc: &Doc, template: &str, failures: &mut [(Span, Failure)]) {
+    if failures.is_empty() {
+        return;
+    }
+    let lines: Vec<(Span, Figures)> = template::find(doc, template, doc.whole()).collect();
+    for (head, failure) in failures {
+        let earlier = lines.partition_point(|(span, _)| span.start < head.start);
+        if let Some((_, figures)) = lines.get(earlier.saturating_sub(1)) {
+            failure.figures.fill_from(figures);
+        }
+    }
+}
+
+/// The spans of advice that frameworks print whatever went wrong.
+pub(super) fn boilerplate(doc: &Doc) -> Vec<Span> {
+    let pairs = DIALECTS.iter().flat_map(|dialect| dialect.boilerplate);
+    let spans = pairs.flat_map(|&(first, last)| {
+        doc.find(first).map(move |opening| {
+            let rest = opening.end..opening.end + MESSAGE_REACH / 2;
+            let line_end = doc.line_at(opening.start).span.end.min(rest.end);
+            opening.start..doc.find_in(last, rest).next().map_or(line_end, |closing| closing.end)
+        })
+    });
+    spans.collect()
+}

@@ -1,0 +1,64 @@
+//! Tells a message that was printed from one that code or advice only mentions.
+
+use super::Failure;
+use super::figures::Field;
+use crate::clean::Doc;
+use crate::log::Origin;
+
+/// How much of a line before a message is read to judge it.
+const LEAD: usize = 120;
+
+const CODE: &[&str] = &[
+    "except ", "catch (", "catch(", "raise ", "throw ", "grep ", "isinstance(", "raises(", "print(",
+    "printf(", "echo ", "assert ", "import ", "class ", "match=", "re.search(", "re.compile(",
+    ".warning(", ".warn(", ".info(", ".error(", ".startswith(", ".contains(", "suppress(",
+];
+
+const HYPOTHETICAL: &[&str] = &[
+    "if you ", "if your ", "if it ", "if a ", "if an ", "if the ", "if there ", "in case ",
+    "should you ", "when you ", "to avoid ", "avoids ", "avoiding ", "to prevent ", "prevents ",
+    "may cause ", "can cause ", "might cause ", "may lead ", "can lead ", "may result ",
+    "may see ", "may get ", "might see ", "might get ", "risk of ", "no more ", "如果", "若", "避免",
+    "防止", "以免", "可能会", "可能导致",
+];
+
+pub(super) fn is_mention(doc: &Doc, failure: &Failure) -> bool {
+    let line = doc.line_at(failure.span.start);
+    let figures = &failure.figures;
+    let states_size = figures.get(Field::Requested).is_some() || figures.count() >= 2;
+    match line.origin {
+        Origin::CodeCell | Origin::TextCell => return figures.count() < 2,
+        _ if states_size => return false,
+        _ => {}
+    }
+    let from = line.span.start.max(failure.span.start.saturating_sub(LEAD));
+    let lead = doc.slice(from..failure.span.start).to_lowercase();
+    let rest = doc.slice(failure.span.end..line.span.end.min(failure.span.end + LEAD));
+    is_code(&lead, rest) || is_hypothetical(&lead)
+}
+
+fn is_code(lead: &str, rest: &str) -> bool {
+    // In a flattened traceback the statement that raised stands right before what it printed.
+    let statement = CODE.iter().filter_map(|word| lead.rfind(word)).max().map(|at| &lead[at..]);
+    let is_open = |statement: &str| {
+        let in_string = statement.matches(['"', '\'']).count() % 2 == 1;
+        in_string || !(statement.contains(": ") || statement.split_whitespace().count() > 5)
+    };
+    let is_tested = ["\" in ", "' in ", "\" not in ", "' not in "].iter().any(|test| {
+        rest.split_once(test).is_some_and(|(between, operand)| {
+            let operand = operand.split_whitespace().next().unwrap_or_default();
+            between.len() < 40 && (operand.contains(['(', ':', '[']) || lead.contains("if "))
+        })
+    });
+    let is_comment = ["# ", "// "].iter().any(|mark| lead.trim_start().starts_with(mark))
+        && !lead.contains("error:");
+    statement.is_some_and(is_open) || is_tested || is_comment || lead.ends_with("== ")
+}
+
+fn is_hypothetical(lead: &str) -> bool {
+    let sentence = [". ", "。", "! ", "? "]
+        .iter()
+        .fold(lead, |text, stop| text.rsplit(stop).next().unwrap_or(text));
+    let is_printed = sentence.contains("error: ") && !sentence.contains(['"', '`']);
+    !is_printed && HYPOTHETICAL.iter().any(|words| sentence.contains(words))
+}
