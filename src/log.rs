@@ -47,3 +47,9 @@ pub(crate) enum Origin {
     /// The source of a notebook's text cell.
     TextCell,
 }
+
+impl SourceLine {
+    pub(crate) fn new(number: u64, text: &str, origin: Origin) -> Self {
+        Self { number, text: text.to_owned(), origin, repeats: 0, follows_gap: false }
+    }
+}

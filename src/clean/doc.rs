@@ -117,6 +117,11 @@ impl Doc {
         self.lines[row.saturating_sub(before)].span.start..self.lines[last].span.end
     }
 
+    pub(crate) fn starts_word(&self, at: usize) -> bool {
+        let is_letter = |at: Option<usize>| at.and_then(|at| self.text.as_bytes().get(at)).is_some_and(u8::is_ascii_alphabetic);
+        !(is_letter(Some(at)) && is_letter(at.checked_sub(1)))
+    }
+
     /// Each place where `phrase` stands, whatever its case and spacing.
     pub(crate) fn find(&self, phrase: &str) -> impl Iterator<Item = Span> + use<'_> {
         self.index.find(phrase, self.whole())

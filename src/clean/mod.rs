@@ -7,7 +7,7 @@ mod prefix;
 mod wrap;
 
 pub(crate) use doc::{Cite, Doc, Line, Span};
-pub(crate) use index::is_filler;
+pub(crate) use index::{is_filler, squeezed};
 pub(crate) use markup::strip_escapes;
 
 use crate::log::{Log, SourceLine};

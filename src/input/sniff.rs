@@ -1,0 +1,59 @@
+//! Tells what a stream is from its first bytes.
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+
+/// Whether a file that starts with these bytes is something other than a log, such as a checkpoint.
+///
+/// Give it the first few kilobytes. Gzip, UTF-16 and logs padded with NUL count as logs.
+pub fn looks_binary(head: &[u8]) -> bool {
+    const MAGIC: [&[u8]; 6] = [b"PK\x03\x04", b"GGUF", b"\x93NUMPY", b"\x89", b"\x7fELF", b"PAR1"];
+    if is_gzip(head) || utf16(head).is_some() {
+        return false;
+    }
+    // Safetensors opens with the length of its header, which is JSON.
+    let is_safetensors = head.get(4..10) == Some(b"\0\0\0\0{\"");
+    let written = head.iter().filter(|&&byte| byte != 0);
+    let controls = written.clone().filter(|byte| matches!(byte, 1..=6 | 14..=26 | 28..=31)).count();
+    is_safetensors || MAGIC.iter().any(|magic| head.starts_with(magic)) || controls * 32 > written.count()
+}
+
+pub(super) fn is_gzip(head: &[u8]) -> bool {
+    head.starts_with(b"\x1f\x8b\x08")
+}
+
+/// By its mark, or by the zero in every other byte of ASCII text.
+pub(super) fn utf16(head: &[u8]) -> Option<&'static Encoding> {
+    let mostly = |is_ascii: fn(&[u8]) -> bool| head.len() >= 8 && head.chunks_exact(2).filter(|pair| is_ascii(pair)).count() * 3 > head.len();
+    if head.starts_with(b"\xff\xfe") || mostly(|pair| matches!(pair, [9..=126, 0])) {
+        Some(UTF_16LE)
+    } else if head.starts_with(b"\xfe\xff") || mostly(|pair| matches!(pair, [0, 9..=126])) {
+        Some(UTF_16BE)
+    } else {
+        None
+    }
+}
+
+pub(crate) fn looks_like_notebook(head: &[u8]) -> bool {
+    let head = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(head).trim_ascii_start();
+    let first_key = head.strip_prefix(b"{").unwrap_or_default().trim_ascii_start();
+    [&b"\"cells\""[..], b"\"nbformat", b"\"metadata\""].iter().any(|key| first_key.starts_with(key))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn padded_and_wide_logs_are_not_binary() {
+        assert!(!looks_binary(&[b"\0".repeat(3000), b"step 1\n".to_vec()].concat()));
+        assert!(!looks_binary(b"s\0t\0e\0p\0 \x001\0\n\0"));
+        assert!(!looks_binary(b"\x1b[31mred\x1b[0m\r\x08"));
+    }
+
+    #[test]
+    fn checkpoints_are_binary() {
+        assert!(looks_binary(b"PK\x03\x04archive/data.pkl"));
+        assert!(looks_binary(b"\x40\x20\0\0\0\0\0\0{\"weight\":{\"dtype\":\"F32\"}}"));
+        assert!(looks_binary(&(0..=255).collect::<Vec<u8>>()));
+    }
+}

@@ -1,0 +1,88 @@
+//! What a log shows besides figures and settings.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Clue {
+    // Where the traceback ends.
+    /// Computing queries times keys, or its softmax.
+    InScores,
+    /// Inside a fused attention kernel.
+    InFusedAttention,
+    InAttentionLayer,
+    InLogits,
+    /// Concatenating the predictions of an evaluation.
+    InGather,
+    InOffloadOptimizer,
+    /// Allocating sharded or flattened optimizer state before the first step.
+    InOptimizerSetup,
+    /// Decoding or enlarging an image, which can be done in tiles.
+    InTileable,
+    /// Comparing everything with everything.
+    InAllPairs,
+    /// Turning something sparse into something dense.
+    InDensify,
+    /// Reading, stacking or converting a whole data set.
+    InDataSet,
+    InFork,
+    InWorker,
+    InCheckpointRead,
+    InFirstDeviceCall,
+    /// Collecting every replica's output on one device.
+    InReplicaGather,
+    InCacheGrowth,
+    InEngineProfile,
+    InEngineCache,
+    InGraphCapture,
+    InEngineStep,
+    UnderDataParallel,
+    UnderNoGrad,
+    UnderCheckpointing,
+    UnderDiffusion,
+    UnderTraining,
+    /// The script is named as a test, demo or inference script.
+    UnderInferenceScript,
+
+    // What the program printed.
+    Windows,
+    Wsl,
+    Python32,
+    Notebook,
+    Container,
+    Slurm,
+    Kubernetes,
+    LoadingWeights,
+    ReadingData,
+    StartingWorkers,
+    Evaluating,
+    OverlongSample,
+    /// The allocator's advice is from before expandable segments.
+    OldAllocator,
+    /// The allocator that has no segments to tune.
+    AsyncAllocator,
+
+    // What pasted code does.
+    CodeKeepsGraph,
+    CodeRebuildsModel,
+    CodeEvaluatesWithGrad,
+
+    // What the reporter says.
+    SaysGrows,
+    SaysSteady,
+    SaysLate,
+    SaysAtOnce,
+    SaysOnRepeat,
+    SaysInEval,
+    SaysInference,
+    SaysTraining,
+    SaysLoading,
+    SaysSomeSamples,
+    SaysLargeInput,
+    SaysLargeBatch,
+    SaysBatchIsNoHelp,
+    SaysInputIsNoHelp,
+    SaysAllocatorIsNoHelp,
+    SaysModelIsNoHelp,
+    SaysSharedDevice,
+    SaysOneDeviceFull,
+    SaysPlentyFree,
+    SaysLargeDataSet,
+}

@@ -1,0 +1,51 @@
+//! Habits in pasted code that hold on to memory.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Clue, Spans};
+use crate::clean::Doc;
+
+/// `total += loss`, `losses.append(loss)` or `total = total + loss`, with nothing that detaches it.
+static KEEPS_GRAPH: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)(?:\.append\(\s*|\+=\s*|\w = \w+ \+ )(?:\w+_)?(?:loss|cost|logits|outputs?)\s*(?:[)#*/]|$)").expect("a valid pattern")
+});
+
+pub(super) fn clues(doc: &Doc, printed: &Spans) -> Vec<(Clue, usize)> {
+    let found = [
+        (Clue::CodeKeepsGraph, kept_graph(doc)),
+        (Clue::CodeRebuildsModel, rebuilt_model(doc, printed)),
+        (Clue::CodeEvaluatesWithGrad, evaluation_with_grad(doc)),
+    ];
+    found.into_iter().filter_map(|(clue, at)| Some((clue, at?))).collect()
+}
+
+fn kept_graph(doc: &Doc) -> Option<usize> {
+    let places = [".append(", "+=", "+ loss"].into_iter().flat_map(|mark| doc.find(mark).take(200));
+    places.map(|span| span.start).find(|&at| {
+        let line = doc.line_at(at).span.clone();
+        let statement = doc.slice(line.start.max(at.saturating_sub(60))..line.end.min(at + 80));
+        // Terms added to the loss itself are freed with it.
+        !statement.trim_start().starts_with("loss +=") && KEEPS_GRAPH.is_match(statement)
+    })
+}
+
+/// A second model assigned while nothing has released the first.
+fn rebuilt_model(doc: &Doc, printed: &Spans) -> Option<usize> {
+    let builds = |at: &usize| {
+        let rest = doc.slice(*at..doc.line_at(*at).span.end);
+        let value = rest.split_once(" = ").filter(|(name, _)| !name.contains(' ')).map_or("", |(_, value)| value);
+        value.contains("from_pretrained(") && !value.contains("(model") && !value.contains("Peft")
+    };
+    let names = ["model =", "pipe ="].into_iter().flat_map(|name| doc.find(name).take(200));
+    let mut places: Vec<usize> = names.map(|span| span.start).filter(|&at| !printed.contains(at)).filter(builds).collect();
+    places.sort_unstable();
+    let [first, .., last] = places[..] else { return None };
+    doc.find_any(&["del model", "del pipe", "else:"], first..last).is_none().then_some(last)
+}
+
+fn evaluation_with_grad(doc: &Doc) -> Option<usize> {
+    let eval = doc.find(".eval()").next()?;
+    doc.find_any(&["no_grad", "inference_mode", "set_grad_enabled"], doc.whole()).is_none().then_some(eval.start)
+}

@@ -1,0 +1,172 @@
+//! The output of `nvidia-smi`, `free`, `df` and `ulimit`, pasted beside an error.
+
+use super::{Field, Holder, template, token};
+use crate::clean::{Cite, Doc};
+use crate::size::{GIB, KIB, MIB};
+
+pub(super) const TRIGGERS: &[&str] = &["MiB / ", "MiB |", "Mem:  ", "/dev/shm", "ulimit "];
+
+/// A table with more rows than this keeps its last ones.
+const MAX_ROWS: usize = 64;
+
+/// Cards by the name that tools and people use, and whether each computes in bfloat16.
+const CARDS: &[(&str, bool)] = &[
+    ("V100", false), ("P100", false), ("Tesla T4", false), ("Tesla K80", false), ("Tesla P40", false), ("GTX 1", false),
+    ("RTX 20", false), ("2080 Ti", false), ("TITAN", false), ("A100", true), ("A800", true), ("H100", true), ("H800", true),
+    ("H200", true), ("A10G", true), ("A6000", true), ("L40", true), ("RTX 30", true), ("RTX 40", true), ("RTX 50", true),
+];
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Machine {
+    pub(crate) gpus: Vec<Gpu>,
+    pub(crate) card: Option<Card>,
+    pub(crate) ram: Option<Ram>,
+    pub(crate) shm: Option<(u64, Cite)>,
+    /// A finite `ulimit -v` or `ulimit -d`.
+    pub(crate) ulimit: Option<(u64, Cite)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Gpu {
+    pub(crate) index: u64,
+    pub(crate) used: u64,
+    pub(crate) total: u64,
+    pub(crate) processes: Vec<Holder>,
+    pub(crate) cite: Cite,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Card {
+    pub(crate) name: String,
+    pub(crate) has_bf16: bool,
+    pub(crate) cite: Cite,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ram {
+    pub(crate) total: u64,
+    pub(crate) available: Option<u64>,
+    pub(crate) cite: Cite,
+}
+
+pub(super) fn read(doc: &Doc) -> Machine {
+    Machine { gpus: gpus(doc), card: card(doc), ram: ram(doc), shm: shm(doc), ulimit: address_limit(doc) }
+}
+
+fn cells(doc: &Doc, row: usize) -> Vec<&str> {
+    let text = doc.slice(doc.lines()[row].span.clone());
+    text.split([' ', '|']).filter(|cell| !cell.is_empty()).take(32).collect()
+}
+
+/// The last table's devices. A device's number is on the row above its memory.
+fn gpus(doc: &Doc) -> Vec<Gpu> {
+    let rows: Vec<usize> = doc.find("MiB /").map(|span| span.start).collect();
+    let mut gpus: Vec<Gpu> = Vec::new();
+    for &at in &rows[rows.len().saturating_sub(MAX_ROWS)..] {
+        let near = at.saturating_sub(8)..at;
+        let Some((_, found)) = template::find(doc, "{allocated} / {total}", near).last() else { continue };
+        let (Some(used), Some(total)) = (found.bytes(Field::Allocated), found.bytes(Field::Total)) else { continue };
+        if !doc.slice(doc.line_at(at).span.clone()).contains("W /") && !doc.slice(at..at + 40).contains('%') {
+            continue;
+        }
+        let above = cells(doc, doc.row(at).saturating_sub(1));
+        let index = above.first().and_then(|cell| cell.parse().ok()).unwrap_or(gpus.len() as u64);
+        gpus.retain(|gpu| gpu.index < index);
+        gpus.push(Gpu { index, used, total, processes: Vec::new(), cite: doc.cite(at) });
+    }
+    if let Some(header) = doc.find("Process name").last() {
+        let rows = (doc.row(header.start) + 1..doc.lines().len()).take(MAX_ROWS);
+        for (index, process) in rows.filter_map(|row| process(&cells(doc, row))) {
+            gpus.iter_mut().filter(|gpu| gpu.index == index).for_each(|gpu| gpu.processes.push(process.clone()));
+        }
+    }
+    gpus
+}
+
+/// `0  N/A  N/A  4242  C  python3  20120MiB`, or the older row without the two middle columns.
+fn process(cells: &[&str]) -> Option<(u64, Holder)> {
+    let kind = cells.iter().position(|cell| matches!(*cell, "C" | "G" | "C+G"))?;
+    let (memory, name) = cells[kind + 1..].split_last()?;
+    let holder = Holder {
+        pid: cells[..kind].last()?.parse().ok()?,
+        bytes: token::size(memory).ok()?.1?.bytes,
+        name: Some(name.join(" ")),
+    };
+    Some((cells[0].parse().ok()?, holder))
+}
+
+fn card(doc: &Doc) -> Option<Card> {
+    CARDS.iter().find_map(|&(name, has_bf16)| {
+        let is_name = |span: &std::ops::Range<usize>| {
+            let before = doc.slice(span.start.saturating_sub(1)..span.start);
+            !before.ends_with(|c: char| c.is_ascii_alphanumeric() && c != 'x') && doc.slice(span.clone()).starts_with(&name[..1])
+        };
+        let span = doc.find(name).take(MAX_ROWS).find(is_name)?;
+        let digits = doc.slice(span.end..span.end + 3).bytes().take_while(u8::is_ascii_digit).count();
+        Some(Card { name: doc.slice(span.start..span.end + digits).to_owned(), has_bf16, cite: doc.cite(span.start) })
+    })
+}
+
+fn ram(doc: &Doc) -> Option<Ram> {
+    let row = doc.find("Mem:").filter(|span| doc.line_at(span.start).span.start + 2 >= span.start).last()?;
+    let command = doc.slice(doc.around(row.start, 2, 0));
+    // Bare numbers are in the unit that the command asked for.
+    let unit = [("free -m", MIB), ("free -g", GIB), ("free\n", KIB)].iter().find(|(flag, _)| command.contains(flag)).map(|&(_, unit)| unit);
+    let bytes = |cell: &&str| match token::size(cell) {
+        Ok((_, size)) => size.map(|size| size.bytes),
+        Err(_) => cell.parse::<u64>().ok()?.checked_mul(unit?),
+    };
+    let cells = cells(doc, doc.row(row.start));
+    let available = cells.get(6).filter(|_| command.contains("available")).and_then(bytes);
+    Some(Ram { total: cells.get(1).and_then(bytes)?, available, cite: doc.cite(row.start) })
+}
+
+fn shm(doc: &Doc) -> Option<(u64, Cite)> {
+    doc.find("% /dev/shm").take(MAX_ROWS).find_map(|span| {
+        let cells = cells(doc, doc.row(span.start));
+        let size = cells.get(cells.iter().position(|cell| cell.ends_with('%'))?.checked_sub(3)?)?;
+        let bytes = token::size(size).map_or_else(|_| size.parse::<u64>().ok()?.checked_mul(KIB), |(_, size)| Some(size?.bytes))?;
+        Some((bytes, doc.cite(span.start)))
+    })
+}
+
+pub(super) fn address_limit(doc: &Doc) -> Option<(u64, Cite)> {
+    let forms = ["ulimit -v {limit:KiB}", "ulimit -d {limit:KiB}", "ulimit -Sv {limit:KiB}", "(kbytes, -v) {limit:KiB}", "RLIMIT_AS, ({limit:B}"];
+    let (span, found) = forms.iter().find_map(|form| template::find(doc, form, doc.whole()).last())?;
+    Some((found.bytes(Field::Limit)?, doc.cite(span.start)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::clean::doc_of;
+
+    #[test]
+    fn reads_both_layouts_of_nvidia_smi() {
+        for process in ["|    1      77      C   python3      900MiB |", "|    1   N/A  N/A   77      C   python3    900MiB |"] {
+            let table = format!(
+                "|   1  Tesla V100-SXM2...  Off  | 00000000:00:1E.0 Off |  0 |\n\
+                 | N/A   41C    P0    52W / 300W |  1000MiB / 16130MiB |   0%  Default |\n\
+                 |  GPU       PID   Type   Process name   Usage |\n{process}"
+            );
+            let machine = read(&doc_of(&table));
+            let gpu = &machine.gpus[0];
+            assert_eq!((gpu.index, gpu.used, gpu.total), (1, 1000 * MIB, 16130 * MIB));
+            assert_eq!((gpu.processes[0].pid, gpu.processes[0].bytes), (77, 900 * MIB));
+            assert!(!machine.card.unwrap().has_bf16);
+        }
+    }
+
+    #[test]
+    fn bare_figures_from_free_need_their_command() {
+        let table = "   total used free shared buff/cache available\nMem: 62 58 1 2 3 4";
+        assert!(read(&doc_of(table)).ram.is_none());
+        let ram = read(&doc_of(&format!("$ free -g\n{table}"))).ram.unwrap();
+        assert_eq!((ram.total, ram.available), (62 * GIB, Some(4 * GIB)));
+    }
+
+    #[test]
+    fn reads_the_size_of_dev_shm() {
+        assert_eq!(read(&doc_of("shm  64M  61M  3.0M  96% /dev/shm")).shm.unwrap().0, 64 * MIB);
+    }
+}

@@ -1,0 +1,133 @@
+//! Reads a cleaned log: failures, tracebacks, settings and symptoms. Knows no cause.
+
+mod clue;
+mod code;
+mod dialect;
+mod dialects;
+mod failure;
+mod figures;
+mod library;
+mod machine;
+mod mention;
+mod other_error;
+mod progress;
+mod prose;
+mod readings;
+mod settings;
+mod signs;
+mod stack;
+mod template;
+mod token;
+mod traceback;
+mod versions;
+
+pub(crate) use clue::Clue;
+pub(crate) use dialect::{Kind, Precision};
+pub(crate) use dialects::DIALECTS;
+pub(crate) use failure::{Failure, Holder};
+pub(crate) use figures::{Field, Figures};
+pub(crate) use library::Library;
+pub(crate) use machine::Machine;
+pub(crate) use other_error::{OtherError, other_error};
+pub(crate) use progress::Step;
+pub(crate) use readings::Series;
+pub(crate) use settings::{Key, Stated, Value};
+pub(crate) use stack::Stack;
+pub(crate) use traceback::Frame;
+pub(crate) use versions::versions;
+
+use crate::clean::{Doc, Span};
+
+/// Everything that one log states. Positions are bytes of its [`Doc`].
+#[derive(Debug)]
+pub(crate) struct Facts {
+    pub(crate) failures: Vec<Failure>,
+    pub(crate) settings: Vec<Stated>,
+    pub(crate) clues: Vec<(Clue, usize)>,
+    pub(crate) libraries: Vec<Library>,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) series: Vec<Series>,
+    pub(crate) machine: Machine,
+    /// Where each command that starts a job was echoed.
+    pub(crate) launches: Vec<usize>,
+}
+
+/// The failures alone, which is all that is needed of a healthy log.
+pub(crate) fn failures(doc: &Doc) -> Vec<Failure> {
+    failure::find(doc).0
+}
+
+pub(crate) fn parse(doc: &Doc) -> Facts {
+    let (mut failures, messages) = failure::find(doc);
+    let frames = traceback::frames(doc);
+    traceback::attach(doc, &frames, &mut failures);
+
+    let advice = Spans::new(failure::boilerplate(doc));
+    let errors = Spans::new(messages.into_iter().chain(advice.0.iter().cloned()));
+    let printed = Spans::new(frames.iter().map(|frame| frame.span.clone()).chain(errors.0.iter().cloned()));
+    let sentences = prose::sentences(doc, &printed);
+
+    let mut clues = signs::find(doc, &advice);
+    clues.extend(prose::clues(doc, &sentences));
+    clues.extend(code::clues(doc, &printed));
+    let steps = progress::steps(doc, &printed, &Spans::new(sentences.iter().cloned()));
+    Facts {
+        failures,
+        settings: settings::find(doc, &advice, &sentences),
+        clues,
+        libraries: library::named_in(doc),
+        series: readings::series(doc, &errors, &steps),
+        steps,
+        machine: machine::read(doc),
+        launches: settings::launches(doc),
+    }
+}
+
+/// The words that mark a failure in a large input.
+pub(crate) fn failure_triggers() -> impl Iterator<Item = &'static str> {
+    let messages = DIALECTS.iter().flat_map(|dialect| dialect.messages);
+    messages.filter(|message| message.status.is_some()).map(|message| template::opening(message.template))
+}
+
+/// The words that mark a line of a large input as context worth keeping.
+pub(crate) fn context_triggers() -> impl Iterator<Item = &'static str> {
+    let context = DIALECTS.iter().flat_map(|dialect| dialect.context).map(|line| template::opening(line));
+    context.chain(settings::triggers()).chain(readings::TRIGGERS.iter().copied()).chain(machine::TRIGGERS.iter().copied())
+}
+
+/// Parts of a log, sorted and disjoint.
+#[derive(Debug)]
+struct Spans(Vec<Span>);
+
+impl Spans {
+    fn new(spans: impl IntoIterator<Item = Span>) -> Self {
+        let mut spans: Vec<Span> = spans.into_iter().collect();
+        spans.sort_by_key(|span| span.start);
+        spans.dedup_by(|next, kept| {
+            let overlaps = next.start <= kept.end;
+            if overlaps {
+                kept.end = kept.end.max(next.end);
+            }
+            overlaps
+        });
+        Self(spans)
+    }
+
+    fn contains(&self, at: usize) -> bool {
+        self.0.get(self.0.partition_point(|span| span.end <= at)).is_some_and(|span| span.start <= at)
+    }
+
+    /// The parts of `span` that are not covered.
+    fn gaps(&self, span: Span) -> Vec<Span> {
+        let first = self.0.partition_point(|covered| covered.end <= span.start);
+        let mut gaps = Vec::new();
+        let mut from = span.start;
+        for covered in self.0[first..].iter().take_while(|covered| covered.start < span.end) {
+            gaps.push(from..covered.start);
+            from = covered.end;
+        }
+        gaps.push(from..span.end);
+        gaps.retain(|gap| gap.start < gap.end);
+        gaps
+    }
+}

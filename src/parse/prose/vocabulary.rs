@@ -1,0 +1,81 @@
+//! The words in which people describe a failure, in English and Chinese.
+
+use crate::parse::Clue;
+
+/// Alternatives, parted by `|`. An English one matches any word that starts with it, unless it ends
+/// in a space. `#` is any number.
+pub(super) type Words = &'static str;
+
+pub(super) const SPEAKERS: Words = "i |im |ive |my |we |our |我";
+
+pub(super) const FUNCTION_WORDS: Words = "i |im |my |we |our |it |its |the |a |is |are |was |when |but |after |with |this |on |in |\
+    at |only |even |still |every |each |and |to |of |for |while |during |no |not ";
+
+pub(super) const NEGATIONS: Words = "no |not |never |isnt |doesnt |dont |didnt |without |nobody |nothing |没有|不会|并未|不是|并不|未见|没";
+
+const MEMORY: Words = "memory|mem |vram|ram |usage|rss |footprint|allocated|显存|内存|占用";
+const GROWS: Words = "grow|grew|keeps increas|keep increas|kept increas|increases|increasing|increased grad|increase grad|increase after|\
+    increase with|increase over|increase every|climb|creep|rises|rising|rose |goes up|going up|went up|builds up|piles up|accumulates|\
+    gradually|持续增|不断增|一直增|逐渐|逐步|越来越|上涨|在涨|一直涨|增长|递增|上升|累积|不停";
+const STEADY: Words = "stable|constant |flat |steady |stays at|stays the same|稳定|不变";
+const UNIT_OF_WORK: Words = "epoch|step|iter|batches|hour|minutes|requests|轮|步|小时|迭代|分钟";
+const AFTER_MANY: Words = "after #|after several|after a few|after some|after many|after about|after around|after roughly|after thousands|\
+    after hundreds|after a couple|after two|after three|fine for|ran for|runs for|trains for|trained for|partway|halfway|\
+    几个|几轮|几十|几百|几千|一段时间|若干|多个|跑到|训练到|跑了|训练了";
+const EVALUATION: Words = "valid|eval|test set|testing|test time|test phase|验证|评估|测试集";
+const ONLY_THEN: Words = "only|during|when|as soon as|at |in |starts|but |时|阶段|就|只";
+const FAILS: Words = "fail|crash|die|oom|error|out of memory|happen|occur|break|broke|kill|blow|throw|get |got |报错|出错|爆|溢出|失败|不足|崩";
+const MODEL: Words = "model|weights|checkpoint|shard|pipeline|模型|权重";
+const SAMPLE: Words = "sample|example|input|image|file|document|sequence|sentence|utterance|record|video|audio|clip|prompt|text|scene|graph|\
+    样本|图片|数据|文件|音频|句子|文本";
+const INPUT: Words = "resolution|image|sequence|input|context|prompt|length|video|frames|audio|document|text|tokens|分辨率|图片|图像|序列|长度|输入|文本|视频";
+const LARGE: Words = "large|long|big|huge|high|increas|rais|#k |#x#|大|长|高";
+const BATCH: Words = "batch|bs |bs#|批";
+const LOWERED: Words = "reduc|lower|decreas|smaller|halv|tried|chang|even |regardless|no matter|whatever|any |调小|减小|降低|改小|调到|调成|改成|无论|不管|即使";
+const NO_HELP: Words = "still|no difference|no effect|not help|didnt help|doesnt help|nothing|same error|no luck|no change|regardless|no matter|\
+    persist|even |not work|didnt work|doesnt work|还是|仍然|依然|依旧|没用|无效|不行|也会|都会|一样";
+const DEVICE: Words = "gpu|card|device|cuda|卡";
+
+/// A sentence makes a statement when it has a word from each part. The last is the predicate.
+pub(super) struct Statement {
+    pub(super) parts: &'static [Words],
+    pub(super) clue: Clue,
+    /// What the sentence says when the predicate is negated.
+    pub(super) negated: Option<Clue>,
+}
+
+const fn says(clue: Clue, parts: &'static [Words]) -> Statement {
+    Statement { parts, clue, negated: None }
+}
+
+/// For predicates that are themselves negative.
+const fn complains(clue: Clue, parts: &'static [Words]) -> Statement {
+    Statement { parts, clue, negated: Some(clue) }
+}
+
+pub(super) const STATEMENTS: &[Statement] = &[
+    Statement { negated: Some(Clue::SaysSteady), ..says(Clue::SaysGrows, &[MEMORY, GROWS]) },
+    says(Clue::SaysGrows, &["leak|泄漏|泄露"]),
+    complains(Clue::SaysGrows, &[MEMORY, "not released|not freed|never released|never freed|isnt released|isnt freed|not being released|not being freed|不释放|没有释放|未释放"]),
+    says(Clue::SaysSteady, &[MEMORY, STEADY]),
+    says(Clue::SaysLate, &[UNIT_OF_WORK, AFTER_MANY]),
+    says(Clue::SaysAtOnce, &["first step|first iter|first batch|first forward|immediately|right away|straight away|一开始|第一步|刚开始|第一个batch"]),
+    says(Clue::SaysOnRepeat, &["run|time|model|call|fold|trial|cell|load|generation|运行|次|模型", "second |third |rerun|re run|again in the same|repeatedly|several models|multiple models|in a loop|第二次|再次|重复|多次|循环"]),
+    says(Clue::SaysInEval, &[ONLY_THEN, EVALUATION]),
+    says(Clue::SaysInference, &["inference|infer |predict|generat|demo|upscal|transcrib|推理|预测|生成"]),
+    says(Clue::SaysTraining, &["train|fine tun|finetun|训练|微调"]),
+    says(Clue::SaysLoading, &[MODEL, "loading|load the|load a|to load|i load|加载|载入"]),
+    says(Clue::SaysSomeSamples, &[SAMPLE, "the same|particular|specific|certain |同一|特定|某个|某些|个别"]),
+    says(Clue::SaysSomeSamples, &[SAMPLE, LARGE, "a few|some of|one of|outlier|occasional|unusually|much longer|much larger|most |少数|少量|有些|有的|部分|几条"]),
+    says(Clue::SaysSomeSamples, &[FAILS, "data|sample|数据|样本", "added|adding|new data|加入|新增|添加"]),
+    says(Clue::SaysLargeInput, &[INPUT, LARGE]),
+    says(Clue::SaysLargeBatch, &[BATCH, "increas|rais|larger|bigger|doubl|调大|增大|加大"]),
+    complains(Clue::SaysBatchIsNoHelp, &[BATCH, LOWERED, NO_HELP]),
+    complains(Clue::SaysInputIsNoHelp, &["resolution|image size|input size|length|分辨率|长度", LOWERED, NO_HELP]),
+    complains(Clue::SaysAllocatorIsNoHelp, &["max split size|expandable segments|alloc conf", NO_HELP]),
+    complains(Clue::SaysModelIsNoHelp, &["model size|size of the model|tiny model|small model|smaller model|any model|模型大小|小模型", NO_HELP]),
+    says(Clue::SaysSharedDevice, &["another process|other process|another job|other job|another user|other user|someone else|colleague|shared gpu|shared server|其他进程|别的进程|其他人|别人|其他程序|被占用"]),
+    says(Clue::SaysOneDeviceFull, &[DEVICE, "others are idle|others are empty|other gpus are|other cards are|only one |only the first|only gpu|only uses|only using|default gpu|default card|unbalanc|imbalanc|uneven|只用|只有一|默认|不均|其他卡|其余"]),
+    says(Clue::SaysPlentyFree, &[MEMORY, "plenty|lots of|is free|is empty|is idle|barely used|充足|足够|空闲"]),
+    says(Clue::SaysLargeDataSet, &["dataset|data set|csv|corpus|dataframe|parquet|rows|数据集|语料", "whole|entire|large|huge|million|# gb|#gb|into memory|into ram|全部|整个|很大|万"]),
+];
