@@ -58,3 +58,16 @@ macro_rules! tr {
     };
 }
 pub(crate) use tr;
+
+impl Text {
+    /// Text that is the same in every language: a figure, a name or code.
+    pub(crate) fn plain(text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self { en: text.clone(), zh: text }
+    }
+
+    pub(crate) fn join(parts: impl IntoIterator<Item = Self>, separator: &str) -> Self {
+        let (en, zh): (Vec<String>, Vec<String>) = parts.into_iter().map(|part| (part.en, part.zh)).unzip();
+        Self { en: en.join(separator), zh: zh.join(separator) }
+    }
+}

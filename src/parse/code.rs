@@ -6,10 +6,11 @@ use regex::Regex;
 
 use super::{Clue, Spans};
 use crate::clean::Doc;
+use crate::log::Origin;
 
 /// `total += loss`, `losses.append(loss)` or `total = total + loss`, with nothing that detaches it.
 static KEEPS_GRAPH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)(?:\.append\(\s*|\+=\s*|\w = \w+ \+ )(?:\w+_)?(?:loss|cost|logits|outputs?)\s*(?:[)#*/]|$)").expect("a valid pattern")
+    Regex::new(r"(?-u)(?:\.append\((?:[ -'*-~]*[:,(\[])? *|\+= *|\w = \w+ \+ )(?:\w+_)?(?:loss|cost) *(?:[)#*/,}\]]|$)").expect("a valid pattern")
 });
 
 pub(super) fn clues(doc: &Doc, printed: &Spans) -> Vec<(Clue, usize)> {
@@ -25,7 +26,7 @@ fn kept_graph(doc: &Doc) -> Option<usize> {
     let places = [".append(", "+=", "+ loss"].into_iter().flat_map(|mark| doc.find(mark).take(200));
     places.map(|span| span.start).find(|&at| {
         let line = doc.line_at(at).span.clone();
-        let statement = doc.slice(line.start.max(at.saturating_sub(60))..line.end.min(at + 80));
+        let statement = doc.slice(line.start.max(at.saturating_sub(60))..line.end.min(at + 160));
         // Terms added to the loss itself are freed with it.
         !statement.trim_start().starts_with("loss +=") && KEEPS_GRAPH.is_match(statement)
     })
@@ -36,7 +37,10 @@ fn rebuilt_model(doc: &Doc, printed: &Spans) -> Option<usize> {
     let builds = |at: &usize| {
         let rest = doc.slice(*at..doc.line_at(*at).span.end);
         let value = rest.split_once(" = ").filter(|(name, _)| !name.contains(' ')).map_or("", |(_, value)| value);
-        value.contains("from_pretrained(") && !value.contains("(model") && !value.contains("Peft")
+        let is_cell = doc.line_at(*at).origin == Origin::CodeCell;
+        // A wrapper around the model, or the model moved, is not a second one.
+        let reuses = ["(model,", "(model)", "model."].iter().any(|old| value.contains(old));
+        (value.contains("from_pretrained(") || is_cell && value.contains('(')) && !reuses
     };
     let names = ["model =", "pipe ="].into_iter().flat_map(|name| doc.find(name).take(200));
     let mut places: Vec<usize> = names.map(|span| span.start).filter(|&at| !printed.contains(at)).filter(builds).collect();

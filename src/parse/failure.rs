@@ -57,6 +57,20 @@ impl Failure {
         start..lines.end.min(self.span.end + width(after)).max(self.span.end)
     }
 
+    /// The message from its exception's class to the end of its line, or to about `max_len`.
+    pub(crate) fn text<'a>(&self, doc: &'a Doc, max_len: usize) -> &'a str {
+        let line_start = doc.line_at(self.span.start).span.start;
+        let mut start = line_start.max(self.span.start.saturating_sub(max_len / 4));
+        if start > line_start {
+            // Start at a word, and in a flattened traceback at the last error's class.
+            let lead = doc.slice(start..self.span.start);
+            let class = lead.rfind("Error:").map_or(lead.len(), |end| lead[..end].rfind(' ').unwrap_or(0));
+            start = self.span.start - lead.len() + class;
+        }
+        let line_end = doc.line_at(self.span.end.saturating_sub(1)).span.end;
+        doc.slice(start..line_end.min(start + max_len)).trim()
+    }
+
     /// Whether one of `phrases` stands within `lines` of the message.
     pub(super) fn near(&self, doc: &Doc, lines: usize, phrases: &[&str]) -> bool {
         doc.find_any(phrases, self.around(doc, lines, lines)).is_some()

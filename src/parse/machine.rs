@@ -49,6 +49,19 @@ pub(crate) struct Ram {
     pub(crate) cite: Cite,
 }
 
+impl Machine {
+    /// Takes from another log of the same job what this one does not show.
+    pub(crate) fn fill_from(&mut self, other: &Self) {
+        if self.gpus.is_empty() {
+            self.gpus.clone_from(&other.gpus);
+        }
+        self.card = self.card.take().or_else(|| other.card.clone());
+        self.ram = self.ram.take().or_else(|| other.ram.clone());
+        self.shm = self.shm.take().or_else(|| other.shm.clone());
+        self.ulimit = self.ulimit.take().or_else(|| other.ulimit.clone());
+    }
+}
+
 pub(super) fn read(doc: &Doc) -> Machine {
     Machine { gpus: gpus(doc), card: card(doc), ram: ram(doc), shm: shm(doc), ulimit: address_limit(doc) }
 }

@@ -13,6 +13,7 @@ mod other_error;
 mod progress;
 mod prose;
 mod readings;
+mod recovery;
 mod settings;
 mod signs;
 mod stack;
@@ -31,7 +32,7 @@ pub(crate) use machine::Machine;
 pub(crate) use other_error::{OtherError, other_error};
 pub(crate) use progress::Step;
 pub(crate) use readings::Series;
-pub(crate) use settings::{Key, Stated, Value};
+pub(crate) use settings::{Key, Stated, Value, switch};
 pub(crate) use stack::Stack;
 pub(crate) use traceback::Frame;
 pub(crate) use versions::versions;
@@ -52,13 +53,20 @@ pub(crate) struct Facts {
     pub(crate) launches: Vec<usize>,
 }
 
-/// The failures alone, which is all that is needed of a healthy log.
-pub(crate) fn failures(doc: &Doc) -> Vec<Failure> {
-    failure::find(doc).0
+/// The failures in a log. Most logs have none, and need no further reading.
+pub(crate) fn detect(doc: &Doc) -> Detected {
+    let (failures, messages) = failure::find(doc);
+    Detected { failures, messages }
 }
 
-pub(crate) fn parse(doc: &Doc) -> Facts {
-    let (mut failures, messages) = failure::find(doc);
+#[derive(Debug)]
+pub(crate) struct Detected {
+    pub(crate) failures: Vec<Failure>,
+    /// The spans of every message, harmless ones too.
+    messages: Vec<Span>,
+}
+
+pub(crate) fn parse(doc: &Doc, Detected { mut failures, messages }: Detected) -> Facts {
     let frames = traceback::frames(doc);
     traceback::attach(doc, &frames, &mut failures);
 
@@ -71,6 +79,8 @@ pub(crate) fn parse(doc: &Doc) -> Facts {
     clues.extend(prose::clues(doc, &sentences));
     clues.extend(code::clues(doc, &printed));
     let steps = progress::steps(doc, &printed, &Spans::new(sentences.iter().cloned()));
+    let launches = settings::launches(doc);
+    recovery::mark(doc, &steps, &launches, &advice, &mut failures);
     Facts {
         failures,
         settings: settings::find(doc, &advice, &sentences),
@@ -79,7 +89,7 @@ pub(crate) fn parse(doc: &Doc) -> Facts {
         series: readings::series(doc, &errors, &steps),
         steps,
         machine: machine::read(doc),
-        launches: settings::launches(doc),
+        launches,
     }
 }
 

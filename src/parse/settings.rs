@@ -1,5 +1,6 @@
 //! Settings, wherever they stand: command lines, argument dumps, JSON, YAML, logger lines, code.
 
+mod key;
 mod names;
 mod spoken;
 
@@ -9,50 +10,8 @@ use regex::Regex;
 
 use super::Spans;
 use crate::clean::{Doc, Span, squeezed};
+pub(crate) use key::Key;
 use names::{ANNOUNCEMENTS, NAMES, Type};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Key {
-    /// On one device, in training unless nothing is trained.
-    Batch,
-    EvalBatch,
-    GlobalBatch,
-    Accumulation,
-    SeqLen,
-    Resolution,
-    Model,
-    Params,
-    ConfigFile,
-    Hidden,
-    Ffn,
-    Heads,
-    Vocab,
-    Fp16,
-    Bf16,
-    MixedPrecision,
-    Dtype,
-    Quantized,
-    Checkpointing,
-    Attention,
-    Lora,
-    Optimizer,
-    Offload,
-    ZeroStage,
-    Sharded,
-    Devices,
-    Workers,
-    EvalAccumulation,
-    ExpandableSegments,
-    SplitSize,
-    /// An engine's or pool's share of the device.
-    Fraction,
-    Context,
-    Concurrency,
-    GpuLayers,
-    CacheDtype,
-    Eager,
-    JobMemory,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
@@ -161,6 +120,9 @@ fn read(doc: &Doc, name: &names::Name, stem: Span, in_prose: bool) -> Option<Sta
     let words_before = if is_spaced { before.rsplit([',', ':', '|', '=']).next().unwrap_or_default() } else { lead };
     let qualifiers = squeezed(&format!("{}|{tail}", if in_prose { lead } else { words_before }));
     let (key, is_specific) = names::qualify(name.key, &qualifiers)?;
+    let section = doc.around(stem.start, 2, 0).start.max(stem.start.saturating_sub(160))..stem.start;
+    let is_evaluation = key == Key::Batch && !is_specific && doc.find_any(names::EVALUATION_SECTIONS, section).is_some();
+    let key = if is_evaluation { Key::EvalBatch } else { key };
     let authority = match () {
         () if joint.contains("default") => DEFAULT,
         () if is_specific || in_prose => SPECIFIC,
@@ -170,7 +132,7 @@ fn read(doc: &Doc, name: &names::Name, stem: Span, in_prose: bool) -> Option<Sta
     Some(Stated { key, value, name, at: stem.start, authority })
 }
 
-fn switch(text: &str) -> Option<bool> {
+pub(crate) fn switch(text: &str) -> Option<bool> {
     match text.to_ascii_lowercase().as_str() {
         "false" | "0" | "no" | "off" | "none" | "null" | "32" | "32-true" | "fp32" | "o0" => Some(false),
         "true" | "yes" | "on" | "cpu" | "nvme" | "fp16" | "bf16" | "16-mixed" | "bf16-mixed" | "o1" | "o2" | "unsloth" => Some(true),
@@ -179,7 +141,7 @@ fn switch(text: &str) -> Option<bool> {
     }
 }
 
-pub(super) fn number(text: &str) -> Option<f64> {
+fn number(text: &str) -> Option<f64> {
     let digits = text.replace(',', "");
     let (digits, scale) = digits.strip_suffix(['k', 'K']).map_or((digits.as_str(), 1.0), |digits| (digits, 1024.0));
     let is_plain = digits.starts_with(|c: char| c.is_ascii_digit() || c == '.');
@@ -202,10 +164,11 @@ pub(super) fn launches(doc: &Doc) -> Vec<usize> {
 mod tests {
     use super::*;
     use crate::clean::doc_of;
-    use crate::parse::parse;
+    use crate::parse::{detect, parse};
 
     fn value(text: &str, key: Key) -> Option<Value> {
-        parse(&doc_of(text)).settings.into_iter().find(|stated| stated.key == key).map(|stated| stated.value)
+        let doc = doc_of(text);
+        parse(&doc, detect(&doc)).settings.into_iter().find(|stated| stated.key == key).map(|stated| stated.value)
     }
 
     #[test]

@@ -60,6 +60,7 @@ pub(super) const NAMES: &[Name] = &[
     whole("config_name", ConfigFile, Word),
     whole("all params", Params, Number),
     whole("Total params", Params, Number),
+    whole("trainable params", Params, Number),
     whole("number of parameters", Params, Number),
     whole("hidden_size", Hidden, Number),
     whole("intermediate_size", Ffn, Number),
@@ -70,6 +71,7 @@ pub(super) const NAMES: &[Name] = &[
     whole("fp16", Fp16, Switch),
     whole("use_fp16", Fp16, Switch),
     whole("bf16", Bf16, Switch),
+    whole("16-bits training", Fp16, Switch),
     whole("amp", MixedPrecision, Switch),
     whole("use_amp", MixedPrecision, Switch),
     whole("mixed_precision", MixedPrecision, Switch),
@@ -130,6 +132,9 @@ pub(super) const NAMES: &[Name] = &[
     whole("enforce_eager", Eager, Switch),
     whole("--mem", JobMemory, Word),
 ];
+
+/// A plain batch size right after one of these is the evaluation's.
+pub(super) const EVALUATION_SECTIONS: &[&str] = &["val_dataloader", "test_dataloader", "val_loader =", "test_loader =", "Running Evaluation", "Running Prediction"];
 
 /// The key that a longer name stands for, and whether the name is more specific than its stem.
 /// `qualifiers` is the squeezed rest of the name, with `|` for the stem.

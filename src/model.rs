@@ -1,0 +1,78 @@
+//! What a model's name implies about its size.
+
+use crate::clean::squeezed;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Model {
+    pub(crate) family: &'static str,
+    pub(crate) size: &'static str,
+    pub(crate) hidden: u64,
+    pub(crate) ffn: u64,
+    pub(crate) heads: u64,
+    pub(crate) vocab: u64,
+    pub(crate) parameters: u64,
+}
+
+fn rows() -> impl Iterator<Item = &'static str> {
+    include_str!("models.tsv").lines().filter(|row| !row.starts_with('#'))
+}
+
+impl Model {
+    fn from_row(row: &'static str) -> Option<Self> {
+        let mut cells = row.split('\t');
+        let (family, size) = (cells.next()?, cells.next()?);
+        let mut number = || cells.next()?.parse::<u64>().ok();
+        let (hidden, ffn, heads, vocab) = (number()?, number()?, number()?, number()?);
+        Some(Self { family, size, hidden, ffn, heads, vocab, parameters: number()? * 1_000_000 })
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let key = squeezed(name);
+        let parameters = parameters_in_name(name);
+        let mut models = rows().filter_map(Self::from_row).filter(|_| !key.contains("distil") && !key.contains("albert") && !key.contains("deberta"));
+        models.find(|model| {
+            let size = parameters_in_name(&format!("-{}", model.size));
+            key.contains(model.family) && if size.is_some() { size == parameters } else { key.contains(model.size) }
+        })
+    }
+
+    pub(crate) fn larger_siblings(self) -> impl Iterator<Item = Self> {
+        rows().filter_map(Self::from_row).filter(move |other| other.family == self.family && other.hidden > self.hidden)
+    }
+}
+
+/// The count in `llama-2-7b`, `Qwen2.5-0.5B-Instruct`, `8x7b` or a bare `13B`.
+pub(crate) fn parameters_in_name(name: &str) -> Option<u64> {
+    name.split(['-', '_', '/', ':']).find_map(|part| {
+        let count = part.strip_suffix(['b', 'B'])?;
+        let (experts, each) = count.split_once('x').unwrap_or(("1", count));
+        let is_plain = each.starts_with(|c: char| c.is_ascii_digit()) && !each.contains('e');
+        let billions = f64::from(experts.parse::<u8>().ok()?) * each.parse::<f64>().ok()?;
+        (is_plain && (0.1..=700.0).contains(&billions)).then_some((billions * 1e9) as u64)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_of_the_table_is_whole() {
+        assert!(rows().all(|row| Model::from_row(row).is_some()));
+    }
+
+    #[test]
+    fn a_name_finds_its_row() {
+        let hidden = |name| Model::named(name).map(|model| model.hidden);
+        assert_eq!(hidden("meta-llama/Meta-Llama-3.1-8B-Instruct"), Some(4096));
+        assert_eq!(hidden("Qwen/Qwen2.5-0.5B"), Some(896));
+        assert_eq!(hidden("bert-large-uncased"), Some(1024));
+        assert_eq!(hidden("gemma-3-7b"), None);
+    }
+
+    #[test]
+    fn a_name_implies_a_count() {
+        assert_eq!(parameters_in_name("Mixtral-8x7B-v0.1"), Some(56_000_000_000));
+        assert_eq!(parameters_in_name("load_in_4bit"), None);
+    }
+}
