@@ -1,11 +1,75 @@
-//! Explains why a machine-learning job ran out of memory.
+//! Explains why a machine-learning job ran out of memory, and what to change.
+//!
+//! The library does no I/O and cannot fail: damaged input yields what it still holds.
+//!
+//! ```
+//! use whyoom::{Cause, Fix, Style};
+//!
+//! let log = "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 64.00 MiB. \
+//!     GPU 0 has a total capacity of 23.64 GiB of which 12.00 MiB is free. \
+//!     Process 411 has 20.10 GiB memory in use. \
+//!     Including non-PyTorch memory, this process has 3.52 GiB memory in use.";
+//! let report = whyoom::analyze(log.as_bytes());
+//!
+//! let root = &report.incidents()[0];
+//! assert_eq!(root.requested(), Some(64 << 20));
+//! assert_eq!(root.causes().next().unwrap().0, Cause::OtherProcess);
+//! assert_eq!(root.fixes().next(), Some(Fix::FreeDevice));
+//! println!("{}", report.render(&Style::default()));
+//! ```
+//!
+//! For a stream use [`Scanner`] and [`diagnose`], and for several logs of one job, [`Job`].
 
+mod advice;
+mod clean;
+mod explain;
 mod ids;
+mod incident;
+mod input;
+mod job;
 mod log;
+mod measurements;
+mod model;
+mod options;
+mod parse;
+mod report;
+mod rules;
+mod scan;
+mod size;
 mod text;
 
-pub use ids::{
-    Cause, Confidence, Cost, DeviceKind, Direction, Fix, Framework, Phase, Resource, Status,
-};
+pub use explain::{explain, explain_all};
+pub use ids::{Cause, Confidence, Fix, Framework, Resource, Status};
+pub use input::looks_binary;
+pub use job::Job;
 pub use log::Log;
+pub use measurements::{Limit, Measurements};
+pub use options::{Options, Setting, SettingError};
+pub use report::{Format, Incident, Overview, Report, Style, schema};
+pub use scan::Scanner;
 pub use text::Lang;
+
+/// Diagnoses one log that is already in memory.
+pub fn analyze(input: &[u8]) -> Report {
+    let mut scanner = Scanner::new();
+    scanner.feed(input);
+    diagnose(scanner.finish(), &Options::default())
+}
+
+/// Diagnoses a job of one log.
+pub fn diagnose(log: Log, options: &Options) -> Report {
+    let mut job = Job::new();
+    job.add(log);
+    job.diagnose(options)
+}
+
+/// Fails if a generated page is stale, unless `UPDATE_DOCS` is set, which rewrites it.
+#[cfg(test)]
+fn assert_doc_is_current(path: &str, expected: &str) {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&path, expected).unwrap();
+    }
+    let written = std::fs::read_to_string(&path).unwrap_or_default();
+    assert!(written == expected, "{} is stale: run UPDATE_DOCS=1 cargo test", path.display());
+}

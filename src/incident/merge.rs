@@ -3,9 +3,13 @@
 use std::cmp::Reverse;
 
 use super::Source;
-use crate::clean::squeezed;
+use crate::clean::{Doc, Span, squeezed};
 use crate::ids::{Framework, Status};
 use crate::parse::{Failure, Field, Figures, Precision, Stack};
+
+/// The most that is kept of an incident's messages, and of a long line on each side of one.
+const MAX_MESSAGE: usize = 4000;
+const MAX_MARGIN: usize = 500;
 
 /// Failures that are one incident, each with the position of its log, in the order of the input.
 pub(super) struct Group<'a> {
@@ -121,17 +125,29 @@ impl<'a> Group<'a> {
         self.chain().iter().map(|(_, failure)| copies(failure)).max().unwrap_or(1)
     }
 
-    /// The lines of the chain, in the order of the log.
-    pub(super) fn message(&self, sources: &[Source], max_len: usize) -> String {
-        let mut chain = self.chain();
-        chain.sort_by_key(|&(nth, failure)| (nth, failure.span.start));
-        let mut lines: Vec<&str> = Vec::new();
-        for (nth, failure) in chain {
-            let text = failure.text(&sources[nth].doc, max_len);
-            if !lines.iter().any(|known| known.contains(text)) {
-                lines.push(text);
-            }
-        }
-        lines.join("\n")
+    /// The lines from which the chain was read, in the order of the log.
+    pub(super) fn message(&self, sources: &[Source]) -> String {
+        let spans = |(nth, failure): (usize, &'a Failure)| [&failure.span].into_iter().chain(&failure.context).map(move |span| (nth, with_its_line(&sources[nth].doc, span)));
+        let mut spans: Vec<(usize, Span)> = self.chain().into_iter().flat_map(spans).collect();
+        spans.sort_by_key(|(nth, span)| (*nth, span.start));
+        spans.dedup_by(|next, kept| {
+            let overlaps = next.0 == kept.0 && next.1.start <= kept.1.end;
+            kept.1.end = if overlaps { kept.1.end.max(next.1.end) } else { kept.1.end };
+            overlaps
+        });
+        let lines: Vec<&str> = spans.into_iter().map(|(nth, span)| sources[nth].doc.slice(span).trim()).collect();
+        let message = lines.join("\n");
+        message[..message.floor_char_boundary(MAX_MESSAGE)].to_owned()
     }
+}
+
+/// Widens a span to whole lines, or in a flattened traceback back to the class of the last error.
+fn with_its_line(doc: &Doc, span: &Span) -> Span {
+    let line_start = doc.line_at(span.start).span.start;
+    let lead = doc.slice(line_start.max(span.start.saturating_sub(MAX_MARGIN))..span.start);
+    let mut start = span.start - lead.len();
+    if start > line_start || lead.contains("File \"") {
+        start += lead.rfind("Error:").and_then(|end| lead[..end].rfind(' ')).unwrap_or(lead.len());
+    }
+    start..doc.line_at(span.end.saturating_sub(1)).span.end.min(span.end + MAX_MARGIN)
 }

@@ -25,9 +25,6 @@ use merge::Group;
 /// The most incidents that one report holds.
 pub(crate) const MAX_INCIDENTS: usize = 50;
 
-/// The most of a message that is kept.
-const MAX_MESSAGE: usize = 2000;
-
 /// How many lines before a failure a sign of what the job was doing still holds.
 const RECENT_LINES: usize = 8;
 
@@ -136,7 +133,7 @@ impl Incident {
             figures: group.figures(),
             phase: lead.phase.or_else(|| group.failures().find_map(|failure| failure.phase)).or_else(|| stack.phase()),
             cite: Some(doc.cite(lead.span.start)),
-            message: group.message(sources, MAX_MESSAGE),
+            message: group.message(sources),
             frames: traced.frames.clone(),
             user_frame: stack.user_frame().cloned(),
             occurrences: group.occurrences(),

@@ -25,6 +25,8 @@ pub(crate) struct Failure {
     pub(crate) message: &'static Message,
     /// The template, and the clauses that belong to its sentence.
     pub(crate) span: Span,
+    /// Other places that its figures, or its meaning, were read from.
+    pub(crate) context: Vec<Span>,
     pub(crate) status: Status,
     pub(crate) framework: Framework,
     pub(crate) resource: Resource,
@@ -57,20 +59,6 @@ impl Failure {
         start..lines.end.min(self.span.end + width(after)).max(self.span.end)
     }
 
-    /// The message from its exception's class to the end of its line, or to about `max_len`.
-    pub(crate) fn text<'a>(&self, doc: &'a Doc, max_len: usize) -> &'a str {
-        let line_start = doc.line_at(self.span.start).span.start;
-        let mut start = line_start.max(self.span.start.saturating_sub(max_len / 4));
-        if start > line_start {
-            // Start at a word, and in a flattened traceback at the last error's class.
-            let lead = doc.slice(start..self.span.start);
-            let class = lead.rfind("Error:").map_or(lead.len(), |end| lead[..end].rfind(' ').unwrap_or(0));
-            start = self.span.start - lead.len() + class;
-        }
-        let line_end = doc.line_at(self.span.end.saturating_sub(1)).span.end;
-        doc.slice(start..line_end.min(start + max_len)).trim()
-    }
-
     /// Whether one of `phrases` stands within `lines` of the message.
     pub(super) fn near(&self, doc: &Doc, lines: usize, phrases: &[&str]) -> bool {
         doc.find_any(phrases, self.around(doc, lines, lines)).is_some()
@@ -79,9 +67,25 @@ impl Failure {
     /// Fills in figures from the last match of `template` within `lines` before the message.
     pub(super) fn read_before(&mut self, doc: &Doc, lines: usize, template: &str) {
         let span = self.around(doc, lines, 0).start..self.span.start;
-        if let Some((_, figures)) = template::find(doc, template, span).last() {
-            self.figures.fill_from(&figures);
+        if let Some((span, figures)) = template::find(doc, template, span).last() {
+            self.take_figures(span, &figures);
         }
+    }
+
+    /// Fills in figures that were read at `span`.
+    pub(super) fn take_figures(&mut self, span: Span, figures: &Figures) {
+        let known = self.figures.clone();
+        self.figures.fill_from(figures);
+        if self.figures != known {
+            self.context.push(span);
+        }
+    }
+
+    /// Whether one of `phrases` stands within `lines`, on which the failure's meaning then rests.
+    pub(super) fn rests_on(&mut self, doc: &Doc, lines: usize, phrases: &[&str]) -> bool {
+        let found = doc.find_any(phrases, self.around(doc, lines, lines));
+        self.context.extend(found.clone());
+        found.is_some()
     }
 
     pub(super) fn move_to_host(&mut self) {
@@ -146,6 +150,7 @@ fn read_all(doc: &Doc, dialect: &Dialect, message: &'static Message) -> Vec<(Spa
         let mut failure = Failure {
             message,
             span: head.clone(),
+            context: Vec::new(),
             status: message.status.unwrap_or(Status::Recovered),
             framework: dialect.framework,
             resource: message.resource,
@@ -158,7 +163,7 @@ fn read_all(doc: &Doc, dialect: &Dialect, message: &'static Message) -> Vec<(Spa
             count,
         };
         read_clauses(doc, &mut failure, heads.peek().map_or(usize::MAX, |(next, _)| next.start));
-        let stands = (message.beside.is_empty() || failure.near(doc, 3, message.beside))
+        let stands = (message.beside.is_empty() || failure.rests_on(doc, 3, message.beside))
             && (message.status.is_none() || !mention::is_mention(doc, &failure))
             && message.refine.is_none_or(|refine| refine(doc, &mut failure));
         if stands {
@@ -182,7 +187,7 @@ fn read_clauses(doc: &Doc, failure: &mut Failure, next_copy: usize) {
         let Some((span, figures)) = template::find(doc, clause, region.clone()).next() else {
             continue;
         };
-        failure.figures.fill_from(&figures);
+        failure.take_figures(span.clone(), &figures);
         if span.end < head_end + MESSAGE_REACH {
             failure.span.end = failure.span.end.max(span.end);
         }
@@ -197,8 +202,8 @@ fn read_context(doc: &Doc, template: &str, failures: &mut [(Span, Failure)]) {
     let lines: Vec<(Span, Figures)> = template::find(doc, template, doc.whole()).collect();
     for (head, failure) in failures {
         let earlier = lines.partition_point(|(span, _)| span.start < head.start);
-        if let Some((_, figures)) = lines.get(earlier.saturating_sub(1)) {
-            failure.figures.fill_from(figures);
+        if let Some((span, figures)) = lines.get(earlier.saturating_sub(1)) {
+            failure.take_figures(span.clone(), figures);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The output of `nvidia-smi`, `free`, `df` and `ulimit`, pasted beside an error.
 
 use super::{Field, Holder, template, token};
-use crate::clean::{Cite, Doc};
+use crate::clean::{Cite, Doc, Span};
 use crate::size::{GIB, KIB, MIB};
 
 pub(super) const TRIGGERS: &[&str] = &["MiB / ", "MiB |", "Mem:  ", "/dev/shm", "ulimit "];
@@ -63,7 +63,7 @@ impl Machine {
 }
 
 pub(super) fn read(doc: &Doc) -> Machine {
-    Machine { gpus: gpus(doc), card: card(doc), ram: ram(doc), shm: shm(doc), ulimit: address_limit(doc) }
+    Machine { gpus: gpus(doc), card: card(doc), ram: ram(doc), shm: shm(doc), ulimit: address_limit(doc).map(|(bytes, span)| (bytes, doc.cite(span.start))) }
 }
 
 fn cells(doc: &Doc, row: usize) -> Vec<&str> {
@@ -110,7 +110,7 @@ fn process(cells: &[&str]) -> Option<(u64, Holder)> {
 
 fn card(doc: &Doc) -> Option<Card> {
     CARDS.iter().find_map(|&(name, has_bf16)| {
-        let is_name = |span: &std::ops::Range<usize>| {
+        let is_name = |span: &Span| {
             let before = doc.slice(span.start.saturating_sub(1)..span.start);
             !before.ends_with(|c: char| c.is_ascii_alphanumeric() && c != 'x') && doc.slice(span.clone()).starts_with(&name[..1])
         };
@@ -143,10 +143,10 @@ fn shm(doc: &Doc) -> Option<(u64, Cite)> {
     })
 }
 
-pub(super) fn address_limit(doc: &Doc) -> Option<(u64, Cite)> {
+pub(super) fn address_limit(doc: &Doc) -> Option<(u64, Span)> {
     let forms = ["ulimit -v {limit:KiB}", "ulimit -d {limit:KiB}", "ulimit -Sv {limit:KiB}", "(kbytes, -v) {limit:KiB}", "RLIMIT_AS, ({limit:B}"];
     let (span, found) = forms.iter().find_map(|form| template::find(doc, form, doc.whole()).last())?;
-    Some((found.bytes(Field::Limit)?, doc.cite(span.start)))
+    Some((found.bytes(Field::Limit)?, span))
 }
 
 #[cfg(test)]

@@ -93,6 +93,12 @@ pub(crate) fn parse(doc: &Doc, Detected { mut failures, messages }: Detected) ->
     }
 }
 
+/// A size such as `16G`, or a bare count of `unit`.
+pub(crate) fn size_in_words(text: &str, unit: u64) -> Option<u64> {
+    let size = token::size(text).map_or_else(|_| token::number(text).ok()?.1.times(unit), |(_, size)| size);
+    size.map(|size| size.bytes).filter(|&bytes| bytes > 0)
+}
+
 /// The words that mark a failure in a large input.
 pub(crate) fn failure_triggers() -> impl Iterator<Item = &'static str> {
     let messages = DIALECTS.iter().flat_map(|dialect| dialect.messages);

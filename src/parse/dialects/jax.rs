@@ -52,7 +52,7 @@ pub(super) fn name_owner(doc: &Doc, failure: &mut Failure) -> bool {
         (&["jaxlib", "/jax/", "jax.errors", "XlaRuntimeError"], Framework::Jax),
         (&["tensorflow/python", "tensorflow.python", "ResourceExhaustedError", "tensorflow/core"], Framework::TensorFlow),
     ];
-    let owner = owners.iter().find(|(marks, _)| failure.near(doc, 60, marks));
+    let owner = owners.iter().find(|(marks, _)| failure.rests_on(doc, 60, marks));
     if let Some(&(_, framework)) = owner {
         failure.framework = framework;
     } else if failure.near(doc, 0, &["external/xla/"]) || doc.line_at(failure.span.start).prefix.contains("external/xla/") {

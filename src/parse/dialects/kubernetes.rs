@@ -17,8 +17,9 @@ fn find_limit(doc: &Doc, failure: &mut Failure) -> bool {
     if let Some(limits) = limits {
         let mut block = limits.end..limits.end + 200;
         block.end = doc.find_in("Requests", block.clone()).next().map_or(block.end, |next| next.start);
-        let memory = template::find(doc, "memory…{limit:decimal}", block).next();
-        failure.figures.derive(Field::Limit, memory.and_then(|(_, found)| found.bytes(Field::Limit)));
+        if let Some((memory, found)) = template::find(doc, "memory…{limit:decimal}", block).next() {
+            failure.take_figures(limits.start..memory.end, &found);
+        }
     }
     // Slurm says "OOM Killed", and people say it too.
     !doc.slice(failure.span.clone()).contains([' ', '_'])

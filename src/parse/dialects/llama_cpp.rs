@@ -51,7 +51,7 @@ const fn purpose(template: &'static str) -> Message {
 /// MXNet and others print the same words, but none says what it was allocating.
 fn cuda_malloc(doc: &Doc, failure: &mut Failure) -> bool {
     failure.read_before(doc, 1, "allocating {requested} on device {index:B}");
-    (failure.figures.count() > 0 || failure.near(doc, 20, &["llama", "ggml"])) && place(doc, failure)
+    (failure.figures.count() > 0 || failure.rests_on(doc, 20, &["llama", "ggml"])) && place(doc, failure)
 }
 
 fn buffer_size(doc: &Doc, failure: &mut Failure) -> bool {

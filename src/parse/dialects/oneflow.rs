@@ -12,5 +12,5 @@ pub(super) const DIALECT: Dialect = Dialect::new(Framework::OneFlow, &[
 fn unless_pytorch(doc: &Doc, failure: &mut Failure) -> bool {
     !doc.slice(failure.span.clone()).ends_with("iB")
         && !failure.near(doc, 2, &["capacity", "capacty"])
-        && failure.near(doc, 60, &["oneflow"])
+        && failure.rests_on(doc, 60, &["oneflow"])
 }

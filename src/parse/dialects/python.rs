@@ -1,6 +1,7 @@
 //! Python itself, and the errors of the operating system that it passes on.
 
 use super::prelude::*;
+use crate::parse::machine::address_limit;
 
 pub(super) const DIALECT: Dialect = Dialect::new(Framework::Python, &[
     Message::host("MemoryError").shared().refine(is_class_name),
@@ -30,5 +31,7 @@ fn is_class_name(doc: &Doc, failure: &mut Failure) -> bool {
 
 /// Without a limit on address space, the usual reason is a `noexec` mount.
 fn under_a_limit(doc: &Doc, failure: &mut Failure) -> bool {
-    failure.near(doc, 0, &["Cannot allocate memory"]) || crate::parse::machine::address_limit(doc).is_some()
+    let limit = address_limit(doc).map(|(_, span)| span);
+    failure.context.extend(limit.clone());
+    limit.is_some() || failure.near(doc, 0, &["Cannot allocate memory"])
 }

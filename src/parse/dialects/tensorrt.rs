@@ -40,5 +40,5 @@ const SKIPPED: Message = Message::harmless("Skipping tactic");
 /// Alone, the message is as often about an unsupported layer.
 fn after_memory_trouble(doc: &Doc, failure: &mut Failure) -> bool {
     failure.read_before(doc, 60, "Tactic Device request: {requested} Available: {free}");
-    failure.near(doc, 60, &["out of memory", "insufficient memory", "insuficient memory", "memory is insufficient"])
+    failure.rests_on(doc, 60, &["out of memory", "insufficient memory", "insuficient memory", "memory is insufficient"])
 }

@@ -1,0 +1,78 @@
+//! Turns ranked causes into fixes, and says which of the usual ones cannot work.
+
+mod numbers;
+mod plan;
+mod ruled_out;
+mod spelling;
+
+pub(crate) use spelling::spellings;
+
+use crate::explain;
+use crate::ids::{Cause, Confidence, Cost, Direction, Fix, Status};
+use crate::incident::Incident;
+use crate::rules::Ranking;
+use crate::text::{Text, tr};
+
+const MAX_FIXES: usize = 3;
+const MAX_RULED_OUT: usize = 4;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Advice {
+    /// Best first.
+    pub(crate) steps: Vec<Step>,
+    pub(crate) ruled_out: Vec<(Fix, Text)>,
+    /// What would settle the doubt.
+    pub(crate) next_check: Option<Text>,
+}
+
+/// A fix, as this job would make it.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub(crate) fix: Fix,
+    pub(crate) action: Text,
+    /// Ready to paste.
+    pub(crate) code: Option<String>,
+    pub(crate) cost: Cost,
+    pub(crate) direction: Option<Direction>,
+}
+
+pub(crate) fn advise(incident: &Incident, ranking: &Ranking) -> Advice {
+    let objection = |fix| ruled_out::objection(fix, incident, ranking);
+    let workable = |cause| plan::plan(cause, incident).into_iter().filter(|&fix| objection(fix).is_none()).map(move |fix| (fix, cause));
+    let mut fixes: Vec<(Fix, Cause)> = ranking.first().into_iter().flat_map(workable).collect();
+    let is_doubtful = ranking.causes.first().is_some_and(|first| first.confidence == Confidence::Possible);
+    for (place, runner_up) in ranking.causes.iter().enumerate().skip(1) {
+        let is_new = |(fix, _): &(Fix, Cause)| fixes.iter().take(MAX_FIXES - 1).all(|(known, _)| known != fix);
+        let Some(first) = workable(runner_up.cause).next().filter(is_new) else { continue };
+        fixes.retain(|&(fix, _)| fix != first.0);
+        // When the log cannot decide, the list covers the second cause too.
+        let slot = if is_doubtful && place == 1 { MAX_FIXES - 1 } else { usize::MAX };
+        fixes.insert(slot.min(fixes.len()), first);
+    }
+    fixes.truncate(MAX_FIXES);
+
+    let tempting = ruled_out::tempting(incident, ranking).into_iter();
+    Advice {
+        steps: fixes.into_iter().map(|(fix, cause)| step(fix, cause, incident)).collect(),
+        ruled_out: tempting.filter_map(|fix| Some((fix, objection(fix)?))).take(MAX_RULED_OUT).collect(),
+        next_check: next_check(incident, ranking),
+    }
+}
+
+fn step(fix: Fix, cause: Cause, incident: &Incident) -> Step {
+    let page = explain::fix_page(fix);
+    let mut step = Step { fix, action: page.action.into(), code: spelling::spell(fix, incident), cost: page.cost, direction: None };
+    numbers::fill_in(&mut step, cause, incident);
+    step
+}
+
+fn next_check(incident: &Incident, ranking: &Ranking) -> Option<Text> {
+    if incident.status == Status::Suspected && incident.is_kill() {
+        return Some(tr!(
+            "see whether the kernel sent the kill: sudo dmesg -T | grep -i 'killed process'; or rerun under: whyoom run -- COMMAND",
+            "确认是不是内核杀死的：sudo dmesg -T | grep -i 'killed process'；或者这样重跑：whyoom run -- 命令"
+        ));
+    }
+    let first = ranking.causes.first().filter(|first| first.confidence != Confidence::Certain)?;
+    Some(explain::cause_page(first.cause).check.into())
+}

@@ -1,0 +1,275 @@
+//! The report as JSON. These types are the contract: fields may be added, never changed.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Format, Style, words};
+use crate::advice::Step;
+use crate::ids::{self, Confidence, Cost, DeviceKind, Direction, Framework, Phase, Resource, Status};
+use crate::measurements::Measurements;
+use crate::parse::{self, Field};
+use crate::rules::Ranked;
+use crate::text::Lang;
+
+/// The diagnosis of one job's logs.
+#[derive(Serialize, JsonSchema)]
+struct Report {
+    /// The version of this format.
+    schema: u32,
+    /// The version of whyoom.
+    version: &'static str,
+    /// The files that were read. Empty for standard input.
+    files: Vec<String>,
+    /// The root failure first. Empty when the input shows no out-of-memory failure.
+    incidents: Vec<Incident>,
+    /// What to do when there is no incident.
+    hint: Option<String>,
+    /// What could not be read, or was dropped at a limit.
+    notes: Vec<String>,
+    /// How many different secrets, names and addresses were replaced.
+    masked: usize,
+}
+
+/// One failure, however often it was printed. What the log does not state is null.
+#[derive(Serialize, JsonSchema)]
+struct Incident {
+    status: Status,
+    framework: Framework,
+    resource: Resource,
+    device: Device,
+    operator: Option<String>,
+    phase: Option<Phase>,
+    memory: Memory,
+    occurrences: u64,
+    /// Best first.
+    causes: Vec<Cause>,
+    /// Best first.
+    fixes: Vec<Fix>,
+    ruled_out: Vec<RuledOut>,
+    /// The one command or experiment that would settle the doubt.
+    next_check: Option<String>,
+    /// Where the message stands.
+    file: Option<String>,
+    line: Option<u64>,
+    message: String,
+    /// The ranks and the devices that it was printed for.
+    ranks: Vec<u32>,
+    devices: Vec<u64>,
+    /// The libraries on the stack or named in the log.
+    libraries: Vec<&'static str>,
+    /// The innermost frame of the user's own code.
+    location: Option<Frame>,
+    /// Outermost first.
+    traceback: Vec<Frame>,
+    settings: BTreeMap<&'static str, Value>,
+    versions: BTreeMap<&'static str, String>,
+    /// Only from `whyoom run`.
+    measured: Option<Measured>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Device {
+    kind: Option<DeviceKind>,
+    /// Among the devices that the job could see.
+    index: Option<u64>,
+}
+
+/// Whole bytes.
+#[derive(Serialize, JsonSchema)]
+struct Memory {
+    requested: Option<u64>,
+    /// The capacity of the device or host.
+    total: Option<u64>,
+    /// What the message calls allocated or in use.
+    allocated: Option<u64>,
+    /// Includes `allocated`.
+    reserved: Option<u64>,
+    free: Option<u64>,
+    /// A cap below the capacity.
+    limit: Option<u64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Cause {
+    id: ids::Cause,
+    confidence: Confidence,
+    evidence: Vec<Evidence>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Evidence {
+    /// In the original input. Null for what was measured or supplied.
+    line: Option<u64>,
+    /// What the line shows.
+    text: String,
+    file: Option<String>,
+    /// The line itself, or the part of a long one.
+    quote: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Fix {
+    id: ids::Fix,
+    summary: String,
+    /// Ready to paste. `N` stands for a number that the log does not give.
+    code: Option<String>,
+    cost: Cost,
+    /// Only for `adjust-reservation`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    direction: Option<Direction>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RuledOut {
+    id: ids::Fix,
+    why: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Frame {
+    path: String,
+    line: Option<u32>,
+    function: String,
+    source: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Measured {
+    /// `address-space`, `data`, `cgroup`, `shm` or `machine`.
+    limit_kind: Option<&'static str>,
+    limit: Option<u64>,
+    peak: u64,
+    /// Bytes a second, if use rose steadily.
+    growth: Option<u64>,
+    /// Seconds since the start, and bytes of the counter that the limit applies to.
+    samples: Vec<(f64, u64)>,
+    /// Largest first.
+    processes: Vec<Process>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Process {
+    pid: u32,
+    name: String,
+    bytes: u64,
+}
+
+/// The JSON Schema of a report.
+pub fn schema() -> String {
+    let generator = schemars::generate::SchemaSettings::draft2020_12().for_serialize().into_generator();
+    format!("{:#}\n", generator.into_root_schema_for::<Report>().as_value())
+}
+
+pub(super) fn render(report: &super::Report, style: &Style) -> String {
+    let mut mask = report.mask(style);
+    let mut value = to_value(report, style.lang);
+    visit_strings(&mut value, &mut |text| *text = mask.apply(text));
+    value["masked"] = mask.count().into();
+    if style.format == Format::JsonLine { format!("{value}\n") } else { format!("{value:#}\n") }
+}
+
+/// Calls `visit` on every string that may hold text from a log.
+pub(super) fn visit_strings(value: &mut Value, visit: &mut dyn FnMut(&mut String)) {
+    match value {
+        Value::String(text) => visit(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| visit_strings(item, visit)),
+        Value::Object(fields) => fields.iter_mut().filter(|(key, _)| *key != "versions").for_each(|(_, field)| visit_strings(field, visit)),
+        _ => {}
+    }
+}
+
+pub(super) fn to_value(report: &super::Report, lang: Lang) -> Value {
+    serde_json::json!(Report {
+        schema: 1,
+        version: env!("CARGO_PKG_VERSION"),
+        files: report.files.clone(),
+        incidents: report.incidents.iter().map(|found| incident(found, lang)).collect(),
+        hint: report.incidents.is_empty().then(|| words::hint(report).get(lang).to_owned()),
+        notes: report.notes.iter().map(|note| note.get(lang).to_owned()).collect(),
+        masked: 0,
+    })
+}
+
+fn incident(super::Incident { facts, ranking, advice }: &super::Incident, lang: Lang) -> Incident {
+    Incident {
+        status: facts.status,
+        framework: facts.framework,
+        resource: facts.resource,
+        device: Device { kind: facts.device, index: facts.bytes(Field::Index).filter(|_| facts.on_device()) },
+        operator: facts.figures.operator.clone(),
+        phase: facts.phase,
+        memory: Memory {
+            requested: facts.requested(),
+            total: facts.bytes(Field::Total),
+            allocated: facts.bytes(Field::Allocated),
+            reserved: facts.bytes(Field::Reserved),
+            free: facts.bytes(Field::Free),
+            limit: facts.bytes(Field::Limit),
+        },
+        occurrences: facts.occurrences,
+        causes: ranking.causes.iter().map(|ranked| cause(ranked, lang)).collect(),
+        fixes: advice.steps.iter().map(|step| fix(step, lang)).collect(),
+        ruled_out: advice.ruled_out.iter().map(|(id, why)| RuledOut { id: *id, why: why.get(lang).to_owned() }).collect(),
+        next_check: advice.next_check.as_ref().map(|check| check.get(lang).to_owned()),
+        file: facts.cite.as_ref().and_then(|cite| cite.file.clone()),
+        line: facts.cite.as_ref().map(|cite| cite.line),
+        message: facts.message.clone(),
+        ranks: facts.ranks.iter().copied().collect(),
+        devices: facts.devices.iter().copied().collect(),
+        libraries: facts.libraries.iter().map(|library| library.name()).collect(),
+        location: facts.user_frame.as_ref().map(frame),
+        traceback: facts.frames.iter().map(frame).collect(),
+        settings: facts.settings.iter().map(|(key, setting)| (key.id(), setting_value(&setting.value))).collect(),
+        versions: facts.versions.iter().cloned().collect(),
+        measured: facts.measured.as_ref().map(measured),
+    }
+}
+
+fn cause(ranked: &Ranked, lang: Lang) -> Cause {
+    let mut evidence = Vec::new();
+    for reason in &ranked.reasons {
+        let mut cites: Vec<_> = reason.cites.iter().map(Some).collect();
+        cites.dedup_by_key(|cite| cite.map(|cite| (&cite.file, cite.line)));
+        cites.resize(cites.len().max(1), None);
+        evidence.extend(cites.into_iter().map(|cite| Evidence {
+            line: cite.map(|cite| cite.line),
+            text: reason.text.get(lang).to_owned(),
+            file: cite.and_then(|cite| cite.file.clone()),
+            quote: cite.map(|cite| cite.quote.clone()),
+        }));
+    }
+    Cause { id: ranked.cause, confidence: ranked.confidence, evidence }
+}
+
+fn fix(step: &Step, lang: Lang) -> Fix {
+    let action = step.action.get(lang);
+    let summary = step.code.as_ref().map_or(action.to_owned(), |code| format!("{action}: {code}"));
+    Fix { id: step.fix, summary, code: step.code.clone(), cost: step.cost, direction: step.direction }
+}
+
+fn frame(frame: &parse::Frame) -> Frame {
+    Frame { path: frame.path.clone(), line: frame.line, function: frame.function.clone(), source: frame.source.clone() }
+}
+
+fn setting_value(value: &parse::Value) -> Value {
+    match value {
+        parse::Value::Number(number) if number.fract() == 0.0 => (*number as u64).into(),
+        parse::Value::Number(number) => (*number).into(),
+        parse::Value::Switch(is_on) => (*is_on).into(),
+        parse::Value::Word(word) => word.as_str().into(),
+    }
+}
+
+fn measured(measured: &Measurements) -> Measured {
+    Measured {
+        limit_kind: measured.limit.map(|(kind, _)| kind.id()),
+        limit: measured.limit.map(|(_, bytes)| bytes),
+        peak: measured.peak(),
+        growth: measured.growth().map(|rate| rate as u64),
+        samples: measured.samples.iter().map(|&(seconds, bytes)| ((seconds * 1e3).round() / 1e3, bytes)).collect(),
+        processes: measured.processes.iter().map(|(pid, name, bytes)| Process { pid: *pid, name: name.clone(), bytes: *bytes }).collect(),
+    }
+}

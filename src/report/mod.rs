@@ -1,0 +1,143 @@
+//! A finished diagnosis, and its forms: terminal text, Markdown and JSON.
+
+mod bar;
+mod json;
+mod markdown;
+mod mask;
+mod overview;
+mod terminal;
+mod words;
+
+pub use json::schema;
+pub use overview::Overview;
+pub(crate) use terminal::wrap;
+pub(crate) use words::cost_name;
+
+use crate::advice::Advice;
+use crate::clean::Cite;
+use crate::ids::{Cause, Confidence, Fix, Framework, Resource, Status};
+use crate::incident;
+use crate::parse::OtherError;
+use crate::rules::Ranking;
+use crate::text::{Lang, Text};
+use mask::Mask;
+
+/// The diagnosis of one job.
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub(crate) incidents: Vec<Incident>,
+    /// The names of the logs that have one.
+    pub(crate) files: Vec<String>,
+    /// What could not be read, or was dropped at a limit.
+    pub(crate) notes: Vec<Text>,
+    pub(crate) input_was_empty: bool,
+    /// What the logs show instead, when they show no incident.
+    pub(crate) other_error: Option<(OtherError, Cite)>,
+}
+
+/// One out-of-memory failure, with its causes and fixes.
+#[derive(Clone, Debug)]
+pub struct Incident {
+    pub(crate) facts: incident::Incident,
+    pub(crate) ranking: Ranking,
+    pub(crate) advice: Advice,
+}
+
+/// A form of a report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// One screen for a terminal.
+    #[default]
+    Text,
+    /// An indented JSON document.
+    Json,
+    /// The same document on one line.
+    JsonLine,
+    /// For a bug report on GitHub.
+    Markdown,
+}
+
+/// How to write a report. Start from [`Style::default`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Style {
+    /// The form.
+    pub format: Format,
+    /// The language of sentences. Ids, keys and code are the same in all.
+    pub lang: Lang,
+    /// Whether text has ANSI colours.
+    pub color: bool,
+    /// The columns that text is wrapped to.
+    pub width: usize,
+    /// Whether user names, hosts and addresses are replaced. Secrets always are.
+    pub redact: bool,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self { format: Format::Text, lang: Lang::En, color: false, width: 80, redact: false }
+    }
+}
+
+impl Report {
+    /// The root failure first.
+    pub fn incidents(&self) -> &[Incident] {
+        &self.incidents
+    }
+
+    /// Whether any failure was not recovered from.
+    pub fn ran_out_of_memory(&self) -> bool {
+        self.incidents.iter().any(|incident| incident.status() != Status::Recovered)
+    }
+
+    /// The report as text that ends in a newline.
+    pub fn render(&self, style: &Style) -> String {
+        match style.format {
+            Format::Text => terminal::render(self, style),
+            Format::Json | Format::JsonLine => json::render(self, style),
+            Format::Markdown => markdown::render(self, style),
+        }
+    }
+
+    /// A mask that knows the names in this report, so that it replaces each the same way throughout.
+    fn mask(&self, style: &Style) -> Mask {
+        let mut mask = Mask::new(style.redact);
+        if style.redact {
+            json::visit_strings(&mut json::to_value(self, style.lang), &mut |text| mask.learn(text));
+        }
+        mask
+    }
+}
+
+impl Incident {
+    /// Whether it ended the job.
+    pub fn status(&self) -> Status {
+        self.facts.status
+    }
+
+    /// The software whose message reports it.
+    pub fn framework(&self) -> Framework {
+        self.facts.framework
+    }
+
+    /// The memory that ran out.
+    pub fn resource(&self) -> Resource {
+        self.facts.resource
+    }
+
+    /// The size of the request that failed, in bytes, if the log states it.
+    pub fn requested(&self) -> Option<u64> {
+        self.facts.requested()
+    }
+
+    /// Best first.
+    pub fn causes(&self) -> impl Iterator<Item = (Cause, Confidence)> {
+        self.ranking.causes.iter().map(|ranked| (ranked.cause, ranked.confidence))
+    }
+
+    /// Best first.
+    pub fn fixes(&self) -> impl Iterator<Item = Fix> {
+        self.advice.steps.iter().map(|step| step.fix)
+    }
+}

@@ -1,0 +1,68 @@
+//! A row for each of many jobs, and a count by cause.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::mask::Mask;
+use super::{Report, Style, words};
+use crate::ids::{Cause, Status};
+use crate::size::Bytes;
+use crate::text::{Lang, Text, tr};
+
+/// Summarises many jobs' reports as they come, without keeping them.
+#[derive(Debug)]
+pub struct Overview {
+    lang: Lang,
+    mask: Mask,
+    jobs: usize,
+    failed: usize,
+    causes: BTreeMap<Cause, usize>,
+}
+
+impl Overview {
+    /// An overview of no jobs yet.
+    pub fn new(style: &Style) -> Self {
+        Self { lang: style.lang, mask: Mask::new(style.redact), jobs: 0, failed: 0, causes: BTreeMap::new() }
+    }
+
+    /// Counts a job, and returns its row.
+    pub fn add(&mut self, report: &Report) -> String {
+        self.jobs += 1;
+        self.failed += usize::from(report.ran_out_of_memory());
+        let cells = match report.incidents.first() {
+            Some(root) if root.status() != Status::Recovered => {
+                let first = root.causes().next();
+                first.iter().for_each(|&(cause, _)| *self.causes.entry(cause).or_insert(0) += 1);
+                [
+                    Text::plain(first.map_or("?", |(cause, _)| cause.id())),
+                    first.map(|(_, confidence)| words::confidence_name(confidence).into()).unwrap_or_default(),
+                    words::place(&root.facts),
+                    Text::plain(root.requested().map(|bytes| Bytes(bytes).to_string()).unwrap_or_default()),
+                ]
+            }
+            Some(_) => [tr!("recovered", "已恢复"), Text::default(), Text::default(), Text::default()],
+            None => [Text::plain("-"), Text::default(), Text::default(), Text::default()],
+        };
+        let pad = |(cell, width): (&Text, usize)| {
+            let cell = cell.get(self.lang);
+            format!("{cell}{} ", " ".repeat(width.saturating_sub(cell.width())))
+        };
+        let columns: String = cells.iter().zip([18, 9, 11, 11]).map(pad).collect();
+        let name = report.files.first().map_or("-", String::as_str);
+        self.mask.learn(name);
+        format!("{columns}{}\n", self.mask.apply(name))
+    }
+
+    /// How many jobs failed, by first cause.
+    pub fn totals(&self) -> String {
+        let Self { jobs, failed, .. } = self;
+        let mut text = format!("\n{}\n", tr!("{failed} of {jobs} ran out of memory", "{jobs} 个任务中有 {failed} 个内存不足").get(self.lang));
+        let mut causes: Vec<_> = self.causes.iter().collect();
+        causes.sort_by_key(|&(_, count)| Reverse(count));
+        text.extend(causes.iter().map(|(cause, count)| format!("{count:>6}  {cause}\n")));
+        text.extend(words::masked(self.mask.count()).map(|note| format!("{}\n", note.get(self.lang))));
+        text
+    }
+}

@@ -1,0 +1,232 @@
+//! The report as one screen of text.
+
+use colored::Color;
+use textwrap::{Options, WordSplitter};
+use unicode_width::UnicodeWidthStr;
+
+use super::mask::Mask;
+use super::{Incident, Report, Style, bar, words};
+use crate::explain::{cause_page, fix_page};
+use crate::ids::Confidence;
+use crate::incident::{self, Part};
+use crate::measurements::Measurements;
+use crate::parse::Field;
+use crate::size::Bytes;
+use crate::text::{Text, tr};
+
+const BAR_WIDTH: usize = 50;
+
+/// Incidents after the first get a line each, up to this many.
+const MAX_OTHERS: usize = 5;
+
+const MAX_PROCESSES: usize = 3;
+
+/// Wraps text after `lead`, with later lines indented as far. Ends in a newline.
+pub(crate) fn wrap(text: &str, lead: &str, width: usize) -> String {
+    let indent = " ".repeat(lead.width());
+    // Paths and flags stay whole, so that they can be copied. Chinese has no spaces to break at.
+    let separator = if text.contains(|c| ('一'..='鿿').contains(&c)) { textwrap::WordSeparator::UnicodeBreakProperties } else { textwrap::WordSeparator::AsciiSpace };
+    let options = Options::new(width).initial_indent(lead).subsequent_indent(&indent).break_words(false).word_separator(separator);
+    textwrap::fill(text, options.word_splitter(WordSplitter::NoHyphenation).wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)) + "\n"
+}
+
+pub(super) fn render(report: &Report, style: &Style) -> String {
+    let mut screen = Screen { out: String::new(), style, mask: report.mask(style), names_files: report.files.len() > 1 };
+    match report.incidents.split_first() {
+        Some((root, others)) => {
+            screen.incident(root);
+            screen.others(others);
+        }
+        None => screen.nothing_found(report),
+    }
+    let notes = report.notes.iter().cloned();
+    for note in notes.chain(words::masked(screen.mask.count())).collect::<Vec<Text>>() {
+        screen.out.push('\n');
+        screen.line("", &tr!("note: {note}", "注：{note}", note), None);
+    }
+    screen.out
+}
+
+struct Screen<'a> {
+    out: String,
+    style: &'a Style,
+    mask: Mask,
+    names_files: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Ink {
+    Bold(Color),
+    Plain(Color),
+}
+
+const DIM: Ink = Ink::Plain(Color::BrightBlack);
+
+impl Screen<'_> {
+    /// Writes the codes itself: `colored` would ask the process's environment whether to.
+    fn paint(&self, text: &str, ink: Option<Ink>) -> String {
+        match ink.filter(|_| self.style.color && !text.is_empty()) {
+            Some(Ink::Bold(color)) => format!("\x1b[1;{}m{text}\x1b[0m", color.to_fg_str()),
+            Some(Ink::Plain(color)) => format!("\x1b[{}m{text}\x1b[0m", color.to_fg_str()),
+            None => text.to_owned(),
+        }
+    }
+
+    fn line(&mut self, lead: &str, text: &Text, ink: Option<Ink>) {
+        self.line_with_tag(lead, text, ink, None);
+    }
+
+    /// All text passes through here or [`Self::code`], and so through the mask.
+    fn line_with_tag(&mut self, lead: &str, text: &Text, ink: Option<Ink>, tag: Option<Text>) {
+        let (lang, width) = (self.style.lang, self.style.width);
+        let wrapped = wrap(&self.mask.apply(text.get(lang)), lead, width);
+        let lines: Vec<String> = wrapped.lines().map(|line| self.paint(line, ink)).collect();
+        self.out += &lines.join("\n");
+        if let Some(tag) = tag {
+            let tag = self.mask.apply(tag.get(lang));
+            let used = wrapped.lines().last().map_or(0, str::width);
+            let gap = match width.checked_sub(used + tag.width()) {
+                Some(gap @ 2..) => " ".repeat(gap),
+                _ => format!("\n{}", " ".repeat(width.saturating_sub(tag.width()))),
+            };
+            self.out += &(gap + &self.paint(&tag, Some(DIM)));
+        }
+        self.out.push('\n');
+    }
+
+    /// Never wrapped, so that it can be pasted.
+    fn code(&mut self, lead: &str, code: &str, ink: Ink) {
+        let code = self.mask.apply(code);
+        self.out += &format!("{lead}{}\n", self.paint(&code, Some(ink)));
+    }
+
+    fn heading(&mut self, text: &Text, color: Color) {
+        self.out.push('\n');
+        self.line("", text, Some(Ink::Bold(color)));
+    }
+
+    fn nothing_found(&mut self, report: &Report) {
+        self.line("", &words::NOTHING_FOUND.into(), Some(Ink::Bold(Color::Green)));
+        self.line("  ", &words::hint(report), None);
+        if let Some((_, cite)) = &report.other_error {
+            self.line_with_tag("  > ", &Text::plain(&cite.quote), None, words::lines(std::slice::from_ref(cite), self.names_files));
+        }
+    }
+
+    fn incident(&mut self, Incident { facts, ranking, advice }: &Incident) {
+        let line = words::lines(facts.cite.as_slice(), self.names_files);
+        self.line_with_tag("", &words::headline(facts), Some(Ink::Bold(Color::Red)), line);
+        if let Some(location) = facts.user_frame.as_ref().map(words::location) {
+            self.line("  ", &tr!("at {location}", "位置 {location}"), None);
+        }
+        if let Some(repeats) = words::repeats(facts) {
+            self.line("  ", &repeats, None);
+        }
+        self.memory(facts);
+
+        self.out.push('\n');
+        for ranked in &ranking.causes {
+            let (confidence, title, id) = (words::confidence_name(ranked.confidence), cause_page(ranked.cause).title, ranked.cause);
+            let ink = if ranked.confidence == Confidence::Possible { Ink::Plain(Color::Yellow) } else { Ink::Bold(Color::Yellow) };
+            self.line("", &tr!("{confidence}: {title}  [{id}]", "{confidence}：{title}  [{id}]", confidence, title), Some(ink));
+            for reason in &ranked.reasons {
+                self.line_with_tag("  - ", &reason.text, None, words::lines(&reason.cites, self.names_files));
+            }
+        }
+        if !advice.steps.is_empty() {
+            self.heading(&tr!("try", "可以尝试"), Color::Green);
+        }
+        for (nth, step) in advice.steps.iter().enumerate() {
+            self.line_with_tag(&format!("  {}. ", nth + 1), &step.action, None, Some(words::cost_name(step.cost).into()));
+            step.code.iter().for_each(|code| self.code("     ", code, Ink::Plain(Color::Cyan)));
+        }
+        if !advice.ruled_out.is_empty() {
+            self.heading(&tr!("won't help", "不会有用"), Color::Blue);
+        }
+        for (fix, why) in &advice.ruled_out {
+            let name = fix_page(*fix).name;
+            self.line("  - ", &tr!("{name}: {why}", "{name}：{why}", name, why), None);
+        }
+        let is_doubtful = ranking.causes.first().is_none_or(|first| first.confidence == Confidence::Possible);
+        if let Some(check) = &advice.next_check {
+            self.heading(&if is_doubtful { tr!("the log cannot tell; to find out", "仅凭日志无法确定；下一步") } else { tr!("to confirm", "确认方法") }, Color::Blue);
+            self.line("  ", check, None);
+        }
+    }
+
+    fn memory(&mut self, facts: &incident::Incident) {
+        let (parts, request) = (facts.ledger(), facts.requested().map(Bytes));
+        if !parts.is_empty() || request.is_some() || facts.measured.is_some() {
+            self.out.push('\n');
+        }
+        if let Some(measured) = &facts.measured {
+            self.measured(measured);
+        } else if let Some(capacity) = facts.capacity().filter(|_| !parts.is_empty()) {
+            self.bar(facts, &parts, capacity);
+        }
+        let Some(request) = request else { return };
+        let text = match facts.shortfall().map(Bytes) {
+            Some(short) if short != request => tr!("asked for {request}, {short} more than was free", "申请 {request}，比空闲的多 {short}"),
+            _ => tr!("asked for {request}", "申请 {request}"),
+        };
+        self.line("  ", &text, None);
+    }
+
+    fn bar(&mut self, facts: &incident::Incident, parts: &[(Part, u64)], capacity: u64) {
+        let ink = |part| Some(Ink::Plain(match part {
+            Part::Tensors | Part::InUse => Color::Blue,
+            Part::Idle => Color::Cyan,
+            Part::Outside | Part::OtherProcesses => Color::Magenta,
+            Part::Free => Color::Green,
+        }));
+        let width = BAR_WIDTH.min(self.style.width.saturating_sub(24));
+        let cells = bar::cells(parts, capacity, width);
+        let drawn: String = cells.iter().map(|&(part, count)| self.paint(&bar::glyph(part).to_string().repeat(count), ink(part))).collect();
+        let unknown = "·".repeat(width.saturating_sub(cells.iter().map(|(_, count)| count).sum()));
+        let size = Bytes(capacity);
+        let is_limit = facts.bytes(Field::Total).is_none() && facts.bytes(Field::Limit) == Some(capacity);
+        let label = if is_limit { tr!("limit {size}", "上限 {size}") } else { Text::plain(size.to_string()) };
+        self.out += &format!("  {drawn}{unknown}  {}\n ", label.get(self.style.lang));
+
+        let mut used = 1;
+        for &(part, bytes) in parts {
+            let entry = format!(" {} {}", words::part_name(part, facts).get(self.style.lang), Bytes(bytes));
+            if used > 1 && used + 4 + entry.width() > self.style.width {
+                self.out += "\n ";
+                used = 1;
+            }
+            let gap = if used > 1 { "   " } else { " " };
+            self.out += &format!("{gap}{}{entry}", self.paint(&bar::glyph(part).to_string(), ink(part)));
+            used += gap.len() + 1 + entry.width();
+        }
+        self.out.push('\n');
+    }
+
+    fn measured(&mut self, measured: &Measurements) {
+        if let Some(((kind, limit), &(seconds, _))) = measured.limit.zip(measured.samples.last()) {
+            let line = bar::sparkline(&measured.samples, limit, BAR_WIDTH.min(self.style.width.saturating_sub(16)));
+            self.out += &format!("  {}  {seconds:.1} s\n", self.paint(&line, Some(Ink::Plain(Color::Blue))));
+            let (peak, limit, name) = (Bytes(measured.peak()), Bytes(limit), kind.name());
+            self.line("  ", &tr!("reached {peak} of {limit}, {name}", "峰值 {peak}，{name}为 {limit}", name), None);
+        }
+        let processes = measured.processes.iter().take(MAX_PROCESSES).map(|(pid, name, bytes)| Text::plain(format!("{name} ({pid}) {}", Bytes(*bytes))));
+        let processes = words::list(processes);
+        if !measured.processes.is_empty() {
+            self.line("  ", &tr!("resident at the end: {processes}", "结束时的常驻内存：{processes}", processes), None);
+        }
+    }
+
+    fn others(&mut self, others: &[Incident]) {
+        if !others.is_empty() {
+            self.heading(&tr!("also in the log", "日志中还有"), Color::Blue);
+        }
+        for other in others.iter().take(MAX_OTHERS) {
+            let headline = words::headline(&other.facts);
+            let cause = other.ranking.first().map(|cause| format!("  [{cause}]")).unwrap_or_default();
+            self.line_with_tag("  - ", &tr!("{headline}{cause}", "{headline}{cause}", headline), None, words::lines(other.facts.cite.as_slice(), self.names_files));
+        }
+        if let Some(more @ 1..) = others.len().checked_sub(MAX_OTHERS) {
+            self.line("  ", &tr!("and {more} more, which --format json lists", "另有 {more} 个，可用 --format json 查看"), None);
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! The wording that the forms of a report share.
+
+use super::Report;
+use crate::clean::Cite;
+use crate::ids::{Confidence, Cost, DeviceKind, Framework, Phase, Resource, Status};
+use crate::incident::{Incident, Part};
+use crate::parse::{Field, Frame, OtherError, Value};
+use crate::text::{Phrase, Text, tr};
+
+pub(crate) fn cost_name(cost: Cost) -> Phrase {
+    match cost {
+        Cost::Free => Phrase::new("free", "无代价"),
+        Cost::Slower => Phrase::new("slower", "变慢"),
+        Cost::ChangesResults => Phrase::new("changes results", "影响结果"),
+    }
+}
+
+pub(super) fn confidence_name(confidence: Confidence) -> Phrase {
+    match confidence {
+        Confidence::Certain => Phrase::new("certain", "确定"),
+        Confidence::Likely => Phrase::new("likely", "很可能"),
+        Confidence::Possible => Phrase::new("possible", "可能"),
+    }
+}
+
+pub(super) fn part_name(part: Part, incident: &Incident) -> Text {
+    let framework = framework_name(incident.framework);
+    match part {
+        Part::Tensors => tr!("tensors", "张量"),
+        Part::InUse if incident.framework == Framework::Paddle => tr!("in use, by any process", "已用（含其他进程）"),
+        Part::InUse => tr!("in use", "已用"),
+        Part::Idle => tr!("idle cache", "闲置缓存"),
+        Part::Outside => tr!("outside {framework}", "{framework} 之外"),
+        Part::OtherProcesses => tr!("other processes", "其他进程"),
+        Part::Free => tr!("free", "空闲"),
+    }
+}
+
+pub(super) fn phase_name(phase: Phase) -> Phrase {
+    match phase {
+        Phase::Init => Phrase::new("start-up", "初始化"),
+        Phase::Load => Phrase::new("loading the model", "加载模型"),
+        Phase::Data => Phrase::new("loading data", "加载数据"),
+        Phase::Forward => Phrase::new("forward pass", "前向传播"),
+        Phase::Loss => Phrase::new("loss", "计算 loss"),
+        Phase::Backward => Phrase::new("backward pass", "反向传播"),
+        Phase::Optimizer => Phrase::new("optimizer step", "优化器更新"),
+        Phase::Eval => Phrase::new("evaluation", "评估"),
+        Phase::Generate => Phrase::new("generation", "生成"),
+        Phase::Compile => Phrase::new("compiling", "编译"),
+        Phase::Save => Phrase::new("saving", "保存"),
+    }
+}
+
+pub(super) fn framework_name(framework: Framework) -> &'static str {
+    use Framework::*;
+    match framework {
+        PyTorch => "PyTorch",
+        Paddle => "Paddle",
+        TensorFlow => "TensorFlow",
+        Jax => "JAX",
+        Mxnet => "MXNet",
+        MindSpore => "MindSpore",
+        OneFlow => "OneFlow",
+        Caffe => "Caffe",
+        Cupy => "CuPy",
+        Rapids => "RAPIDS",
+        Numba => "Numba",
+        Numpy => "NumPy",
+        Python => "Python",
+        Arrow => "Arrow",
+        Xgboost => "XGBoost",
+        OnnxRuntime => "ONNX Runtime",
+        TensorRt => "TensorRT",
+        Triton => "Triton",
+        Vllm => "vLLM",
+        Sglang => "SGLang",
+        CTranslate2 => "CTranslate2",
+        Mlx => "MLX",
+        OpenCv => "OpenCV",
+        Nccl => "NCCL",
+        Cuda => "CUDA",
+        Cpp => "C++",
+        Ray => "Ray",
+        Linux => "Linux",
+        Slurm => "Slurm",
+        Pbs => "PBS",
+        Lsf => "LSF",
+        Kubernetes => "Kubernetes",
+        Docker => "Docker",
+        LlamaCpp | Unknown => framework.id(),
+    }
+}
+
+/// `GPU 0`, `the TPU`, `host RAM`.
+pub(super) fn place(incident: &Incident) -> Text {
+    let kind = match (incident.resource, incident.device) {
+        (Resource::Host, _) => return tr!("host RAM", "主机内存"),
+        (Resource::Shm, _) => return Text::plain("/dev/shm"),
+        (Resource::OnChip, _) => return tr!("on-chip memory", "片上内存"),
+        (_, Some(DeviceKind::Tpu)) => "TPU",
+        (_, Some(DeviceKind::Npu)) => "NPU",
+        (_, Some(DeviceKind::Xpu)) => "XPU",
+        (_, Some(DeviceKind::Mps)) => "Apple GPU",
+        (_, Some(_)) => "GPU",
+        (_, None) => return tr!("the device", "设备"),
+    };
+    incident.bytes(Field::Index).map_or_else(|| tr!("the {kind}", "{kind}"), |index| Text::plain(format!("{kind} {index}")))
+}
+
+/// What failed and where, on one line.
+pub(super) fn headline(incident: &Incident) -> Text {
+    let place = place(incident);
+    let what = match incident.resource {
+        Resource::Device => tr!("out of memory on {place}", "{place} 显存不足", place),
+        Resource::Shm => tr!("out of shared memory (/dev/shm)", "共享内存（/dev/shm）不足"),
+        _ => tr!("out of {place}", "{place}不足", place),
+    };
+    let what = match incident.status {
+        Status::Suspected if incident.is_kill() => tr!("killed, perhaps {what}", "进程被杀死，疑似{what}", what),
+        Status::Suspected => tr!("perhaps {what}", "疑似 {what}", what),
+        Status::Recovered => tr!("{what}, and recovered", "{what}，已恢复", what),
+        Status::Fatal => what,
+    };
+    let framework = (incident.framework != Framework::Unknown).then(|| Text::plain(framework_name(incident.framework)));
+    let operator = incident.figures.operator.as_ref().filter(|&name| name != "backward").map(|name| tr!("in {name}", "算子 {name}"));
+    let details = list(framework.into_iter().chain(incident.phase.map(|phase| phase_name(phase).into())).chain(operator));
+    if details.en.is_empty() { what } else { tr!("{what}: {details}", "{what}：{details}", what, details) }
+}
+
+pub(super) fn list(items: impl IntoIterator<Item = Text>) -> Text {
+    let items: Vec<Text> = items.into_iter().collect();
+    Text { zh: Text::join(items.clone(), "，").zh, ..Text::join(items, ", ") }
+}
+
+/// How often and where, when that is more than once.
+pub(super) fn repeats(incident: &Incident) -> Option<Text> {
+    let count = incident.occurrences;
+    let (ranks, devices) = (numbers(incident.ranks.iter().map(|&rank| rank.into())), numbers(incident.devices.iter().copied()));
+    let parts = [
+        (count > 1).then(|| tr!("printed {count} times", "出现 {count} 次")),
+        (incident.ranks.len() > 1).then(|| tr!("on ranks {ranks}", "rank {ranks}")),
+        (incident.ranks.len() == 1).then(|| tr!("on rank {ranks}", "rank {ranks}")),
+        (incident.devices.len() > 1).then(|| tr!("on devices {devices}", "设备 {devices}")),
+    ];
+    Some(list(parts.into_iter().flatten())).filter(|text| !text.en.is_empty())
+}
+
+/// `0-3, 6` for sorted numbers.
+fn numbers(sorted: impl Iterator<Item = u64>) -> String {
+    let sorted: Vec<u64> = sorted.collect();
+    let runs = sorted.chunk_by(|one, next| next - one == 1).map(|run| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    });
+    runs.collect::<Vec<_>>().join(", ")
+}
+
+/// `train.py:12 in main`.
+pub(super) fn location(frame: &Frame) -> String {
+    let line = frame.line.map(|line| format!(":{line}")).unwrap_or_default();
+    let function = if frame.function.is_empty() { String::new() } else { format!(" in {}", frame.function) };
+    format!("{}{line}{function}", frame.path)
+}
+
+/// `line 7`, `lines 7, 9`, or `job.err:7` when there are several files.
+pub(super) fn lines(cites: &[Cite], names_files: bool) -> Option<Text> {
+    let mut places: Vec<(Option<&str>, u64)> = cites.iter().map(|cite| (cite.file.as_deref().filter(|_| names_files), cite.line)).collect();
+    places.sort_unstable();
+    places.dedup();
+    let spelled: Vec<String> = places.iter().map(|(file, line)| file.map_or(line.to_string(), |file| format!("{file}:{line}"))).collect();
+    let numbers = spelled.join(", ");
+    match places[..] {
+        [] => None,
+        [(Some(_), _), ..] => Some(Text::plain(numbers)),
+        [_] => Some(tr!("line {numbers}", "第 {numbers} 行")),
+        _ => Some(tr!("lines {numbers}", "第 {numbers} 行")),
+    }
+}
+
+pub(super) fn value(value: &Value) -> String {
+    match value {
+        Value::Number(number) => number.to_string(),
+        Value::Switch(is_on) => if *is_on { "on" } else { "off" }.to_owned(),
+        Value::Word(word) => word.clone(),
+    }
+}
+
+pub(super) const NOTHING_FOUND: Phrase = Phrase::new("no out-of-memory failure found", "没有发现内存或显存不足的错误");
+
+/// What to do when there is no incident.
+pub(super) fn hint(report: &Report) -> Text {
+    if report.input_was_empty {
+        return tr!(
+            "The input was empty. Errors go to standard error, so pipe with 2>&1. A job that the kernel kills prints nothing into a pipe: use set -o pipefail, look in dmesg, or start it with whyoom run.",
+            "输入为空。报错写在标准错误里，请加上 2>&1。被内核杀死的任务不会向管道输出任何内容：请使用 set -o pipefail、查看 dmesg，或用 whyoom run 启动。"
+        );
+    }
+    match report.other_error.as_ref().map(|(kind, _)| kind) {
+        Some(OtherError::Launcher) => tr!(
+            "This is a launcher's report that a child failed. The child's own error is usually further up, or in the log of the rank that failed first.",
+            "这只是启动器在报告子进程失败。子进程自己的报错通常在更前面，或在最先失败的那个 rank 的日志里。"
+        ),
+        Some(OtherError::DeadProcess) => tr!(
+            "A process died and the log does not say why. Look further up for its error, and in sudo dmesg -T for a kill.",
+            "有进程退出了，但日志没有说明原因。请往前找它的报错，并用 sudo dmesg -T 查看是否被内核杀死。"
+        ),
+        Some(OtherError::Timeout) => tr!(
+            "Ranks timed out waiting for another. That one's error is usually in its own log, up to half an hour earlier.",
+            "一些 rank 等待另一个 rank 超时。后者的报错通常在它自己的日志里，最多可早半小时。"
+        ),
+        Some(OtherError::Unrelated) => tr!("The log shows another error, which is not about memory running out.", "日志里有别的错误，与内存不足无关。"),
+        Some(OtherError::Hearsay) | None => tr!(
+            "A useful paste holds the error message itself, its whole traceback, and the command or settings of the run.",
+            "请提供报错信息本身、完整的调用栈，以及运行的命令或配置。"
+        ),
+    }
+}
+
+pub(super) fn masked(count: usize) -> Option<Text> {
+    let noun = if count == 1 { "item was" } else { "items were" };
+    (count > 0).then(|| tr!("{count} private {noun} masked", "已遮盖 {count} 处隐私信息"))
+}
