@@ -6,30 +6,37 @@ use std::fmt;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Serialize, Serializer};
 
-/// Declares an enum whose variants have stable string ids.
+/// Declares an enum whose variants have stable string ids. A public one can also be listed.
 macro_rules! ids {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident = $id:literal,)+ }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[non_exhaustive]
-        pub enum $name {
-            $(#[doc = concat!("`", $id, "`")] $variant,)+
-        }
+    ($(#[$doc:meta])* pub $name:ident { $($variant:ident = $id:literal,)+ }) => {
+        ids! { @with pub, $(#[$doc])* #[non_exhaustive] $name { $($variant = $id,)+ } }
 
         impl $name {
             /// Every value, in a fixed order.
             pub const ALL: &[Self] = &[$(Self::$variant,)+];
 
-            /// The id that reports print.
-            pub const fn id(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $id,)+
-                }
-            }
-
             /// The value with this id.
             pub fn from_id(id: &str) -> Option<Self> {
                 Self::ALL.iter().copied().find(|value| value.id() == id)
+            }
+        }
+    };
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $id:literal,)+ }) => {
+        ids! { @with pub(crate), $(#[$doc])* $name { $($variant = $id,)+ } }
+    };
+    (@with $vis:vis, $(#[$doc:meta])* $name:ident { $($variant:ident = $id:literal,)+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        $vis enum $name {
+            $(#[doc = concat!("`", $id, "`")] $variant,)+
+        }
+
+        impl $name {
+            /// The id that reports print.
+            $vis const fn id(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $id,)+
+                }
             }
         }
 
@@ -59,7 +66,7 @@ macro_rules! ids {
 
 ids! {
     /// What went wrong.
-    Cause {
+    pub Cause {
         Activations = "activations",
         Attention = "attention",
         Logits = "logits",
@@ -91,7 +98,7 @@ ids! {
 
 ids! {
     /// A change that can make the job fit.
-    Fix {
+    pub Fix {
         ReduceBatch = "reduce-batch",
         ReduceInput = "reduce-input",
         MixedPrecision = "mixed-precision",
@@ -130,7 +137,7 @@ ids! {
 
 ids! {
     /// The software whose message reports the failure.
-    Framework {
+    pub Framework {
         PyTorch = "pytorch",
         Paddle = "paddle",
         TensorFlow = "tensorflow",
@@ -171,7 +178,7 @@ ids! {
 
 ids! {
     /// The kind of memory that ran out.
-    Resource {
+    pub Resource {
         Device = "device",
         Host = "host",
         Shm = "shm",
@@ -213,7 +220,7 @@ ids! {
 
 ids! {
     /// Whether the failure ended the job, most serious first.
-    Status {
+    pub Status {
         Fatal = "fatal",
         Suspected = "suspected",
         Recovered = "recovered",
@@ -222,7 +229,7 @@ ids! {
 
 ids! {
     /// How far the evidence supports a cause, weakest first.
-    Confidence {
+    pub Confidence {
         Possible = "possible",
         Likely = "likely",
         Certain = "certain",

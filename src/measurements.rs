@@ -50,7 +50,9 @@ impl Limit {
 
     pub(crate) fn name(self) -> Phrase {
         match self {
-            Self::AddressSpace => Phrase::new("the limit on address space (ulimit -v)", "地址空间上限（ulimit -v）"),
+            Self::AddressSpace => {
+                Phrase::new("the limit on address space (ulimit -v)", "地址空间上限（ulimit -v）")
+            }
             Self::Data => Phrase::new("the limit on data (ulimit -d)", "数据段上限（ulimit -d）"),
             Self::Cgroup => Phrase::new("the cgroup's limit", "cgroup 上限"),
             Self::Shm => Phrase::new("the size of /dev/shm", "/dev/shm 的容量"),
@@ -77,12 +79,18 @@ impl Measurements {
             return None;
         }
         // Peaks, since use within a step rises and falls.
-        let parts = (0..=PARTS).map(|nth| &later[nth * later.len() / (PARTS + 1)..(nth + 1) * later.len() / (PARTS + 1)]);
-        let peaks: Vec<(f64, u64)> = parts.filter_map(|part| part.iter().copied().max_by_key(|&(_, bytes)| bytes)).collect();
+        let parts = (0..=PARTS).map(|nth| {
+            &later[nth * later.len() / (PARTS + 1)..(nth + 1) * later.len() / (PARTS + 1)]
+        });
+        let peaks: Vec<(f64, u64)> =
+            parts.filter_map(|part| part.iter().copied().max_by_key(|&(_, bytes)| bytes)).collect();
         let (first, last) = (peaks.first()?, peaks.last()?);
         let rise = last.1.checked_sub(first.1)?;
-        let is_even = peaks.windows(2).all(|pair| share(pair[1].1.saturating_sub(pair[0].1), rise) >= 0.3 / PARTS as f64);
-        (is_even && share(rise, last.1) >= 0.03 && last.0 > first.0).then(|| rise as f64 / (last.0 - first.0))
+        let is_even = peaks
+            .windows(2)
+            .all(|pair| share(pair[1].1.saturating_sub(pair[0].1), rise) >= 0.3 / PARTS as f64);
+        (is_even && share(rise, last.1) >= 0.03 && last.0 > first.0)
+            .then(|| rise as f64 / (last.0 - first.0))
     }
 
     pub(crate) fn peak(&self) -> u64 {
@@ -98,7 +106,11 @@ impl Measurements {
             return None;
         }
         let (rate, limit, name) = (Bytes(rate as u64), Bytes(limit), kind.name());
-        let time = if seconds < 120.0 { format!("{seconds:.0} s") } else { format!("{:.0} min", seconds / 60.0) };
+        let time = if seconds < 120.0 {
+            format!("{seconds:.0} s")
+        } else {
+            format!("{:.0} min", seconds / 60.0)
+        };
         let text = tr!(
             "memory is growing by {rate} a second; at that rate it reaches {name}, {limit}, in about {time}",
             "内存每秒增长 {rate}；照此速度，约 {time} 后将达到{name}（{limit}）",

@@ -29,15 +29,20 @@ impl Model {
     pub(crate) fn named(name: &str) -> Option<Self> {
         let key = squeezed(name);
         let parameters = parameters_in_name(name);
-        let mut models = rows().filter_map(Self::from_row).filter(|_| !key.contains("distil") && !key.contains("albert") && !key.contains("deberta"));
+        let mut models = rows().filter_map(Self::from_row).filter(|_| {
+            !key.contains("distil") && !key.contains("albert") && !key.contains("deberta")
+        });
         models.find(|model| {
             let size = parameters_in_name(&format!("-{}", model.size));
-            key.contains(model.family) && if size.is_some() { size == parameters } else { key.contains(model.size) }
+            key.contains(model.family)
+                && if size.is_some() { size == parameters } else { key.contains(model.size) }
         })
     }
 
     pub(crate) fn larger_siblings(self) -> impl Iterator<Item = Self> {
-        rows().filter_map(Self::from_row).filter(move |other| other.family == self.family && other.hidden > self.hidden)
+        rows()
+            .filter_map(Self::from_row)
+            .filter(move |other| other.family == self.family && other.hidden > self.hidden)
     }
 }
 

@@ -38,13 +38,31 @@ impl std::error::Error for SettingError {}
 /// Reads a value, and says what it expects.
 type Reader = (fn(&str) -> Option<Value>, &'static str);
 
-const COUNT: Reader = (|text| text.parse::<u32>().ok().filter(|&n| n > 0).map(|n| Value::Number(n.into())), "a whole number above 0");
-const ANY_COUNT: Reader = (|text| text.parse::<u32>().ok().map(|n| Value::Number(n.into())), "a whole number");
+const COUNT: Reader = (
+    |text| text.parse::<u32>().ok().filter(|&n| n > 0).map(|n| Value::Number(n.into())),
+    "a whole number above 0",
+);
+const ANY_COUNT: Reader =
+    (|text| text.parse::<u32>().ok().map(|n| Value::Number(n.into())), "a whole number");
 const SWITCH: Reader = (|text| crate::parse::switch(text).map(Value::Switch), "on or off");
 const WORD: Reader = (|text| (!text.is_empty()).then(|| Value::Word(text.to_owned())), "a name");
-const DTYPE: Reader = (|text| crate::size::element_size(text).map(|_| Value::Word(text.to_owned())), "a type such as fp32 or bf16");
-const FRACTION: Reader = (|text| text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).map(Value::Number), "a fraction from 0 to 1");
-const PARAMETERS: Reader = (|text| text.parse().ok().or_else(|| crate::model::parameters_in_name(text)).map(|n: u64| Value::Number(n as f64)), "a count such as 7b");
+const DTYPE: Reader = (
+    |text| crate::size::element_size(text).map(|_| Value::Word(text.to_owned())),
+    "a type such as fp32 or bf16",
+);
+const FRACTION: Reader = (
+    |text| text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).map(Value::Number),
+    "a fraction from 0 to 1",
+);
+const PARAMETERS: Reader = (
+    |text| {
+        text.parse()
+            .ok()
+            .or_else(|| crate::model::parameters_in_name(text))
+            .map(|n: u64| Value::Number(n as f64))
+    },
+    "a count such as 7b",
+);
 
 const KEYS: &[(Key, Reader)] = &[
     (Key::Batch, COUNT),
@@ -70,11 +88,18 @@ impl FromStr for Setting {
 
     fn from_str(text: &str) -> Result<Self, SettingError> {
         let (name, value) = text.split_once('=').unwrap_or((text, ""));
-        let Some(&(key, (read, expected))) = KEYS.iter().find(|(key, _)| key.id() == name.replace('-', "_")) else {
+        let Some(&(key, (read, expected))) =
+            KEYS.iter().find(|(key, _)| key.id() == name.replace('-', "_"))
+        else {
             let known: Vec<&str> = KEYS.iter().map(|(key, _)| key.id()).collect();
-            return Err(SettingError(format!("unknown key; the known ones are {}", known.join(", "))));
+            return Err(SettingError(format!(
+                "unknown key; the known ones are {}",
+                known.join(", ")
+            )));
         };
-        let value = read(value).ok_or_else(|| SettingError(format!("write {name}=VALUE, where the value is {expected}")))?;
+        let value = read(value).ok_or_else(|| {
+            SettingError(format!("write {name}=VALUE, where the value is {expected}"))
+        })?;
         Ok(Self { key, value })
     }
 }

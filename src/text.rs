@@ -67,7 +67,8 @@ impl Text {
     }
 
     pub(crate) fn join(parts: impl IntoIterator<Item = Self>, separator: &str) -> Self {
-        let (en, zh): (Vec<String>, Vec<String>) = parts.into_iter().map(|part| (part.en, part.zh)).unzip();
+        let (en, zh): (Vec<String>, Vec<String>) =
+            parts.into_iter().map(|part| (part.en, part.zh)).unzip();
         Self { en: en.join(separator), zh: zh.join(separator) }
     }
 }

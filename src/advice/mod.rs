@@ -38,11 +38,19 @@ pub(crate) struct Step {
 
 pub(crate) fn advise(incident: &Incident, ranking: &Ranking) -> Advice {
     let objection = |fix| ruled_out::objection(fix, incident, ranking);
-    let workable = |cause| plan::plan(cause, incident).into_iter().filter(|&fix| objection(fix).is_none()).map(move |fix| (fix, cause));
+    let workable = |cause| {
+        plan::plan(cause, incident)
+            .into_iter()
+            .filter(|&fix| objection(fix).is_none())
+            .map(move |fix| (fix, cause))
+    };
     let mut fixes: Vec<(Fix, Cause)> = ranking.first().into_iter().flat_map(workable).collect();
-    let is_doubtful = ranking.causes.first().is_some_and(|first| first.confidence == Confidence::Possible);
+    let is_doubtful =
+        ranking.causes.first().is_some_and(|first| first.confidence == Confidence::Possible);
     for (place, runner_up) in ranking.causes.iter().enumerate().skip(1) {
-        let is_new = |(fix, _): &(Fix, Cause)| fixes.iter().take(MAX_FIXES - 1).all(|(known, _)| known != fix);
+        let is_new = |(fix, _): &(Fix, Cause)| {
+            fixes.iter().take(MAX_FIXES - 1).all(|(known, _)| known != fix)
+        };
         let Some(first) = workable(runner_up.cause).next().filter(is_new) else { continue };
         fixes.retain(|&(fix, _)| fix != first.0);
         // When the log cannot decide, the list covers the second cause too.
@@ -54,14 +62,23 @@ pub(crate) fn advise(incident: &Incident, ranking: &Ranking) -> Advice {
     let tempting = ruled_out::tempting(incident, ranking).into_iter();
     Advice {
         steps: fixes.into_iter().map(|(fix, cause)| step(fix, cause, incident)).collect(),
-        ruled_out: tempting.filter_map(|fix| Some((fix, objection(fix)?))).take(MAX_RULED_OUT).collect(),
+        ruled_out: tempting
+            .filter_map(|fix| Some((fix, objection(fix)?)))
+            .take(MAX_RULED_OUT)
+            .collect(),
         next_check: next_check(incident, ranking),
     }
 }
 
 fn step(fix: Fix, cause: Cause, incident: &Incident) -> Step {
     let page = explain::fix_page(fix);
-    let mut step = Step { fix, action: page.action.into(), code: spelling::spell(fix, incident), cost: page.cost, direction: None };
+    let mut step = Step {
+        fix,
+        action: page.action.into(),
+        code: spelling::spell(fix, incident),
+        cost: page.cost,
+        direction: None,
+    };
     numbers::fill_in(&mut step, cause, incident);
     step
 }

@@ -21,21 +21,43 @@ fn first_for(cause: Cause, incident: &Incident) -> &'static [Fix] {
     match cause {
         Cause::Activations => activations(incident),
         Cause::Weights => weights(incident),
-        Cause::Attention if incident.framework == Framework::OnnxRuntime => &[ReduceBatch, ReduceInput],
-        Cause::Attention if incident.share_of_capacity(incident.requested()) > Some(4.0) => &[ReduceInput, EfficientAttention],
+        Cause::Attention if incident.framework == Framework::OnnxRuntime => {
+            &[ReduceBatch, ReduceInput]
+        }
+        Cause::Attention if incident.share_of_capacity(incident.requested()) > Some(4.0) => {
+            &[ReduceInput, EfficientAttention]
+        }
         Cause::OptimizerState if has_several => &[ShardModel, CpuOffload, LighterOptimizer],
         Cause::OversizedTensor if incident.is(Kind::InputCopy) => &[StreamData, ReduceBatch, Chunk],
-        Cause::OversizedTensor if incident.has(Clue::InAllPairs) || incident.has(Clue::InDensify) => &[Chunk, CheckShape],
-        Cause::OversizedTensor if incident.has(Clue::InDataSet) || incident.has(Clue::SaysLargeDataSet) => &[Chunk, StreamData, CheckShape],
-        Cause::KvCache if incident.is(Kind::KvPoolFull) => &[ReduceBatch, AdjustReservation, ReduceContext],
+        Cause::OversizedTensor
+            if incident.has(Clue::InAllPairs) || incident.has(Clue::InDensify) =>
+        {
+            &[Chunk, CheckShape]
+        }
+        Cause::OversizedTensor
+            if incident.has(Clue::InDataSet) || incident.has(Clue::SaysLargeDataSet) =>
+        {
+            &[Chunk, StreamData, CheckShape]
+        }
+        Cause::KvCache if incident.is(Kind::KvPoolFull) => {
+            &[ReduceBatch, AdjustReservation, ReduceContext]
+        }
         Cause::KvCache if is_llama_cpp => &[ReduceContext, Quantize, CpuOffload],
         Cause::KvCache if !incident.is_serving() => &[ReduceInput, ReduceBatch, Quantize],
-        Cause::KvCache if incident.settings.number(Key::Fraction).is_some_and(|share| share < 0.8) => &[AdjustReservation],
+        Cause::KvCache
+            if incident.settings.number(Key::Fraction).is_some_and(|share| share < 0.8) =>
+        {
+            &[AdjustReservation]
+        }
         Cause::OtherProcess if incident.is(Kind::StartupShare) => &[FreeDevice, AdjustReservation],
-        Cause::Preallocation if incident.is_serving() && !incident.is(Kind::StartupShare) => &[AdjustReservation, ReduceBatch],
+        Cause::Preallocation if incident.is_serving() && !incident.is(Kind::StartupShare) => {
+            &[AdjustReservation, ReduceBatch]
+        }
         Cause::Workspace if is_llama_cpp => &[CpuOffload, ReduceBatch, ReduceContext],
         Cause::Workspace if incident.is_serving() => &[ReduceWorkspace, AdjustReservation],
-        Cause::Workspace if incident.is(Kind::Library) => &[ReduceBatch, FreeDevice, ReduceWorkspace],
+        Cause::Workspace if incident.is(Kind::Library) => {
+            &[ReduceBatch, FreeDevice, ReduceWorkspace]
+        }
         Cause::MemoryCap if incident.on_device() => &[AdjustReservation],
         Cause::HostWorkers if incident.is_loading() => &[LowMemoryLoad, MoreMemory],
         Cause::HostOffload if incident.is(Kind::OffloadSpace) => &[DisableOffload],
@@ -47,16 +69,30 @@ fn first_for(cause: Cause, incident: &Incident) -> &'static [Fix] {
 }
 
 fn activations(incident: &Incident) -> &'static [Fix] {
-    let is_text = incident.settings.get(Key::SeqLen).is_some() || incident.uses(Library::Transformers) || incident.uses(Library::Trainer);
+    let is_text = incident.settings.get(Key::SeqLen).is_some()
+        || incident.uses(Library::Transformers)
+        || incident.uses(Library::Trainer);
     match incident.is_training() {
-        _ if incident.framework == Framework::LlamaCpp => &[ReduceBatch, EfficientAttention, ReduceContext, CpuOffload],
+        _ if incident.framework == Framework::LlamaCpp => {
+            &[ReduceBatch, EfficientAttention, ReduceContext, CpuOffload]
+        }
         _ if incident.is_serving() => &[ReduceBatch, AdjustReservation, ReduceContext],
-        _ if incident.has(Clue::InTileable) || incident.has(Clue::InAllPairs) => &[Chunk, ReduceInput],
-        _ if incident.device == Some(DeviceKind::Mps) && incident.bytes(Field::Limit).is_some() => &[ReduceBatch, ReduceInput, AdjustReservation],
-        _ if incident.has(Clue::SaysLargeInput) && !incident.has(Clue::SaysLargeBatch) => &[ReduceInput, ReduceBatch, Chunk],
-        Some(false) if incident.phase == Some(Phase::Eval) || incident.batch() > Some(1) => &[ReduceBatch, ReduceInput, Chunk],
+        _ if incident.has(Clue::InTileable) || incident.has(Clue::InAllPairs) => {
+            &[Chunk, ReduceInput]
+        }
+        _ if incident.device == Some(DeviceKind::Mps) && incident.bytes(Field::Limit).is_some() => {
+            &[ReduceBatch, ReduceInput, AdjustReservation]
+        }
+        _ if incident.has(Clue::SaysLargeInput) && !incident.has(Clue::SaysLargeBatch) => {
+            &[ReduceInput, ReduceBatch, Chunk]
+        }
+        Some(false) if incident.phase == Some(Phase::Eval) || incident.batch() > Some(1) => {
+            &[ReduceBatch, ReduceInput, Chunk]
+        }
         Some(false) => &[ReduceInput, ReduceBatch, Chunk],
-        _ if incident.settings.element_size() == Some(4) => &[ReduceBatch, MixedPrecision, GradientCheckpointing],
+        _ if incident.settings.element_size() == Some(4) => {
+            &[ReduceBatch, MixedPrecision, GradientCheckpointing]
+        }
         _ if is_text => &[ReduceBatch, GradientCheckpointing, ReduceInput],
         _ => &[],
     }
@@ -73,7 +109,9 @@ fn weights(incident: &Incident) -> &'static [Fix] {
         _ if incident.on_host() => &[LowMemoryLoad, SmallerDtype, MoreMemory],
         _ if incident.is_serving() => &[Quantize, ShardModel, CpuOffload],
         _ if incident.device_count() > 1 => &[ShardModel, Quantize, SmallerDtype],
-        _ if incident.has(Clue::UnderDiffusion) || incident.uses(Library::Diffusers) => &[CpuOffload, SmallerDtype, Quantize],
+        _ if incident.has(Clue::UnderDiffusion) || incident.uses(Library::Diffusers) => {
+            &[CpuOffload, SmallerDtype, Quantize]
+        }
         _ => &[],
     }
 }

@@ -12,11 +12,23 @@ pub(super) fn tempting(incident: &Incident, ranking: &Ranking) -> Vec<Fix> {
     let usual = [
         (ReduceBatch, true),
         (AssignDevices, incident.on_device() && incident.device_count() > 1),
-        (AllocatorConfig, matches!(incident.framework, Framework::PyTorch | Framework::TensorFlow) && incident.resource != Resource::Shm),
+        (
+            AllocatorConfig,
+            matches!(incident.framework, Framework::PyTorch | Framework::TensorFlow)
+                && incident.resource != Resource::Shm,
+        ),
         (RaiseShm, incident.machine.shm.is_some()),
-        (CpuOffload, incident.on_host() && (incident.is_kill() || ranking.first() == Some(Cause::HostOffload))),
+        (
+            CpuOffload,
+            incident.on_host()
+                && (incident.is_kill() || ranking.first() == Some(Cause::HostOffload)),
+        ),
         (AdjustReservation, incident.is_serving()),
-        (MixedPrecision, ranking.first() == Some(Cause::Activations) && incident.settings.element_size() == Some(2)),
+        (
+            MixedPrecision,
+            ranking.first() == Some(Cause::Activations)
+                && incident.settings.element_size() == Some(2),
+        ),
         (GradientCheckpointing, incident.settings.is_on(Key::Checkpointing)),
     ];
     usual.into_iter().filter(|&(_, is_tempting)| is_tempting).map(|(fix, _)| fix).collect()
@@ -42,25 +54,52 @@ fn already_done(fix: Fix, incident: &Incident) -> Option<Text> {
     let is_on = match fix {
         ReduceBatch if incident.batch() == Some(1) => {
             return Some(match incident.framework {
-                Framework::Paddle => tr!("the batch size is already 1; Paddle prints that advice every time", "batch size 已经是 1；这条建议 Paddle 每次都会打印"),
+                Framework::Paddle => tr!(
+                    "the batch size is already 1; Paddle prints that advice every time",
+                    "batch size 已经是 1；这条建议 Paddle 每次都会打印"
+                ),
                 _ => tr!("the batch size is already 1", "batch size 已经是 1"),
             });
         }
-        ReduceBatch if incident.has(Clue::SaysBatchIsNoHelp) && incident.batch().is_none_or(|batch| batch <= 2) || fix == ReduceBatch && incident.is(Kind::NoBatchFits) => {
-            return Some(tr!("smaller batches were tried, and failed too", "已经试过更小的 batch，同样失败"));
+        ReduceBatch
+            if incident.has(Clue::SaysBatchIsNoHelp)
+                && incident.batch().is_none_or(|batch| batch <= 2)
+                || fix == ReduceBatch && incident.is(Kind::NoBatchFits) =>
+        {
+            return Some(tr!(
+                "smaller batches were tried, and failed too",
+                "已经试过更小的 batch，同样失败"
+            ));
         }
-        ReduceInput if incident.has(Clue::SaysInputIsNoHelp) => return Some(tr!("smaller inputs were tried, and failed too", "已经试过更小的输入，同样失败")),
-        FewerWorkers if settings.count(Key::Workers) == Some(0) => return Some(tr!("there are no workers", "没有 worker 可减")),
+        ReduceInput if incident.has(Clue::SaysInputIsNoHelp) => {
+            return Some(tr!(
+                "smaller inputs were tried, and failed too",
+                "已经试过更小的输入，同样失败"
+            ));
+        }
+        FewerWorkers if settings.count(Key::Workers) == Some(0) => {
+            return Some(tr!("there are no workers", "没有 worker 可减"));
+        }
         MixedPrecision => settings.element_size() == Some(2) || settings.is_quantized(),
-        SmallerDtype => settings.element_size() == Some(2) || settings.is_quantized() || incident.is_serving(),
+        SmallerDtype => {
+            settings.element_size() == Some(2) || settings.is_quantized() || incident.is_serving()
+        }
         Quantize => settings.is_quantized() && !incident.is_serving(),
-        GradientCheckpointing => settings.is_on(Key::Checkpointing) || incident.has(Clue::UnderCheckpointing) || incident.uses(Library::BmTrain),
-        EfficientAttention => settings.word(Key::Attention).is_some_and(|name| name.contains("flash")),
+        GradientCheckpointing => {
+            settings.is_on(Key::Checkpointing)
+                || incident.has(Clue::UnderCheckpointing)
+                || incident.uses(Library::BmTrain)
+        }
+        EfficientAttention => {
+            settings.word(Key::Attention).is_some_and(|name| name.contains("flash"))
+        }
         TrainFewerParams => settings.is_on(Key::Lora) || incident.uses(Library::Peft),
         CpuOffload => settings.is_on(Key::Offload) && incident.is_training() == Some(true),
         ShardModel => settings.is_sharded(),
         LighterOptimizer => settings.word(Key::Optimizer).is_some_and(|name| name.contains("8bit")),
-        AllocatorConfig => settings.is_on(Key::ExpandableSegments) || incident.has(Clue::SaysAllocatorIsNoHelp),
+        AllocatorConfig => {
+            settings.is_on(Key::ExpandableSegments) || incident.has(Clue::SaysAllocatorIsNoHelp)
+        }
         ReduceWorkspace => settings.is_on(Key::Eager),
         _ => false,
     };
@@ -69,34 +108,93 @@ fn already_done(fix: Fix, incident: &Incident) -> Option<Text> {
 
 fn wrong_memory(fix: Fix, incident: &Incident) -> Option<Text> {
     match fix {
-        CpuOffload if !incident.on_device() => Some(tr!("it is RAM that ran out, and offloading needs more of it", "耗尽的是内存，而 offload 需要更多内存")),
-        CpuOffload if incident.device == Some(DeviceKind::Mps) && incident.framework != Framework::LlamaCpp => Some(tr!("the device and the host share one memory", "设备与主机共用同一块内存")),
-        AllocatorConfig | ShardModel if !incident.on_device() => Some(tr!("that is for device memory, which is not what ran out", "它针对的是显存，而耗尽的不是显存")),
-        AllocatorConfig if incident.has(Clue::AsyncAllocator) => Some(tr!("the cudaMallocAsync allocator has no such options", "cudaMallocAsync 分配器没有这些选项")),
-        ReduceBatch if incident.resource == Resource::OnChip => Some(tr!("the kernel's need does not depend on the batch", "kernel 的需求与 batch 无关")),
+        CpuOffload if !incident.on_device() => Some(tr!(
+            "it is RAM that ran out, and offloading needs more of it",
+            "耗尽的是内存，而 offload 需要更多内存"
+        )),
+        CpuOffload
+            if incident.device == Some(DeviceKind::Mps)
+                && incident.framework != Framework::LlamaCpp =>
+        {
+            Some(tr!("the device and the host share one memory", "设备与主机共用同一块内存"))
+        }
+        AllocatorConfig | ShardModel if !incident.on_device() => Some(tr!(
+            "that is for device memory, which is not what ran out",
+            "它针对的是显存，而耗尽的不是显存"
+        )),
+        AllocatorConfig if incident.has(Clue::AsyncAllocator) => Some(tr!(
+            "the cudaMallocAsync allocator has no such options",
+            "cudaMallocAsync 分配器没有这些选项"
+        )),
+        ReduceBatch if incident.resource == Resource::OnChip => Some(tr!(
+            "the kernel's need does not depend on the batch",
+            "kernel 的需求与 batch 无关"
+        )),
         _ => None,
     }
 }
 
 fn wrong_moment(fix: Fix, incident: &Incident, ranking: &Ranking) -> Option<Text> {
     let cause = ranking.first();
-    let shrinks_pass = matches!(fix, ReduceBatch | GradientCheckpointing | MixedPrecision | EfficientAttention) || fix == ReduceInput && incident.figures.shape.is_empty();
-    if shrinks_pass && (incident.is_loading() || incident.is(Kind::StartupShare) || incident.is(Kind::DeviceQuery) || incident.is(Kind::CompilerKill)) {
+    let shrinks_pass =
+        matches!(fix, ReduceBatch | GradientCheckpointing | MixedPrecision | EfficientAttention)
+            || fix == ReduceInput && incident.figures.shape.is_empty();
+    if shrinks_pass
+        && (incident.is_loading()
+            || incident.is(Kind::StartupShare)
+            || incident.is(Kind::DeviceQuery)
+            || incident.is(Kind::CompilerKill))
+    {
         return Some(tr!("it failed before any batch was read", "还没读取任何 batch 就失败了"));
     }
-    if shrinks_pass && cause == Some(Cause::OptimizerState) && incident.phase == Some(Phase::Optimizer) {
-        return Some(tr!("the optimizer's state is the same size whatever the batch", "优化器状态的大小与 batch 无关"));
+    if shrinks_pass
+        && cause == Some(Cause::OptimizerState)
+        && incident.phase == Some(Phase::Optimizer)
+    {
+        return Some(tr!(
+            "the optimizer's state is the same size whatever the batch",
+            "优化器状态的大小与 batch 无关"
+        ));
     }
     if shrinks_pass && cause == Some(Cause::HostOffload) && incident.has(Clue::InOffloadOptimizer) {
-        return Some(tr!("the offloaded state is the same size whatever the batch", "卸载的状态大小与 batch 无关"));
+        return Some(tr!(
+            "the offloaded state is the same size whatever the batch",
+            "卸载的状态大小与 batch 无关"
+        ));
     }
     match fix {
-        GradientCheckpointing | LighterOptimizer | TrainFewerParams if incident.is_training() == Some(false) || incident.is_serving() => Some(tr!("nothing is being trained", "当前没有在训练")),
-        ReduceBatch if incident.is(Kind::ContextTooLong) => Some(tr!("it is a single request that does not fit", "放不下的是单个请求")),
-        AdjustReservation if incident.is_serving() && incident.phase == Some(Phase::Load) => Some(tr!("the weights are loaded before any share is taken", "权重在按比例预留显存之前就要加载")),
-        AdjustReservation if cause == Some(Cause::KvCache) && incident.settings.number(Key::Fraction) >= Some(0.95) => Some(tr!("the engine already has nearly the whole device", "引擎已经占用了几乎全部显存")),
-        AdjustReservation if cause == Some(Cause::KvCache) && (!incident.is_serving() || incident.framework == Framework::LlamaCpp) => Some(tr!("there is no reservation to adjust", "没有可调整的预留比例")),
-        MoreMemory if incident.bytes(Field::Requested) > Some(1 << 42) => Some(tr!("no machine has that much", "没有机器有这么多内存")),
+        GradientCheckpointing | LighterOptimizer | TrainFewerParams
+            if incident.is_training() == Some(false) || incident.is_serving() =>
+        {
+            Some(tr!("nothing is being trained", "当前没有在训练"))
+        }
+        ReduceBatch if incident.is(Kind::ContextTooLong) => {
+            Some(tr!("it is a single request that does not fit", "放不下的是单个请求"))
+        }
+        AdjustReservation if incident.is_serving() && incident.phase == Some(Phase::Load) => {
+            Some(tr!(
+                "the weights are loaded before any share is taken",
+                "权重在按比例预留显存之前就要加载"
+            ))
+        }
+        AdjustReservation
+            if cause == Some(Cause::KvCache)
+                && incident.settings.number(Key::Fraction) >= Some(0.95) =>
+        {
+            Some(tr!(
+                "the engine already has nearly the whole device",
+                "引擎已经占用了几乎全部显存"
+            ))
+        }
+        AdjustReservation
+            if cause == Some(Cause::KvCache)
+                && (!incident.is_serving() || incident.framework == Framework::LlamaCpp) =>
+        {
+            Some(tr!("there is no reservation to adjust", "没有可调整的预留比例"))
+        }
+        MoreMemory if incident.bytes(Field::Requested) > Some(1 << 42) => {
+            Some(tr!("no machine has that much", "没有机器有这么多内存"))
+        }
         _ => None,
     }
 }

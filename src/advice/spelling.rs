@@ -44,7 +44,9 @@ fn first_match(spellings: Spellings, incident: &Incident) -> Option<&'static str
         With(L::Vllm) if incident.framework == F::Vllm => true,
         With(library) => incident.uses(library),
         // A kill names no framework, and PyTorch is by far the commonest under one.
-        In(framework) => incident.framework == framework || framework == F::PyTorch && incident.is_kill(),
+        In(framework) => {
+            incident.framework == framework || framework == F::PyTorch && incident.is_kill()
+        }
         Under(clue, _) => incident.has(clue),
     };
     spellings.iter().find(|&&(scope, _)| applies(scope)).map(|&(_, code)| code)
@@ -139,7 +141,10 @@ fn table(fix: Fix) -> Spellings {
             (With(L::LlamaFactory), "flash_attn: fa2"),
             (With(L::Megatron), "--use-flash-attn"),
             (With(L::Diffusers), "pipe.enable_attention_slicing()"),
-            (Under(Clue::InFusedAttention, "SDPA that fell back"), "attn_implementation=\"flash_attention_2\""),
+            (
+                Under(Clue::InFusedAttention, "SDPA that fell back"),
+                "attn_implementation=\"flash_attention_2\"",
+            ),
             (With(L::Transformers), "from_pretrained(..., attn_implementation=\"sdpa\")"),
             (In(F::Paddle), "paddle.nn.functional.scaled_dot_product_attention(q, k, v)"),
             (In(F::PyTorch), "F.scaled_dot_product_attention(q, k, v)"),
@@ -153,9 +158,14 @@ fn table(fix: Fix) -> Spellings {
             (With(L::Trainer), "use_liger_kernel=True"),
             (In(F::Jax), "jax.lax.map(f, xs, batch_size=<N>)"),
         ],
-        NoGrad => &[(In(F::Paddle), "with paddle.no_grad():"), (In(F::PyTorch), "with torch.no_grad():")],
+        NoGrad => {
+            &[(In(F::Paddle), "with paddle.no_grad():"), (In(F::PyTorch), "with torch.no_grad():")]
+        }
         ReleaseReferences => &[
-            (Under(Clue::CodeRebuildsModel, "a second model"), "del model; gc.collect(); torch.cuda.empty_cache()"),
+            (
+                Under(Clue::CodeRebuildsModel, "a second model"),
+                "del model; gc.collect(); torch.cuda.empty_cache()",
+            ),
             (In(F::TensorFlow), "keras.backend.clear_session()"),
             (In(F::Cupy), "cupy.get_default_memory_pool().free_all_blocks()"),
             (In(F::Mlx), "mx.eval(outputs); mx.clear_cache()"),
@@ -163,16 +173,30 @@ fn table(fix: Fix) -> Spellings {
             (In(F::Paddle), "float(loss)"),
             (Under(Clue::UnderTraining, "a training loop"), "loss.item()"),
         ],
-        OffloadPredictions => &[(With(L::Trainer), "Trainer(..., preprocess_logits_for_metrics=lambda logits, _: logits.argmax(-1))")],
+        OffloadPredictions => &[(
+            With(L::Trainer),
+            "Trainer(..., preprocess_logits_for_metrics=lambda logits, _: logits.argmax(-1))",
+        )],
         AllocatorConfig => &[
             (In(F::PyTorch), "export PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True"),
             (In(F::TensorFlow), "export TF_GPU_ALLOCATOR=cuda_malloc_async"),
             (In(F::Jax), "export XLA_PYTHON_CLIENT_ALLOCATOR=platform"),
         ],
-        FreeDevice => &[(With(L::Ollama), "OLLAMA_MAX_LOADED_MODELS=1"), (In(F::PyTorch), "nvidia-smi"), (In(F::Vllm), "nvidia-smi"), (In(F::Paddle), "nvidia-smi")],
+        FreeDevice => &[
+            (With(L::Ollama), "OLLAMA_MAX_LOADED_MODELS=1"),
+            (In(F::PyTorch), "nvidia-smi"),
+            (In(F::Vllm), "nvidia-smi"),
+            (In(F::Paddle), "nvidia-smi"),
+        ],
         AssignDevices => &[
-            (Under(Clue::InCheckpointRead, "a checkpoint"), "torch.load(path, map_location=\"cpu\")"),
-            (Under(Clue::UnderDataParallel, "DataParallel"), "torchrun --nproc_per_node=gpu train.py"),
+            (
+                Under(Clue::InCheckpointRead, "a checkpoint"),
+                "torch.load(path, map_location=\"cpu\")",
+            ),
+            (
+                Under(Clue::UnderDataParallel, "DataParallel"),
+                "torchrun --nproc_per_node=gpu train.py",
+            ),
             (In(F::PyTorch), "torch.cuda.set_device(local_rank)"),
         ],
         ShardModel => &[
@@ -186,7 +210,10 @@ fn table(fix: Fix) -> Spellings {
             (With(L::Trainer), "fsdp=\"full_shard auto_wrap\""),
             (With(L::Lightning), "Trainer(strategy=\"fsdp\")"),
             (In(F::Paddle), "paddle.distributed.sharding.group_sharded_parallel"),
-            (Under(Clue::UnderTraining, "a training loop"), "torch.distributed.fsdp.FullyShardedDataParallel(model)"),
+            (
+                Under(Clue::UnderTraining, "a training loop"),
+                "torch.distributed.fsdp.FullyShardedDataParallel(model)",
+            ),
             (With(L::Transformers), "from_pretrained(..., device_map=\"auto\")"),
         ],
         CpuOffload => &[
@@ -202,7 +229,10 @@ fn table(fix: Fix) -> Spellings {
             (With(L::Megatron), "--optimizer-cpu-offload"),
             (With(L::DeepSpeed), "\"offload_optimizer\": {\"device\": \"cpu\"}"),
             (With(L::Lightning), "Trainer(strategy=\"deepspeed_stage_2_offload\")"),
-            (With(L::Diffusers), "pipe.enable_model_cpu_offload()  # in place of pipe.to(\"cuda\")"),
+            (
+                With(L::Diffusers),
+                "pipe.enable_model_cpu_offload()  # in place of pipe.to(\"cuda\")",
+            ),
             (With(L::Transformers), "from_pretrained(..., device_map=\"auto\")"),
         ],
         DisableOffload => &[
@@ -252,7 +282,10 @@ fn table(fix: Fix) -> Spellings {
         ReduceWorkspace => &[
             (With(L::Sglang), "--disable-cuda-graph"),
             (With(L::Vllm), "--enforce-eager"),
-            (In(F::TensorRt), "config.set_memory_pool_limit(trt.MemoryPoolType.WORKSPACE, 1 << 30)"),
+            (
+                In(F::TensorRt),
+                "config.set_memory_pool_limit(trt.MemoryPoolType.WORKSPACE, 1 << 30)",
+            ),
             (In(F::OnnxRuntime), "\"cudnn_conv_use_max_workspace\": \"0\""),
             (In(F::TensorFlow), "export TF_CUDNN_USE_AUTOTUNE=0"),
             (In(F::Paddle), "export FLAGS_cudnn_exhaustive_search=false"),
@@ -293,7 +326,9 @@ fn table(fix: Fix) -> Spellings {
             (In(F::Vllm), "docker run --ipc=host"),
             (In(F::Ray), "docker run --ipc=host"),
         ],
-        SmallerTiles => &[(In(F::Triton), "triton.Config({\"BLOCK_M\": 64, \"BLOCK_N\": 64}, num_stages=1)")],
+        SmallerTiles => {
+            &[(In(F::Triton), "triton.Config({\"BLOCK_M\": 64, \"BLOCK_N\": 64}, num_stages=1)")]
+        }
         SmallerModel | CheckConfig | CheckShape | RaisePagefile | FixEnvironment => &[],
     }
 }

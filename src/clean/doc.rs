@@ -118,7 +118,9 @@ impl Doc {
     }
 
     pub(crate) fn starts_word(&self, at: usize) -> bool {
-        let is_letter = |at: Option<usize>| at.and_then(|at| self.text.as_bytes().get(at)).is_some_and(u8::is_ascii_alphabetic);
+        let is_letter = |at: Option<usize>| {
+            at.and_then(|at| self.text.as_bytes().get(at)).is_some_and(u8::is_ascii_alphabetic)
+        };
         !(is_letter(Some(at)) && is_letter(at.checked_sub(1)))
     }
 

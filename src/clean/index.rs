@@ -38,7 +38,8 @@ pub(super) struct Index {
 
 impl Index {
     pub(super) fn new(text: &str) -> Self {
-        let (offsets, squeezed): (_, Vec<u8>) = squeeze(text).map(|(at, byte)| (at as u32, byte)).unzip();
+        let (offsets, squeezed): (_, Vec<u8>) =
+            squeeze(text).map(|(at, byte)| (at as u32, byte)).unzip();
         let mut grams = vec![false; 1 << 16];
         squeezed.windows(4).for_each(|gram| grams[slot(gram)] = true);
         Self { squeezed, offsets, grams }
@@ -49,7 +50,8 @@ impl Index {
         let needle: Vec<u8> = squeeze(phrase).map(|(_, byte)| byte).collect();
         let position = |at: usize| self.offsets.partition_point(|&offset| (offset as usize) < at);
         let may_occur = needle.windows(4).all(|gram| self.grams[slot(gram)]);
-        let (mut from, end) = if may_occur { (position(span.start), position(span.end)) } else { (0, 0) };
+        let (mut from, end) =
+            if may_occur { (position(span.start), position(span.end)) } else { (0, 0) };
         std::iter::from_fn(move || {
             let last = needle.len().checked_sub(1)?;
             let at = from + memmem::find(self.squeezed.get(from..end)?, &needle)?;

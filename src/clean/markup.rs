@@ -132,7 +132,8 @@ pub(super) fn unbox(line: &str) -> &str {
 /// Ray's count of the copies of a line that it left out.
 pub(super) fn cluster_repeats(line: &str) -> u64 {
     fn count(input: &str) -> IResult<&str, &str> {
-        let (rest, (_, count, _)) = (take_while(|c| c == ' '), digit1, tag("x across")).parse(input)?;
+        let (rest, (_, count, _)) =
+            (take_while(|c| c == ' '), digit1, tag("x across")).parse(input)?;
         Ok((rest, count))
     }
     let after = line.ends_with(']').then(|| line.rsplit_once("[repeated")).flatten();

@@ -37,7 +37,9 @@ fn terminal_width(lines: &[SourceLine]) -> Option<usize> {
     };
     let width = TERMINAL_WIDTHS.rev().find(|&width| piles_up(width))?;
     let cuts = || {
-        lines.windows(2).filter(|pair| is_full(&pair[0].text, width) && continues(&pair[0], &pair[1]))
+        lines
+            .windows(2)
+            .filter(|pair| is_full(&pair[0].text, width) && continues(&pair[0], &pair[1]))
     };
     // Records of one format are equally long too, but they all end alike.
     let endings: HashSet<String> =

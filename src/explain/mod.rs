@@ -27,10 +27,15 @@ pub fn explain(id: &str, style: &Style) -> Option<String> {
 
 /// A line for every cause and fix.
 pub fn explain_all(style: &Style) -> String {
-    let causes: Vec<Row> = Cause::ALL.iter().map(|&cause| (cause.id(), cause_page(cause).title.into())).collect();
-    let fixes: Vec<Row> = Fix::ALL.iter().map(|&fix| (fix.id(), fix_page(fix).name.into())).collect();
+    let causes: Vec<Row> =
+        Cause::ALL.iter().map(|&cause| (cause.id(), cause_page(cause).title.into())).collect();
+    let fixes: Vec<Row> =
+        Fix::ALL.iter().map(|&fix| (fix.id(), fix_page(fix).name.into())).collect();
     let (causes, fixes) = (table(&causes, style), table(&fixes, style));
-    let list = tr!("causes\n{causes}\nfixes\n{fixes}\nFor one of them: whyoom explain ID\n", "原因\n{causes}\n解决办法\n{fixes}\n查看某一项：whyoom explain ID\n");
+    let list = tr!(
+        "causes\n{causes}\nfixes\n{fixes}\nFor one of them: whyoom explain ID\n",
+        "原因\n{causes}\n解决办法\n{fixes}\n查看某一项：whyoom explain ID\n"
+    );
     list.get(style.lang).to_owned()
 }
 
@@ -47,7 +52,11 @@ fn of_cause(cause: Cause) -> Page {
     let check = page.check;
     Page {
         title: page.title.into(),
-        paragraphs: vec![page.about.into(), tr!("To confirm it, {check}.", "确认方法：{check}。", check), tr!("What to do:", "解决办法：")],
+        paragraphs: vec![
+            page.about.into(),
+            tr!("To confirm it, {check}.", "确认方法：{check}。", check),
+            tr!("What to do:", "解决办法："),
+        ],
         rows: page.fixes.iter().map(|&fix| (fix.id(), fix_page(fix).action.into())).collect(),
     }
 }
@@ -64,7 +73,9 @@ fn of_fix(fix: Fix) -> Page {
 
 fn table(rows: &[Row], style: &Style) -> String {
     let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-    rows.iter().map(|(name, text)| wrap(text.get(style.lang), &format!("  {name:width$}  "), style.width)).collect()
+    rows.iter()
+        .map(|(name, text)| wrap(text.get(style.lang), &format!("  {name:width$}  "), style.width))
+        .collect()
 }
 
 #[cfg(test)]
@@ -73,18 +84,31 @@ mod tests {
 
     /// The pages as one Markdown document.
     fn reference() -> String {
-        let mut text = String::from("# Causes and fixes\n\n`whyoom explain ID` prints the same pages, in English or Chinese.\n");
-        let mut section = |heading: &str, pages: Vec<(&str, Page)>, row: fn(&str, &str) -> String| {
-            text += &format!("\n## {heading}\n");
-            for (id, page) in pages {
-                text += &format!("\n### {id}\n\n**{}**\n", page.title.en);
-                text.extend(page.paragraphs.iter().map(|paragraph| format!("\n{}\n", paragraph.en)));
-                text += if page.rows.is_empty() { "" } else { "\n" };
-                text.extend(page.rows.iter().map(|(name, what)| row(name, &what.en)));
-            }
-        };
-        section("Causes", Cause::ALL.iter().map(|&cause| (cause.id(), of_cause(cause))).collect(), |id, what| format!("- [{id}](#{id}): {what}\n"));
-        section("Fixes", Fix::ALL.iter().map(|&fix| (fix.id(), of_fix(fix))).collect(), |name, code| format!("- {name}: `{code}`\n"));
+        let mut text = String::from(
+            "# Causes and fixes\n\n`whyoom explain ID` prints the same pages, in English or Chinese.\n",
+        );
+        let mut section =
+            |heading: &str, pages: Vec<(&str, Page)>, row: fn(&str, &str) -> String| {
+                text += &format!("\n## {heading}\n");
+                for (id, page) in pages {
+                    text += &format!("\n### {id}\n\n**{}**\n", page.title.en);
+                    text.extend(
+                        page.paragraphs.iter().map(|paragraph| format!("\n{}\n", paragraph.en)),
+                    );
+                    text += if page.rows.is_empty() { "" } else { "\n" };
+                    text.extend(page.rows.iter().map(|(name, what)| row(name, &what.en)));
+                }
+            };
+        section(
+            "Causes",
+            Cause::ALL.iter().map(|&cause| (cause.id(), of_cause(cause))).collect(),
+            |id, what| format!("- [{id}](#{id}): {what}\n"),
+        );
+        section(
+            "Fixes",
+            Fix::ALL.iter().map(|&fix| (fix.id(), of_fix(fix))).collect(),
+            |name, code| format!("- {name}: `{code}`\n"),
+        );
         text
     }
 

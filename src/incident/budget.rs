@@ -15,16 +15,32 @@ pub(crate) struct Need {
 
 impl Incident {
     pub(crate) fn parameters(&self) -> Option<u64> {
-        let implied = || self.model().map(|model| model.parameters).or_else(|| parameters_in_name(self.settings.word(Key::Model)?));
+        let implied = || {
+            self.model()
+                .map(|model| model.parameters)
+                .or_else(|| parameters_in_name(self.settings.word(Key::Model)?))
+        };
         self.settings.count(Key::Params).or_else(implied)
     }
 
     fn need(&self, bytes_each: f64, devices: u64) -> Option<Need> {
         let parameters = self.parameters()? as f64;
         let bytes = Bytes((parameters * bytes_each / devices as f64) as u64);
-        let count = if parameters < 1e9 { format!("{:.0} M", parameters / 1e6) } else { format!("{:.1} B", parameters / 1e9) };
-        let split = if devices > 1 { tr!(" ÷ {devices} devices", " ÷ {devices} 张卡") } else { Text::default() };
-        let text = tr!("{count} parameters × {bytes_each} bytes{split} = {bytes}", "{count} 参数 × {bytes_each} 字节{split} = {bytes}", split);
+        let count = if parameters < 1e9 {
+            format!("{:.0} M", parameters / 1e6)
+        } else {
+            format!("{:.1} B", parameters / 1e9)
+        };
+        let split = if devices > 1 {
+            tr!(" ÷ {devices} devices", " ÷ {devices} 张卡")
+        } else {
+            Text::default()
+        };
+        let text = tr!(
+            "{count} parameters × {bytes_each} bytes{split} = {bytes}",
+            "{count} 参数 × {bytes_each} 字节{split} = {bytes}",
+            split
+        );
         Some(Need { bytes: bytes.0, text })
     }
 
@@ -34,8 +50,10 @@ impl Incident {
             return Some(Need { bytes, text: tr!("the weights take {size}", "权重占 {size}") });
         }
         // Where the log names no type, assume the narrowest that is usual.
-        let is_quantized = self.settings.is_quantized() || self.framework == crate::ids::Framework::LlamaCpp;
-        let bytes_each = if is_quantized { 0.55 } else { self.settings.weight_size().unwrap_or(2) as f64 };
+        let is_quantized =
+            self.settings.is_quantized() || self.framework == crate::ids::Framework::LlamaCpp;
+        let bytes_each =
+            if is_quantized { 0.55 } else { self.settings.weight_size().unwrap_or(2) as f64 };
         let is_split = self.settings.is_sharded() || self.is_training() != Some(true);
         self.need(bytes_each, if is_split && self.on_device() { self.device_count() } else { 1 })
     }
@@ -43,12 +61,23 @@ impl Incident {
     /// Weights, gradients and Adam's two moments, when every parameter is trained on the device.
     pub(crate) fn training_need(&self) -> Option<Need> {
         let settings = &self.settings;
-        let is_light = settings.word(Key::Optimizer).is_some_and(|name| !name.to_ascii_lowercase().contains("adam") || name.contains("8bit"));
-        let is_partial = settings.is_on(Key::Lora) || self.uses(Library::Peft) || settings.is_quantized() || settings.is_on(Key::Offload);
+        let is_light = settings.word(Key::Optimizer).is_some_and(|name| {
+            !name.to_ascii_lowercase().contains("adam") || name.contains("8bit")
+        });
+        let is_partial = settings.is_on(Key::Lora)
+            || self.uses(Library::Peft)
+            || settings.is_quantized()
+            || settings.is_on(Key::Offload);
         if is_light || is_partial || self.is_training() != Some(true) {
             return None;
         }
-        let is_split = settings.is_sharded() || settings.count(Key::ZeroStage) > Some(0) || self.uses(Library::Megatron) || self.uses(Library::BmTrain);
-        self.need(if settings.weight_size() == Some(2) { 8.0 } else { 16.0 }, if is_split { self.device_count() } else { 1 })
+        let is_split = settings.is_sharded()
+            || settings.count(Key::ZeroStage) > Some(0)
+            || self.uses(Library::Megatron)
+            || self.uses(Library::BmTrain);
+        self.need(
+            if settings.weight_size() == Some(2) { 8.0 } else { 16.0 },
+            if is_split { self.device_count() } else { 1 },
+        )
     }
 }

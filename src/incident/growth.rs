@@ -17,28 +17,41 @@ pub(crate) struct Trend {
 const UNLABELLED_READINGS: usize = 6;
 
 pub(super) fn trend(doc: &Doc, series: &[Series], before: &Span) -> Option<Trend> {
-    series.iter().filter_map(|series| trend_of(doc, series, before)).max_by_key(|trend| (trend.is_rising, trend.readings))
+    series
+        .iter()
+        .filter_map(|series| trend_of(doc, series, before))
+        .max_by_key(|trend| (trend.is_rising, trend.readings))
 }
 
 /// Readings in the job's other files, as when standard output is kept apart from the error.
 pub(super) fn elsewhere(sources: &[Source], own: usize) -> Option<Trend> {
-    let mut others = sources.iter().enumerate().filter(|&(nth, other)| nth != own && other.facts.failures.is_empty());
+    let mut others = sources
+        .iter()
+        .enumerate()
+        .filter(|&(nth, other)| nth != own && other.facts.failures.is_empty());
     others.find_map(|(_, other)| trend(&other.doc, &other.facts.series, &other.doc.whole()))
 }
 
 fn trend_of(doc: &Doc, series: &Series, before: &Span) -> Option<Trend> {
-    let readings: Vec<_> = series.readings.iter().filter(|reading| before.contains(&reading.at)).collect();
+    let readings: Vec<_> =
+        series.readings.iter().filter(|reading| before.contains(&reading.at)).collect();
     if readings.len() < if series.by_step { 3 } else { UNLABELLED_READINGS } {
         return None;
     }
-    let (first, middle, last) = (readings[0], readings[readings.len() / 2], readings[readings.len() - 1]);
+    let (first, middle, last) =
+        (readings[0], readings[readings.len() / 2], readings[readings.len() - 1]);
     let falls = readings.windows(2).filter(|pair| pair[1].value < 0.98 * pair[0].value).count();
     let rises = readings.windows(2).filter(|pair| pair[1].value > pair[0].value).count();
     let (rise, late_rise) = (last.value - first.value, last.value - middle.value);
     // The first steps of a healthy job allocate too, so the rise must go on into the later half.
-    let is_rising = rise > 0.1 * last.value && late_rise > 0.15 * rise && falls * 4 < readings.len() && rises * 2 >= readings.len();
+    let is_rising = rise > 0.1 * last.value
+        && late_rise > 0.15 * rise
+        && falls * 4 < readings.len()
+        && rises * 2 >= readings.len();
     let is_steady = late_rise.abs() <= 0.03 * last.value && series.by_step;
-    let print = |value: f64| if series.has_unit { Bytes(value as u64).to_string() } else { value.to_string() };
+    let print = |value: f64| {
+        if series.has_unit { Bytes(value as u64).to_string() } else { value.to_string() }
+    };
     let ends = [first, last].map(|reading| (print(reading.value), doc.cite(reading.at)));
     (is_rising || is_steady).then_some(Trend { is_rising, readings: readings.len(), ends })
 }

@@ -24,12 +24,19 @@ pub(crate) enum Part {
 impl Incident {
     /// The size of the memory that ran out, as far as anything shows.
     pub(crate) fn capacity(&self) -> Option<u64> {
-        let by_paddle = self.figures.sum(Field::Allocated, Field::Free).filter(|_| self.framework == Framework::Paddle);
+        let by_paddle = self
+            .figures
+            .sum(Field::Allocated, Field::Free)
+            .filter(|_| self.framework == Framework::Paddle);
         let by_tool = || match self.on_device() {
             true => self.machine.gpus.iter().map(|gpu| gpu.total).max(),
             false => self.machine.ram.as_ref().map(|ram| ram.total).filter(|_| self.on_host()),
         };
-        self.bytes(Field::Total).or(by_paddle).or(self.bytes(Field::Limit)).or_else(by_tool).filter(|&bytes| bytes > 0)
+        self.bytes(Field::Total)
+            .or(by_paddle)
+            .or(self.bytes(Field::Limit))
+            .or_else(by_tool)
+            .filter(|&bytes| bytes > 0)
     }
 
     /// A figure as a fraction of the capacity.
@@ -44,14 +51,20 @@ impl Incident {
     }
 
     pub(crate) fn idle(&self) -> Option<u64> {
-        self.bytes(Field::Idle).or_else(|| Some(self.bytes(Field::Reserved)?.saturating_sub(self.bytes(Field::Allocated)?)))
+        self.bytes(Field::Idle).or_else(|| {
+            Some(self.bytes(Field::Reserved)?.saturating_sub(self.bytes(Field::Allocated)?))
+        })
     }
 
     /// The listed process that is the failing one itself, as happens in a container.
     pub(crate) fn own_holder(&self) -> Option<&Holder> {
-        let reserved = self.bytes(Field::Reserved).filter(|_| self.bytes(Field::Process).is_none())?;
-        let could_be_own = self.holders.iter().filter(|holder| holder.bytes >= reserved - reserved / 100);
-        could_be_own.min_by_key(|holder| holder.bytes).filter(|holder| self.holders.len() == 1 || holder.bytes.saturating_sub(reserved) <= OWN_OVERHEAD)
+        let reserved =
+            self.bytes(Field::Reserved).filter(|_| self.bytes(Field::Process).is_none())?;
+        let could_be_own =
+            self.holders.iter().filter(|holder| holder.bytes >= reserved - reserved / 100);
+        could_be_own.min_by_key(|holder| holder.bytes).filter(|holder| {
+            self.holders.len() == 1 || holder.bytes.saturating_sub(reserved) <= OWN_OVERHEAD
+        })
     }
 
     /// All that the failing process holds on the device, if the message tells.
@@ -78,19 +91,34 @@ impl Incident {
 
     /// The parts that the message's figures account for. Empty when they account for too little.
     pub(crate) fn ledger(&self) -> Vec<(Part, u64)> {
-        let counts_tensors = matches!(self.framework, Framework::PyTorch | Framework::TensorFlow) && self.on_device();
-        let others = self.other_processes().filter(|&bytes| self.share_of_capacity(Some(bytes)) > Some(0.01));
+        let counts_tensors = matches!(self.framework, Framework::PyTorch | Framework::TensorFlow)
+            && self.on_device();
+        let others = self
+            .other_processes()
+            .filter(|&bytes| self.share_of_capacity(Some(bytes)) > Some(0.01));
         let outside = self.unaccounted().map(|bytes| bytes.saturating_sub(others.unwrap_or(0)));
-        let in_use = || self.bytes(Field::Total)?.checked_sub(self.bytes(Field::Free)?).filter(|_| self.bytes(Field::Allocated).is_none());
+        let in_use = || {
+            self.bytes(Field::Total)?
+                .checked_sub(self.bytes(Field::Free)?)
+                .filter(|_| self.bytes(Field::Allocated).is_none())
+        };
         let parts = [
-            (if counts_tensors { Part::Tensors } else { Part::InUse }, self.bytes(Field::Allocated)),
+            (
+                if counts_tensors { Part::Tensors } else { Part::InUse },
+                self.bytes(Field::Allocated),
+            ),
             (Part::InUse, in_use().filter(|_| outside.is_none())),
             (Part::Idle, self.idle()),
             (Part::Outside, outside.or(self.bytes(Field::Other))),
             (Part::OtherProcesses, others),
             (Part::Free, self.bytes(Field::Free)),
         ];
-        let parts: Vec<(Part, u64)> = parts.into_iter().filter_map(|(part, bytes)| Some((part, bytes?))).collect();
-        if self.capacity().is_some() && parts.iter().any(|&(part, _)| part != Part::Free) { parts } else { Vec::new() }
+        let parts: Vec<(Part, u64)> =
+            parts.into_iter().filter_map(|(part, bytes)| Some((part, bytes?))).collect();
+        if self.capacity().is_some() && parts.iter().any(|&(part, _)| part != Part::Free) {
+            parts
+        } else {
+            Vec::new()
+        }
     }
 }

@@ -10,21 +10,39 @@ use crate::size::share;
 /// A job that dies with this share of a limit in use probably died of it.
 const AT_THE_LIMIT: f64 = 0.95;
 
-pub(super) fn apply(measured: &Measurements, sources: &[Source], options: &Options, incidents: &mut Vec<Incident>) {
+pub(super) fn apply(
+    measured: &Measurements,
+    sources: &[Source],
+    options: &Options,
+    incidents: &mut Vec<Incident>,
+) {
     if measured.kernel_killed == Some(false) {
         incidents.retain(|incident| !(incident.is_kill() && incident.status == Status::Suspected));
     }
     let last = measured.samples.last().map_or(0, |&(_, bytes)| bytes);
     let was_full = measured.limit.is_some_and(|(_, limit)| share(last, limit) >= AT_THE_LIMIT);
     // The count can be the whole machine's, so the job must show a kill of its own, or be near a limit.
-    let was_killed = measured.kernel_killed == Some(true) && (measured.killed || was_full || incidents.iter().any(Incident::is_kill));
-    let is_explained = incidents.iter().any(|incident| incident.status != Status::Recovered && (incident.is_kill() || !was_killed));
+    let was_killed = measured.kernel_killed == Some(true)
+        && (measured.killed || was_full || incidents.iter().any(Incident::is_kill));
+    let is_explained = incidents.iter().any(|incident| {
+        incident.status != Status::Recovered && (incident.is_kill() || !was_killed)
+    });
     let may_have_starved = was_full && !(measured.killed && measured.kernel_killed == Some(false));
-    if measured.failed && !is_explained && (was_killed || may_have_starved) && let Some(source) = sources.first() {
+    if measured.failed
+        && !is_explained
+        && (was_killed || may_have_starved)
+        && let Some(source) = sources.first()
+    {
         let end = source.doc.text().len();
-        incidents.push(Incident { status: Status::Suspected, ..Incident::bare(sources, 0, end, options) });
+        incidents.push(Incident {
+            status: Status::Suspected,
+            ..Incident::bare(sources, 0, end, options)
+        });
     }
-    for incident in incidents.iter_mut().filter(|incident| matches!(incident.resource, Resource::Host | Resource::Shm)) {
+    for incident in incidents
+        .iter_mut()
+        .filter(|incident| matches!(incident.resource, Resource::Host | Resource::Shm))
+    {
         if was_killed && incident.is_kill() {
             let is_capped = matches!(measured.limit, Some((Limit::Cgroup, _)));
             incident.status = Status::Fatal;
@@ -42,10 +60,15 @@ fn attach(measured: &Measurements, incident: &mut Incident) {
         incident.resource = Resource::Shm;
     }
     if (kind == Limit::Shm) == (incident.resource == Resource::Shm) {
-        let field = if matches!(kind, Limit::Machine | Limit::Shm) { Field::Total } else { Field::Limit };
+        let field =
+            if matches!(kind, Limit::Machine | Limit::Shm) { Field::Total } else { Field::Limit };
         incident.figures.derive(field, incident.bytes(field).or(Some(limit)));
     }
-    let holder = |(pid, name, bytes): &(u32, String, u64)| Holder { pid: (*pid).into(), bytes: *bytes, name: Some(name.clone()) };
+    let holder = |(pid, name, bytes): &(u32, String, u64)| Holder {
+        pid: (*pid).into(),
+        bytes: *bytes,
+        name: Some(name.clone()),
+    };
     incident.holders = measured.processes.iter().map(holder).collect();
     incident.measured = Some(measured.clone());
 }

@@ -37,9 +37,14 @@ pub(super) fn groups(sources: &[Source]) -> Vec<Group<'_>> {
         }
     }
     // Launchers kill the other ranks once one has failed.
-    let root = groups.iter().position(|group| group.lead().1.status == Status::Fatal).unwrap_or(groups.len());
+    let root = groups
+        .iter()
+        .position(|group| group.lead().1.status == Status::Fatal)
+        .unwrap_or(groups.len());
     let mut later = groups.split_off(root);
-    later.retain(|group| !(group.lead().1.kind.is_kill() && group.lead().1.status == Status::Suspected));
+    later.retain(|group| {
+        !(group.lead().1.kind.is_kill() && group.lead().1.status == Status::Suspected)
+    });
     groups.append(&mut later);
     groups.sort_by_key(|group| group.lead().1.status);
     groups
@@ -61,11 +66,15 @@ impl<'a> Group<'a> {
             // Kernel, scheduler, launcher and shell each report the one kill.
             return failure.kind.is_kill() && first.kind.is_kill();
         }
-        let ends_alike = (last.status == Status::Recovered) == (failure.status == Status::Recovered);
-        if failure.message.precision == Precision::Wrapper || last.message.precision == Precision::Wrapper && self.rest.is_empty() {
+        let ends_alike =
+            (last.status == Status::Recovered) == (failure.status == Status::Recovered);
+        if failure.message.precision == Precision::Wrapper
+            || last.message.precision == Precision::Wrapper && self.rest.is_empty()
+        {
             return last_source == source && ends_alike;
         }
-        let in_one_place = self.place.as_ref().zip(place).map_or(ends_alike, |(ours, theirs)| ours == theirs);
+        let in_one_place =
+            self.place.as_ref().zip(place).map_or(ends_alike, |(ours, theirs)| ours == theirs);
         first.framework == failure.framework && first.resource == failure.resource && in_one_place
     }
 
@@ -81,8 +90,16 @@ impl<'a> Group<'a> {
     pub(super) fn lead(&self) -> (usize, &'a Failure) {
         let rank = |(_, failure): &(usize, &Failure)| {
             let is_wrapper = failure.message.precision == Precision::Wrapper;
-            let fields = [Field::Requested, Field::Allocated, Field::Total, Field::Free, Field::Limit, Field::Index];
-            let stated = fields.iter().filter(|&&field| failure.figures.get(field).is_some()).count();
+            let fields = [
+                Field::Requested,
+                Field::Allocated,
+                Field::Total,
+                Field::Free,
+                Field::Limit,
+                Field::Index,
+            ];
+            let stated =
+                fields.iter().filter(|&&field| failure.figures.get(field).is_some()).count();
             (failure.status, is_wrapper, Reverse(stated), failure.framework == Framework::Unknown)
         };
         self.members().min_by_key(rank).unwrap_or(self.first)
@@ -119,7 +136,8 @@ impl<'a> Group<'a> {
 
     pub(super) fn occurrences(&self) -> u64 {
         let copies = |of: &Failure| {
-            let same = self.failures().filter(|failure| failure.message.template == of.message.template);
+            let same =
+                self.failures().filter(|failure| failure.message.template == of.message.template);
             same.fold(0u64, |sum, failure| sum.saturating_add(failure.count))
         };
         self.chain().iter().map(|(_, failure)| copies(failure)).max().unwrap_or(1)
@@ -127,7 +145,12 @@ impl<'a> Group<'a> {
 
     /// The lines from which the chain was read, in the order of the log.
     pub(super) fn message(&self, sources: &[Source]) -> String {
-        let spans = |(nth, failure): (usize, &'a Failure)| [&failure.span].into_iter().chain(&failure.context).map(move |span| (nth, with_its_line(&sources[nth].doc, span)));
+        let spans = |(nth, failure): (usize, &'a Failure)| {
+            [&failure.span]
+                .into_iter()
+                .chain(&failure.context)
+                .map(move |span| (nth, with_its_line(&sources[nth].doc, span)))
+        };
         let mut spans: Vec<(usize, Span)> = self.chain().into_iter().flat_map(spans).collect();
         spans.sort_by_key(|(nth, span)| (*nth, span.start));
         spans.dedup_by(|next, kept| {
@@ -135,7 +158,8 @@ impl<'a> Group<'a> {
             kept.1.end = if overlaps { kept.1.end.max(next.1.end) } else { kept.1.end };
             overlaps
         });
-        let lines: Vec<&str> = spans.into_iter().map(|(nth, span)| sources[nth].doc.slice(span).trim()).collect();
+        let lines: Vec<&str> =
+            spans.into_iter().map(|(nth, span)| sources[nth].doc.slice(span).trim()).collect();
         let message = lines.join("\n");
         message[..message.floor_char_boundary(MAX_MESSAGE)].to_owned()
     }

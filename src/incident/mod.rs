@@ -19,7 +19,9 @@ use crate::clean::{Cite, Doc, Span};
 use crate::ids::{DeviceKind, Framework, Phase, Resource, Status};
 use crate::measurements::Measurements;
 use crate::options::Options;
-use crate::parse::{self, Clue, Facts, Field, Figures, Frame, Holder, Key, Kind, Library, Machine, Stack, Step};
+use crate::parse::{
+    self, Clue, Facts, Field, Figures, Frame, Holder, Key, Kind, Library, Machine, Stack, Step,
+};
 use merge::Group;
 
 /// The most incidents that one report holds.
@@ -70,7 +72,11 @@ pub(crate) struct Incident {
 /// The incidents in the logs of one job, the root failure first, and how many more there were.
 pub(crate) fn incidents(sources: &[Source], options: &Options) -> (Vec<Incident>, usize) {
     let groups = merge::groups(sources);
-    let mut incidents: Vec<Incident> = groups.iter().take(MAX_INCIDENTS).map(|group| Incident::new(group, sources, options)).collect();
+    let mut incidents: Vec<Incident> = groups
+        .iter()
+        .take(MAX_INCIDENTS)
+        .map(|group| Incident::new(group, sources, options))
+        .collect();
     if let Some(measurements) = &options.measurements {
         measured::apply(measurements, sources, options, &mut incidents);
     }
@@ -85,8 +91,13 @@ impl Incident {
         let before = run.start..at;
         let is_current = |&&(clue, place): &&(Clue, usize)| match clue {
             Clue::LoadingWeights | Clue::ReadingData | Clue::StartingWorkers | Clue::Evaluating => {
-                let went_on = facts.steps.iter().any(|step| (doc.line_at(place).span.end..at).contains(&step.at));
-                before.contains(&place) && doc.row(at) - doc.row(place) <= RECENT_LINES && (clue == Clue::Evaluating || !went_on)
+                let went_on = facts
+                    .steps
+                    .iter()
+                    .any(|step| (doc.line_at(place).span.end..at).contains(&step.at));
+                before.contains(&place)
+                    && doc.row(at) - doc.row(place) <= RECENT_LINES
+                    && (clue == Clue::Evaluating || !went_on)
             }
             _ => true,
         };
@@ -110,10 +121,20 @@ impl Incident {
             holders: Vec::new(),
             libraries: facts.libraries.clone(),
             settings: Settings::resolve(sources, own, &run, at, &options.settings),
-            clues: facts.clues.iter().filter(is_current).map(|&(clue, place)| (clue, doc.cite(place))).collect(),
+            clues: facts
+                .clues
+                .iter()
+                .filter(is_current)
+                .map(|&(clue, place)| (clue, doc.cite(place)))
+                .collect(),
             machine,
-            progress: facts.steps.iter().rfind(|step| before.contains(&step.at)).map(|&step| (step, doc.cite(step.at))),
-            trend: growth::trend(doc, &facts.series, &before).or_else(|| growth::elsewhere(sources, own)),
+            progress: facts
+                .steps
+                .iter()
+                .rfind(|step| before.contains(&step.at))
+                .map(|&step| (step, doc.cite(step.at))),
+            trend: growth::trend(doc, &facts.series, &before)
+                .or_else(|| growth::elsewhere(sources, own)),
             versions: parse::versions(doc),
             measured: None,
         }
@@ -131,20 +152,42 @@ impl Incident {
             device: lead.device.or_else(|| group.failures().find_map(|failure| failure.device)),
             kinds: [lead].into_iter().chain(group.failures()).map(|failure| failure.kind).collect(),
             figures: group.figures(),
-            phase: lead.phase.or_else(|| group.failures().find_map(|failure| failure.phase)).or_else(|| stack.phase()),
+            phase: lead
+                .phase
+                .or_else(|| group.failures().find_map(|failure| failure.phase))
+                .or_else(|| stack.phase()),
             cite: Some(doc.cite(lead.span.start)),
             message: group.message(sources),
             frames: traced.frames.clone(),
             user_frame: stack.user_frame().cloned(),
             occurrences: group.occurrences(),
-            ranks: group.members().filter_map(|(nth, failure)| sources[nth].doc.line_at(failure.span.start).rank).collect(),
-            devices: group.failures().filter_map(|failure| failure.figures.bytes(Field::Index)).collect(),
-            holders: [lead].into_iter().chain(group.failures()).map(|failure| &failure.holders).find(|holders| !holders.is_empty()).cloned().unwrap_or_default(),
-            ..Self::bare(sources, own, if lead.kind.is_kill() { group.first_in(own) } else { lead.span.start }, options)
+            ranks: group
+                .members()
+                .filter_map(|(nth, failure)| sources[nth].doc.line_at(failure.span.start).rank)
+                .collect(),
+            devices: group
+                .failures()
+                .filter_map(|failure| failure.figures.bytes(Field::Index))
+                .collect(),
+            holders: [lead]
+                .into_iter()
+                .chain(group.failures())
+                .map(|failure| &failure.holders)
+                .find(|holders| !holders.is_empty())
+                .cloned()
+                .unwrap_or_default(),
+            ..Self::bare(
+                sources,
+                own,
+                if lead.kind.is_kill() { group.first_in(own) } else { lead.span.start },
+                options,
+            )
         };
         incident.kinds.dedup();
         incident.figures.operator = incident.figures.operator.take().or_else(|| stack.operator());
-        incident.clues.extend(stack.clues().into_iter().map(|(clue, at)| (clue, sources[traced_in].doc.cite(at))));
+        incident.clues.extend(
+            stack.clues().into_iter().map(|(clue, at)| (clue, sources[traced_in].doc.cite(at))),
+        );
         incident.libraries.extend(stack.libraries());
         incident.libraries.sort_unstable();
         incident.libraries.dedup();
@@ -194,22 +237,29 @@ impl Incident {
     /// Whether the memory that ran out is the one in which a model computes, be that RAM.
     pub(crate) fn in_model_memory(&self) -> bool {
         use Framework::{Jax, LlamaCpp, OnnxRuntime, Paddle, PyTorch, TensorFlow};
-        let computes = matches!(self.framework, PyTorch | Paddle | TensorFlow | Jax | OnnxRuntime | LlamaCpp);
-        let is_tensor = !self.is_kill() && ![Kind::Pinned, Kind::Mapping, Kind::CommitLimit].iter().any(|&kind| self.is(kind));
-        let is_placed = self.phase.is_some() || self.figures.operator.is_some() && !self.has(Clue::InDataSet);
-        let is_elsewhere = self.in_phase(&[Phase::Data, Phase::Save]) || self.has(Clue::InOffloadOptimizer);
+        let computes =
+            matches!(self.framework, PyTorch | Paddle | TensorFlow | Jax | OnnxRuntime | LlamaCpp);
+        let is_tensor = !self.is_kill()
+            && ![Kind::Pinned, Kind::Mapping, Kind::CommitLimit].iter().any(|&kind| self.is(kind));
+        let is_placed =
+            self.phase.is_some() || self.figures.operator.is_some() && !self.has(Clue::InDataSet);
+        let is_elsewhere =
+            self.in_phase(&[Phase::Data, Phase::Save]) || self.has(Clue::InOffloadOptimizer);
         self.on_device() || self.on_host() && computes && is_tensor && is_placed && !is_elsewhere
     }
 
     /// Whether an inference engine owns the device, and sizes its own cache.
     pub(crate) fn is_serving(&self) -> bool {
-        let has_engine = [Library::Vllm, Library::Sglang, Library::Tgi].iter().any(|&engine| self.uses(engine));
-        matches!(self.framework, Framework::Vllm | Framework::Sglang | Framework::LlamaCpp) || has_engine && self.is_training() != Some(true)
+        let has_engine =
+            [Library::Vllm, Library::Sglang, Library::Tgi].iter().any(|&engine| self.uses(engine));
+        matches!(self.framework, Framework::Vllm | Framework::Sglang | Framework::LlamaCpp)
+            || has_engine && self.is_training() != Some(true)
     }
 
     pub(crate) fn is_loading(&self) -> bool {
         // A progress bar for the weights is on the screen long after they are in.
-        let was_cut_off = self.has(Clue::LoadingWeights) && (self.is_kill() || self.frames.is_empty());
+        let was_cut_off =
+            self.has(Clue::LoadingWeights) && (self.is_kill() || self.frames.is_empty());
         self.phase.map_or(self.has(Clue::SaysLoading) || was_cut_off, |phase| phase == Phase::Load)
     }
 
@@ -217,14 +267,28 @@ impl Incident {
         if self.in_phase(&[Phase::Backward, Phase::Optimizer]) {
             return Some(true);
         }
-        let infers = matches!(self.framework, Framework::OnnxRuntime | Framework::TensorRt | Framework::CTranslate2 | Framework::LlamaCpp)
-            || self.uses(Library::ComfyUi) || self.uses(Library::WebUi);
+        let infers = matches!(
+            self.framework,
+            Framework::OnnxRuntime
+                | Framework::TensorRt
+                | Framework::CTranslate2
+                | Framework::LlamaCpp
+        ) || self.uses(Library::ComfyUi)
+            || self.uses(Library::WebUi);
         if infers || self.in_phase(&[Phase::Eval, Phase::Generate]) {
             return Some(false);
         }
-        let trains = self.has(Clue::UnderTraining) || self.uses(Library::Trainer) || self.settings.get(Key::Accumulation).is_some();
-        let said = [(Clue::UnderInferenceScript, false), (Clue::SaysTraining, true), (Clue::SaysInference, false)];
-        trains.then_some(true).or_else(|| said.iter().find(|(clue, _)| self.has(*clue)).map(|&(_, trains)| trains))
+        let trains = self.has(Clue::UnderTraining)
+            || self.uses(Library::Trainer)
+            || self.settings.get(Key::Accumulation).is_some();
+        let said = [
+            (Clue::UnderInferenceScript, false),
+            (Clue::SaysTraining, true),
+            (Clue::SaysInference, false),
+        ];
+        trains
+            .then_some(true)
+            .or_else(|| said.iter().find(|(clue, _)| self.has(*clue)).map(|&(_, trains)| trains))
     }
 
     /// The setting that sizes the batch that failed.
@@ -240,22 +304,43 @@ impl Incident {
 
     /// How many devices the job has, as far as anything shows.
     pub(crate) fn device_count(&self) -> u64 {
-        let numbered = self.devices.last().copied().into_iter().chain(self.ranks.last().map(|&rank| rank.into()));
-        let counts = numbered.map(|highest| highest.saturating_add(1)).chain([self.machine.gpus.len() as u64]);
-        self.settings.count(Key::Devices).filter(|&count| count > 0).unwrap_or_else(|| counts.max().unwrap_or(1).max(1))
+        let numbered = self
+            .devices
+            .last()
+            .copied()
+            .into_iter()
+            .chain(self.ranks.last().map(|&rank| rank.into()));
+        let counts =
+            numbered
+                .map(|highest| highest.saturating_add(1))
+                .chain([self.machine.gpus.len() as u64]);
+        self.settings
+            .count(Key::Devices)
+            .filter(|&count| count > 0)
+            .unwrap_or_else(|| counts.max().unwrap_or(1).max(1))
     }
 
     /// Steps that the job is known to have finished. An epoch counts as many.
     pub(crate) fn steps_done(&self) -> u64 {
-        self.progress.as_ref().map_or(0, |(step, _)| if step.is_epoch { step.count.saturating_sub(1).saturating_mul(100) } else { step.count })
+        self.progress.as_ref().map_or(0, |(step, _)| {
+            if step.is_epoch {
+                step.count.saturating_sub(1).saturating_mul(100)
+            } else {
+                step.count
+            }
+        })
     }
 }
 
 /// The part of a file of several appended runs that holds `at`.
 fn run_of(Source { doc, facts }: &Source, at: usize) -> Span {
     // Commands with no work between them belong to one run.
-    let worked = |span: Span| facts.failures.iter().any(|failure| span.contains(&failure.span.start)) || facts.steps.iter().any(|step| span.contains(&step.at));
-    let restarts = facts.launches.windows(2).filter(|pair| worked(pair[0]..pair[1])).map(|pair| pair[1]);
+    let worked = |span: Span| {
+        facts.failures.iter().any(|failure| span.contains(&failure.span.start))
+            || facts.steps.iter().any(|step| span.contains(&step.at))
+    };
+    let restarts =
+        facts.launches.windows(2).filter(|pair| worked(pair[0]..pair[1])).map(|pair| pair[1]);
     let (earlier, later): (Vec<usize>, Vec<usize>) = restarts.partition(|&start| start <= at);
     earlier.last().copied().unwrap_or(0)..later.first().copied().unwrap_or(doc.text().len())
 }

@@ -22,15 +22,24 @@ pub(crate) struct Settings(BTreeMap<Key, Setting>);
 
 impl Settings {
     /// The caller's settings, then those of the failure's own run, then what other files agree on.
-    pub(super) fn resolve(sources: &[Source], own: usize, run: &Span, at: usize, supplied: &[options::Setting]) -> Self {
+    pub(super) fn resolve(
+        sources: &[Source],
+        own: usize,
+        run: &Span,
+        at: usize,
+        supplied: &[options::Setting],
+    ) -> Self {
         let mut settings = nearest(&sources[own], run, at);
         let others = sources.iter().enumerate().filter(|&(nth, _)| nth != own);
         let mut agreed: BTreeMap<Key, Option<Setting>> = BTreeMap::new();
-        for (key, setting) in others.flat_map(|(_, other)| nearest(other, &other.doc.whole(), usize::MAX)) {
+        for (key, setting) in
+            others.flat_map(|(_, other)| nearest(other, &other.doc.whole(), usize::MAX))
+        {
             let known = agreed.entry(key).or_insert_with(|| Some(setting.clone()));
             known.take_if(|known| known.value != setting.value);
         }
-        for (key, setting) in agreed.into_iter().filter_map(|(key, setting)| Some((key, setting?))) {
+        for (key, setting) in agreed.into_iter().filter_map(|(key, setting)| Some((key, setting?)))
+        {
             settings.entry(key).or_insert(setting);
         }
         for options::Setting { key, value } in supplied {
@@ -90,8 +99,11 @@ impl Settings {
     }
 
     pub(crate) fn is_quantized(&self) -> bool {
-        let name = [Key::Model, Key::Dtype].map(|key| self.word(key).unwrap_or_default().to_ascii_lowercase()).concat();
-        self.is_on(Key::Quantized) || ["awq", "gptq", "4bit", "int4", "int8"].iter().any(|mark| name.contains(mark))
+        let name = [Key::Model, Key::Dtype]
+            .map(|key| self.word(key).unwrap_or_default().to_ascii_lowercase())
+            .concat();
+        self.is_on(Key::Quantized)
+            || ["awq", "gptq", "4bit", "int4", "int8"].iter().any(|mark| name.contains(mark))
     }
 
     pub(crate) fn is_sharded(&self) -> bool {
@@ -104,9 +116,16 @@ fn nearest(Source { doc, facts }: &Source, run: &Span, at: usize) -> BTreeMap<Ke
     let in_run = || facts.settings.iter().filter(|stated| run.contains(&stated.at));
     // Several switches can share a key, as `load_in_4bit` and `load_in_8bit` do, and one is enough.
     let is_outvoted = |stated: &Stated| {
-        stated.value == Value::Switch(false) && in_run().any(|other| other.key == stated.key && other.value == Value::Switch(true) && other.name.trim_start_matches('-') != stated.name)
+        stated.value == Value::Switch(false)
+            && in_run().any(|other| {
+                other.key == stated.key
+                    && other.value == Value::Switch(true)
+                    && other.name.trim_start_matches('-') != stated.name
+            })
     };
-    let rank = |stated: &Stated| (stated.authority, stated.at <= at, std::cmp::Reverse(stated.at.abs_diff(at)));
+    let rank = |stated: &Stated| {
+        (stated.authority, stated.at <= at, std::cmp::Reverse(stated.at.abs_diff(at)))
+    };
     let mut best: BTreeMap<Key, &Stated> = BTreeMap::new();
     for stated in in_run().filter(|stated| !is_outvoted(stated)) {
         let known = best.entry(stated.key).or_insert(stated);
@@ -116,8 +135,14 @@ fn nearest(Source { doc, facts }: &Source, run: &Span, at: usize) -> BTreeMap<Ke
     }
     let setting = |stated: &Stated| {
         let alike = in_run().filter(|other| other.key == stated.key && other.value == stated.value);
-        let typed = alike.max_by_key(|other| (other.name.starts_with('-'), !other.name.is_empty(), other.authority));
-        Setting { value: stated.value.clone(), name: typed.unwrap_or(stated).name.clone(), cite: Some(doc.cite(stated.at)) }
+        let typed = alike.max_by_key(|other| {
+            (other.name.starts_with('-'), !other.name.is_empty(), other.authority)
+        });
+        Setting {
+            value: stated.value.clone(),
+            name: typed.unwrap_or(stated).name.clone(),
+            cite: Some(doc.cite(stated.at)),
+        }
     };
     best.into_iter().map(|(key, stated)| (key, setting(stated))).collect()
 }

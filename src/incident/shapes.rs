@@ -19,6 +19,9 @@ pub(crate) enum Tensor {
     Weight,
 }
 
+/// A count, if it is known, and its name.
+type Dimension = (Option<u64>, Phrase);
+
 const BATCH: Phrase = Phrase::new("batch", "batch");
 const TOKENS: Phrase = Phrase::new("tokens", "token");
 const HEADS: Phrase = Phrase::new("heads", "注意力头");
@@ -44,7 +47,10 @@ impl Incident {
     fn tensor_sizes(&self) -> Option<RangeInclusive<u64>> {
         let printed = self.figures.get(Field::Requested)?;
         let in_segments = self.framework == Framework::PyTorch
-            && matches!(self.device, Some(DeviceKind::Cuda | DeviceKind::Hip | DeviceKind::Npu | DeviceKind::Xpu))
+            && matches!(
+                self.device,
+                Some(DeviceKind::Cuda | DeviceKind::Hip | DeviceKind::Npu | DeviceKind::Xpu)
+            )
             && !self.has(Clue::AsyncAllocator);
         // These two stand for every small tensor, and say only that the device was full.
         if in_segments && (printed.bytes <= 2 * MIB || printed.bytes == 20 * MIB) {
@@ -61,13 +67,23 @@ impl Incident {
     }
 
     pub(crate) fn shapes_of(&self, model: Option<Model>) -> Vec<Shape> {
-        let (Some(sizes), Some(requested)) = (self.tensor_sizes(), self.requested().map(Bytes)) else { return Vec::new() };
-        let stated = |key, implied: fn(Model) -> u64| self.settings.count(key).or(model.map(implied));
-        let (hidden, ffn) = ((stated(Key::Hidden, |model| model.hidden), HIDDEN), (stated(Key::Ffn, |model| model.ffn), FFN));
-        let (heads, vocab) = ((stated(Key::Heads, |model| model.heads), HEADS), (stated(Key::Vocab, |model| model.vocab), VOCAB));
+        let (Some(sizes), Some(requested)) = (self.tensor_sizes(), self.requested().map(Bytes))
+        else {
+            return Vec::new();
+        };
+        let stated =
+            |key, implied: fn(Model) -> u64| self.settings.count(key).or(model.map(implied));
+        let (hidden, ffn) = (
+            (stated(Key::Hidden, |model| model.hidden), HIDDEN),
+            (stated(Key::Ffn, |model| model.ffn), FFN),
+        );
+        let (heads, vocab) = (
+            (stated(Key::Heads, |model| model.heads), HEADS),
+            (stated(Key::Vocab, |model| model.vocab), VOCAB),
+        );
         let (batch, tokens) = ((self.batch(), BATCH), (self.settings.count(Key::SeqLen), TOKENS));
         let shifted = (tokens.0.map(|count| count.saturating_sub(1)), TOKENS);
-        let candidates: [(Tensor, &[(Option<u64>, Phrase)]); 8] = [
+        let candidates: [(Tensor, &[Dimension]); 8] = [
             (Tensor::Scores, &[batch, heads, tokens, tokens]),
             (Tensor::Logits, &[batch, tokens, vocab]),
             (Tensor::Logits, &[batch, shifted, vocab]),
@@ -77,18 +93,45 @@ impl Incident {
             (Tensor::Weight, &[hidden, hidden]),
             (Tensor::Weight, &[vocab, hidden]),
         ];
-        let fit = |&(tensor, dimensions): &(Tensor, &[(Option<u64>, Phrase)])| {
-            let counts: Vec<u64> = dimensions.iter().map(|(count, _)| *count).collect::<Option<_>>()?;
+        let fit = |&(tensor, dimensions): &(Tensor, &[Dimension])| {
+            let counts: Vec<u64> =
+                dimensions.iter().map(|(count, _)| *count).collect::<Option<_>>()?;
             // Softmax, loss and optimizer work in fp32 whatever the rest does.
-            let is_possible = |size: &u64| self.settings.element_size().is_none_or(|own| own == *size || *size == 4 && !matches!(tensor, Tensor::FeedForward | Tensor::Hidden));
+            let is_possible = |size: &u64| {
+                self.settings.element_size().is_none_or(|own| {
+                    own == *size
+                        || *size == 4 && !matches!(tensor, Tensor::FeedForward | Tensor::Hidden)
+                })
+            };
             let elements = product(counts.iter().copied())?;
-            let size = [4, 2].into_iter().filter(is_possible).find(|&size| elements.checked_mul(size).is_some_and(|bytes| sizes.contains(&bytes)))?;
-            let factors = Text::join(counts.iter().zip(dimensions).map(|(count, (_, name))| tr!("{count} ({name})", "{count}（{name}）", name)), " × ");
-            let keys = if tensor == Tensor::Weight { vec![Key::Model] } else { vec![self.batch_key(), Key::SeqLen] };
+            let size = [4, 2].into_iter().filter(is_possible).find(|&size| {
+                elements.checked_mul(size).is_some_and(|bytes| sizes.contains(&bytes))
+            })?;
+            let factors = Text::join(
+                counts
+                    .iter()
+                    .zip(dimensions)
+                    .map(|(count, (_, name))| tr!("{count} ({name})", "{count}（{name}）", name)),
+                " × ",
+            );
+            let keys = if tensor == Tensor::Weight {
+                vec![Key::Model]
+            } else {
+                vec![self.batch_key(), Key::SeqLen]
+            };
             Some(Shape {
                 tensor,
-                text: tr!("{requested} = {factors} × {size} bytes", "{requested} = {factors} × {size} 字节", factors),
-                cites: keys.into_iter().filter_map(|key| self.settings.cite(key)).chain(&self.cite).cloned().collect(),
+                text: tr!(
+                    "{requested} = {factors} × {size} bytes",
+                    "{requested} = {factors} × {size} 字节",
+                    factors
+                ),
+                cites: keys
+                    .into_iter()
+                    .filter_map(|key| self.settings.cite(key))
+                    .chain(&self.cite)
+                    .cloned()
+                    .collect(),
             })
         };
         let mut shapes: Vec<Shape> = candidates.iter().filter_map(fit).collect();

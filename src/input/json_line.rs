@@ -4,12 +4,44 @@ use serde_json::{Map, Value};
 
 /// The fields in which containers and loggers put what the program printed.
 const TEXT_FIELDS: &[&str] = &[
-    "log", "message", "msg", "event", "text", "textpayload", "line", "content", "error", "err", "exception",
-    "exc_info", "exc_text", "traceback", "stack_trace", "stacktrace", "stack", "stderr", "stdout", "output", "detail",
+    "log",
+    "message",
+    "msg",
+    "event",
+    "text",
+    "textpayload",
+    "line",
+    "content",
+    "error",
+    "err",
+    "exception",
+    "exc_info",
+    "exc_text",
+    "traceback",
+    "stack_trace",
+    "stacktrace",
+    "stack",
+    "stderr",
+    "stdout",
+    "output",
+    "detail",
 ];
 
 /// Fields that every record has, and that say nothing about the job.
-const STAMPS: &[&str] = &["pid", "time", "timestamp", "ts", "lineno", "line", "thread", "process", "level", "levelno", "rank", "created"];
+const STAMPS: &[&str] = &[
+    "pid",
+    "time",
+    "timestamp",
+    "ts",
+    "lineno",
+    "line",
+    "thread",
+    "process",
+    "level",
+    "levelno",
+    "rank",
+    "created",
+];
 
 /// The lines in a record. `None` for any other line, including JSON that holds only settings.
 pub(super) fn unwrap(line: &str) -> Option<String> {
@@ -29,10 +61,16 @@ fn collect(record: &Map<String, Value>, text: &mut String, figures: &mut String)
         let name = key.to_ascii_lowercase();
         let is_text = TEXT_FIELDS.contains(&name.as_str());
         match value {
-            Value::String(string) if is_text || string.contains('\n') => text.extend([string, "\n"]),
-            Value::Array(items) if is_text => items.iter().filter_map(Value::as_str).for_each(|item| text.extend([item, "\n"])),
+            Value::String(string) if is_text || string.contains('\n') => {
+                text.extend([string, "\n"])
+            }
+            Value::Array(items) if is_text => {
+                items.iter().filter_map(Value::as_str).for_each(|item| text.extend([item, "\n"]))
+            }
             Value::Object(inner) => collect(inner, text, figures),
-            Value::Number(_) | Value::Bool(_) if !STAMPS.contains(&name.as_str()) => figures.push_str(&format!("{key}={value} ")),
+            Value::Number(_) | Value::Bool(_) if !STAMPS.contains(&name.as_str()) => {
+                figures.push_str(&format!("{key}={value} "))
+            }
             _ => {}
         }
     }

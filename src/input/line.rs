@@ -9,7 +9,11 @@ use crate::log::{Origin, SourceLine};
 
 /// Calls `each` with every line that is not blank, and the offset in `bytes` at which it starts.
 /// A carriage return ends a line without advancing its number.
-pub(crate) fn split_lines(bytes: &[u8], first_number: u64, mut each: impl FnMut(usize, SourceLine)) {
+pub(crate) fn split_lines(
+    bytes: &[u8],
+    first_number: u64,
+    mut each: impl FnMut(usize, SourceLine),
+) {
     let (mut number, mut start) = (first_number, 0);
     for end in memchr::memchr2_iter(b'\n', b'\r', bytes).chain([bytes.len()]) {
         let raw = &bytes[start..end];
@@ -18,7 +22,9 @@ pub(crate) fn split_lines(bytes: &[u8], first_number: u64, mut each: impl FnMut(
             match json_line::unwrap(&text) {
                 Some(inner) => {
                     let pieces = inner.split(['\n', '\r']).filter(|piece| !piece.trim().is_empty());
-                    pieces.for_each(|piece| each(start, SourceLine::new(number, piece, Origin::Output)));
+                    pieces.for_each(|piece| {
+                        each(start, SourceLine::new(number, piece, Origin::Output))
+                    });
                 }
                 None => each(start, SourceLine::new(number, &text, Origin::Unknown)),
             }

@@ -46,7 +46,12 @@ impl<T> Default for Stage<T> {
 
 impl<T> Stage<T> {
     /// Holds back the first bytes. Returns all of them once `recognise` has decided the stage.
-    fn decide(&mut self, bytes: &[u8], is_last: bool, recognise: fn(&[u8]) -> Option<T>) -> Option<Vec<u8>> {
+    fn decide(
+        &mut self,
+        bytes: &[u8],
+        is_last: bool,
+        recognise: fn(&[u8]) -> Option<T>,
+    ) -> Option<Vec<u8>> {
         let Self::Undecided(head) = self else { return None };
         head.extend_from_slice(bytes);
         if head.len() < SNIFF_LEN && !is_last {
@@ -92,7 +97,12 @@ impl Unpacker {
     }
 }
 
-fn inflate(gzip: &mut MultiGzDecoder<Vec<u8>>, bytes: &[u8], is_last: bool, out: &mut dyn FnMut(&[u8])) -> io::Result<()> {
+fn inflate(
+    gzip: &mut MultiGzDecoder<Vec<u8>>,
+    bytes: &[u8],
+    is_last: bool,
+    out: &mut dyn FnMut(&[u8]),
+) -> io::Result<()> {
     let mut drain = |gzip: &mut MultiGzDecoder<Vec<u8>>| {
         out(gzip.get_ref());
         gzip.get_mut().clear();
@@ -110,7 +120,8 @@ fn inflate(gzip: &mut MultiGzDecoder<Vec<u8>>, bytes: &[u8], is_last: bool, out:
 }
 
 fn decode(stage: &mut Stage<Decoder>, bytes: &[u8], is_last: bool, text: &mut dyn FnMut(&[u8])) {
-    let utf16 = |head: &[u8]| sniff::utf16(head).map(|encoding| encoding.new_decoder_with_bom_removal());
+    let utf16 =
+        |head: &[u8]| sniff::utf16(head).map(|encoding| encoding.new_decoder_with_bom_removal());
     let head = stage.decide(bytes, is_last, utf16);
     let bytes = head.as_deref().unwrap_or(bytes);
     match stage {

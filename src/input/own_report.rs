@@ -15,7 +15,12 @@ pub(crate) fn keep_quoted_log(lines: &mut Vec<SourceLine>) {
             Some(open) if text == open => fence = None,
             Some(_) => return true,
             None if text == REPORT_START || text == REPORT_END => in_report = text == REPORT_START,
-            None if in_report => fence = text.strip_suffix("log").filter(|ticks| ticks.starts_with("```")).map(str::to_owned),
+            None if in_report => {
+                fence = text
+                    .strip_suffix("log")
+                    .filter(|ticks| ticks.starts_with("```"))
+                    .map(str::to_owned)
+            }
             None => return true,
         }
         false

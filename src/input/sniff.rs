@@ -14,7 +14,9 @@ pub fn looks_binary(head: &[u8]) -> bool {
     let is_safetensors = head.get(4..10) == Some(b"\0\0\0\0{\"");
     let written = head.iter().filter(|&&byte| byte != 0);
     let controls = written.clone().filter(|byte| matches!(byte, 1..=6 | 14..=26 | 28..=31)).count();
-    is_safetensors || MAGIC.iter().any(|magic| head.starts_with(magic)) || controls * 32 > written.count()
+    is_safetensors
+        || MAGIC.iter().any(|magic| head.starts_with(magic))
+        || controls * 32 > written.count()
 }
 
 pub(super) fn is_gzip(head: &[u8]) -> bool {
@@ -23,7 +25,10 @@ pub(super) fn is_gzip(head: &[u8]) -> bool {
 
 /// By its mark, or by the zero in every other byte of ASCII text.
 pub(super) fn utf16(head: &[u8]) -> Option<&'static Encoding> {
-    let mostly = |is_ascii: fn(&[u8]) -> bool| head.len() >= 8 && head.chunks_exact(2).filter(|pair| is_ascii(pair)).count() * 3 > head.len();
+    let mostly = |is_ascii: fn(&[u8]) -> bool| {
+        head.len() >= 8
+            && head.chunks_exact(2).filter(|pair| is_ascii(pair)).count() * 3 > head.len()
+    };
     if head.starts_with(b"\xff\xfe") || mostly(|pair| matches!(pair, [9..=126, 0])) {
         Some(UTF_16LE)
     } else if head.starts_with(b"\xfe\xff") || mostly(|pair| matches!(pair, [0, 9..=126])) {

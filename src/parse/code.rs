@@ -36,14 +36,18 @@ fn kept_graph(doc: &Doc) -> Option<usize> {
 fn rebuilt_model(doc: &Doc, printed: &Spans) -> Option<usize> {
     let builds = |at: &usize| {
         let rest = doc.slice(*at..doc.line_at(*at).span.end);
-        let value = rest.split_once(" = ").filter(|(name, _)| !name.contains(' ')).map_or("", |(_, value)| value);
+        let value = rest
+            .split_once(" = ")
+            .filter(|(name, _)| !name.contains(' '))
+            .map_or("", |(_, value)| value);
         let is_cell = doc.line_at(*at).origin == Origin::CodeCell;
         // A wrapper around the model, or the model moved, is not a second one.
         let reuses = ["(model,", "(model)", "model."].iter().any(|old| value.contains(old));
         (value.contains("from_pretrained(") || is_cell && value.contains('(')) && !reuses
     };
     let names = ["model =", "pipe ="].into_iter().flat_map(|name| doc.find(name).take(200));
-    let mut places: Vec<usize> = names.map(|span| span.start).filter(|&at| !printed.contains(at)).filter(builds).collect();
+    let mut places: Vec<usize> =
+        names.map(|span| span.start).filter(|&at| !printed.contains(at)).filter(builds).collect();
     places.sort_unstable();
     let [first, .., last] = places[..] else { return None };
     doc.find_any(&["del model", "del pipe", "else:"], first..last).is_none().then_some(last)
@@ -51,5 +55,7 @@ fn rebuilt_model(doc: &Doc, printed: &Spans) -> Option<usize> {
 
 fn evaluation_with_grad(doc: &Doc) -> Option<usize> {
     let eval = doc.find(".eval()").next()?;
-    doc.find_any(&["no_grad", "inference_mode", "set_grad_enabled"], doc.whole()).is_none().then_some(eval.start)
+    doc.find_any(&["no_grad", "inference_mode", "set_grad_enabled"], doc.whole())
+        .is_none()
+        .then_some(eval.start)
 }

@@ -24,7 +24,10 @@ impl Dialect {
         Self { context, ..self }
     }
 
-    pub(super) const fn boilerplate(self, boilerplate: &'static [(&'static str, &'static str)]) -> Self {
+    pub(super) const fn boilerplate(
+        self,
+        boilerplate: &'static [(&'static str, &'static str)],
+    ) -> Self {
         Self { boilerplate, ..self }
     }
 }

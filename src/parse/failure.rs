@@ -106,7 +106,10 @@ pub(super) fn find(doc: &Doc) -> (Vec<Failure>, Vec<Span>) {
     matches.sort_by_key(|(head, failure)| (failure.message.precision, Reverse(head.len())));
     let mut kept: Vec<(Span, Failure)> = Vec::new();
     for (head, failure) in matches {
-        if !kept.iter().any(|(other_head, other)| yields(doc, (&head, &failure), (other_head, other))) {
+        if !kept
+            .iter()
+            .any(|(other_head, other)| yields(doc, (&head, &failure), (other_head, other)))
+        {
             kept.push((head, failure));
         }
     }
@@ -118,7 +121,11 @@ pub(super) fn find(doc: &Doc) -> (Vec<Failure>, Vec<Span>) {
 }
 
 /// Whether a match gives way to one that was kept. Each comes with the span of its template.
-fn yields(doc: &Doc, (head, failure): (&Span, &Failure), (kept_head, kept): (&Span, &Failure)) -> bool {
+fn yields(
+    doc: &Doc,
+    (head, failure): (&Span, &Failure),
+    (kept_head, kept): (&Span, &Failure),
+) -> bool {
     if head.start < kept_head.end && kept_head.start < head.end {
         return true;
     }
@@ -131,7 +138,8 @@ fn yields(doc: &Doc, (head, failure): (&Span, &Failure), (kept_head, kept): (&Sp
     if same_line || kept.span.contains(&head.start) {
         return !std::ptr::eq(failure.message, kept.message);
     }
-    let is_better = kept.message.status == Some(Status::Fatal) && kept.message.precision < precision;
+    let is_better =
+        kept.message.status == Some(Status::Fatal) && kept.message.precision < precision;
     is_better && (precision == Precision::Vague || lines_apart <= SAME_ERROR_LINES)
 }
 

@@ -11,9 +11,26 @@ const MAX_ROWS: usize = 64;
 
 /// Cards by the name that tools and people use, and whether each computes in bfloat16.
 const CARDS: &[(&str, bool)] = &[
-    ("V100", false), ("P100", false), ("Tesla T4", false), ("Tesla K80", false), ("Tesla P40", false), ("GTX 1", false),
-    ("RTX 20", false), ("2080 Ti", false), ("TITAN", false), ("A100", true), ("A800", true), ("H100", true), ("H800", true),
-    ("H200", true), ("A10G", true), ("A6000", true), ("L40", true), ("RTX 30", true), ("RTX 40", true), ("RTX 50", true),
+    ("V100", false),
+    ("P100", false),
+    ("Tesla T4", false),
+    ("Tesla K80", false),
+    ("Tesla P40", false),
+    ("GTX 1", false),
+    ("RTX 20", false),
+    ("2080 Ti", false),
+    ("TITAN", false),
+    ("A100", true),
+    ("A800", true),
+    ("H100", true),
+    ("H800", true),
+    ("H200", true),
+    ("A10G", true),
+    ("A6000", true),
+    ("L40", true),
+    ("RTX 30", true),
+    ("RTX 40", true),
+    ("RTX 50", true),
 ];
 
 #[derive(Clone, Debug, Default)]
@@ -39,7 +56,6 @@ pub(crate) struct Gpu {
 pub(crate) struct Card {
     pub(crate) name: String,
     pub(crate) has_bf16: bool,
-    pub(crate) cite: Cite,
 }
 
 #[derive(Clone, Debug)]
@@ -63,7 +79,13 @@ impl Machine {
 }
 
 pub(super) fn read(doc: &Doc) -> Machine {
-    Machine { gpus: gpus(doc), card: card(doc), ram: ram(doc), shm: shm(doc), ulimit: address_limit(doc).map(|(bytes, span)| (bytes, doc.cite(span.start))) }
+    Machine {
+        gpus: gpus(doc),
+        card: card(doc),
+        ram: ram(doc),
+        shm: shm(doc),
+        ulimit: address_limit(doc).map(|(bytes, span)| (bytes, doc.cite(span.start))),
+    }
 }
 
 fn cells(doc: &Doc, row: usize) -> Vec<&str> {
@@ -77,9 +99,16 @@ fn gpus(doc: &Doc) -> Vec<Gpu> {
     let mut gpus: Vec<Gpu> = Vec::new();
     for &at in &rows[rows.len().saturating_sub(MAX_ROWS)..] {
         let near = at.saturating_sub(8)..at;
-        let Some((_, found)) = template::find(doc, "{allocated} / {total}", near).last() else { continue };
-        let (Some(used), Some(total)) = (found.bytes(Field::Allocated), found.bytes(Field::Total)) else { continue };
-        if !doc.slice(doc.line_at(at).span.clone()).contains("W /") && !doc.slice(at..at + 40).contains('%') {
+        let Some((_, found)) = template::find(doc, "{allocated} / {total}", near).last() else {
+            continue;
+        };
+        let (Some(used), Some(total)) = (found.bytes(Field::Allocated), found.bytes(Field::Total))
+        else {
+            continue;
+        };
+        if !doc.slice(doc.line_at(at).span.clone()).contains("W /")
+            && !doc.slice(at..at + 40).contains('%')
+        {
             continue;
         }
         let above = cells(doc, doc.row(at).saturating_sub(1));
@@ -90,7 +119,9 @@ fn gpus(doc: &Doc) -> Vec<Gpu> {
     if let Some(header) = doc.find("Process name").last() {
         let rows = (doc.row(header.start) + 1..doc.lines().len()).take(MAX_ROWS);
         for (index, process) in rows.filter_map(|row| process(&cells(doc, row))) {
-            gpus.iter_mut().filter(|gpu| gpu.index == index).for_each(|gpu| gpu.processes.push(process.clone()));
+            gpus.iter_mut()
+                .filter(|gpu| gpu.index == index)
+                .for_each(|gpu| gpu.processes.push(process.clone()));
         }
     }
     gpus
@@ -112,19 +143,27 @@ fn card(doc: &Doc) -> Option<Card> {
     CARDS.iter().find_map(|&(name, has_bf16)| {
         let is_name = |span: &Span| {
             let before = doc.slice(span.start.saturating_sub(1)..span.start);
-            !before.ends_with(|c: char| c.is_ascii_alphanumeric() && c != 'x') && doc.slice(span.clone()).starts_with(&name[..1])
+            !before.ends_with(|c: char| c.is_ascii_alphanumeric() && c != 'x')
+                && doc.slice(span.clone()).starts_with(&name[..1])
         };
         let span = doc.find(name).take(MAX_ROWS).find(is_name)?;
-        let digits = doc.slice(span.end..span.end + 3).bytes().take_while(u8::is_ascii_digit).count();
-        Some(Card { name: doc.slice(span.start..span.end + digits).to_owned(), has_bf16, cite: doc.cite(span.start) })
+        let digits =
+            doc.slice(span.end..span.end + 3).bytes().take_while(u8::is_ascii_digit).count();
+        Some(Card { name: doc.slice(span.start..span.end + digits).to_owned(), has_bf16 })
     })
 }
 
 fn ram(doc: &Doc) -> Option<Ram> {
-    let row = doc.find("Mem:").filter(|span| doc.line_at(span.start).span.start + 2 >= span.start).last()?;
+    let row = doc
+        .find("Mem:")
+        .filter(|span| doc.line_at(span.start).span.start + 2 >= span.start)
+        .last()?;
     let command = doc.slice(doc.around(row.start, 2, 0));
     // Bare numbers are in the unit that the command asked for.
-    let unit = [("free -m", MIB), ("free -g", GIB), ("free\n", KIB)].iter().find(|(flag, _)| command.contains(flag)).map(|&(_, unit)| unit);
+    let unit = [("free -m", MIB), ("free -g", GIB), ("free\n", KIB)]
+        .iter()
+        .find(|(flag, _)| command.contains(flag))
+        .map(|&(_, unit)| unit);
     let bytes = |cell: &&str| match token::size(cell) {
         Ok((_, size)) => size.map(|size| size.bytes),
         Err(_) => cell.parse::<u64>().ok()?.checked_mul(unit?),
@@ -138,14 +177,24 @@ fn shm(doc: &Doc) -> Option<(u64, Cite)> {
     doc.find("% /dev/shm").take(MAX_ROWS).find_map(|span| {
         let cells = cells(doc, doc.row(span.start));
         let size = cells.get(cells.iter().position(|cell| cell.ends_with('%'))?.checked_sub(3)?)?;
-        let bytes = token::size(size).map_or_else(|_| size.parse::<u64>().ok()?.checked_mul(KIB), |(_, size)| Some(size?.bytes))?;
+        let bytes = token::size(size).map_or_else(
+            |_| size.parse::<u64>().ok()?.checked_mul(KIB),
+            |(_, size)| Some(size?.bytes),
+        )?;
         Some((bytes, doc.cite(span.start)))
     })
 }
 
 pub(super) fn address_limit(doc: &Doc) -> Option<(u64, Span)> {
-    let forms = ["ulimit -v {limit:KiB}", "ulimit -d {limit:KiB}", "ulimit -Sv {limit:KiB}", "(kbytes, -v) {limit:KiB}", "RLIMIT_AS, ({limit:B}"];
-    let (span, found) = forms.iter().find_map(|form| template::find(doc, form, doc.whole()).last())?;
+    let forms = [
+        "ulimit -v {limit:KiB}",
+        "ulimit -d {limit:KiB}",
+        "ulimit -Sv {limit:KiB}",
+        "(kbytes, -v) {limit:KiB}",
+        "RLIMIT_AS, ({limit:B}",
+    ];
+    let (span, found) =
+        forms.iter().find_map(|form| template::find(doc, form, doc.whole()).last())?;
     Some((found.bytes(Field::Limit)?, span))
 }
 
@@ -156,7 +205,10 @@ mod tests {
 
     #[test]
     fn reads_both_layouts_of_nvidia_smi() {
-        for process in ["|    1      77      C   python3      900MiB |", "|    1   N/A  N/A   77      C   python3    900MiB |"] {
+        for process in [
+            "|    1      77      C   python3      900MiB |",
+            "|    1   N/A  N/A   77      C   python3    900MiB |",
+        ] {
             let table = format!(
                 "|   1  Tesla V100-SXM2...  Off  | 00000000:00:1E.0 Off |  0 |\n\
                  | N/A   41C    P0    52W / 300W |  1000MiB / 16130MiB |   0%  Default |\n\

@@ -72,7 +72,8 @@ pub(crate) fn parse(doc: &Doc, Detected { mut failures, messages }: Detected) ->
 
     let advice = Spans::new(failure::boilerplate(doc));
     let errors = Spans::new(messages.into_iter().chain(advice.0.iter().cloned()));
-    let printed = Spans::new(frames.iter().map(|frame| frame.span.clone()).chain(errors.0.iter().cloned()));
+    let printed =
+        Spans::new(frames.iter().map(|frame| frame.span.clone()).chain(errors.0.iter().cloned()));
     let sentences = prose::sentences(doc, &printed);
 
     let mut clues = signs::find(doc, &advice);
@@ -95,20 +96,27 @@ pub(crate) fn parse(doc: &Doc, Detected { mut failures, messages }: Detected) ->
 
 /// A size such as `16G`, or a bare count of `unit`.
 pub(crate) fn size_in_words(text: &str, unit: u64) -> Option<u64> {
-    let size = token::size(text).map_or_else(|_| token::number(text).ok()?.1.times(unit), |(_, size)| size);
+    let size = token::size(text)
+        .map_or_else(|_| token::number(text).ok()?.1.times(unit), |(_, size)| size);
     size.map(|size| size.bytes).filter(|&bytes| bytes > 0)
 }
 
 /// The words that mark a failure in a large input.
 pub(crate) fn failure_triggers() -> impl Iterator<Item = &'static str> {
     let messages = DIALECTS.iter().flat_map(|dialect| dialect.messages);
-    messages.filter(|message| message.status.is_some()).map(|message| template::opening(message.template))
+    messages
+        .filter(|message| message.status.is_some())
+        .map(|message| template::opening(message.template))
 }
 
 /// The words that mark a line of a large input as context worth keeping.
 pub(crate) fn context_triggers() -> impl Iterator<Item = &'static str> {
-    let context = DIALECTS.iter().flat_map(|dialect| dialect.context).map(|line| template::opening(line));
-    context.chain(settings::triggers()).chain(readings::TRIGGERS.iter().copied()).chain(machine::TRIGGERS.iter().copied())
+    let context =
+        DIALECTS.iter().flat_map(|dialect| dialect.context).map(|line| template::opening(line));
+    context
+        .chain(settings::triggers())
+        .chain(readings::TRIGGERS.iter().copied())
+        .chain(machine::TRIGGERS.iter().copied())
 }
 
 /// Parts of a log, sorted and disjoint.
@@ -130,7 +138,9 @@ impl Spans {
     }
 
     fn contains(&self, at: usize) -> bool {
-        self.0.get(self.0.partition_point(|span| span.end <= at)).is_some_and(|span| span.start <= at)
+        self.0
+            .get(self.0.partition_point(|span| span.end <= at))
+            .is_some_and(|span| span.start <= at)
     }
 
     /// The parts of `span` that are not covered.

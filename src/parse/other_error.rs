@@ -18,16 +18,45 @@ pub(crate) enum OtherError {
 }
 
 const WRAPPERS: &[(OtherError, &[&str])] = &[
-    (OtherError::Launcher, &["ChildFailedError", "Engine core initialization failed", "EngineDeadError", "exits with return code", "returned non-zero exit status", "runner process has terminated", "ProcessExitedException"]),
-    (OtherError::DeadProcess, &["exited unexpectedly", "died unexpectedly", "BrokenProcessPool", "kernel appears to have died", "Kernel died", "KernelRestarter", "TerminatedWorkerError", "has unexpectedly stopped"]),
+    (
+        OtherError::Launcher,
+        &[
+            "ChildFailedError",
+            "Engine core initialization failed",
+            "EngineDeadError",
+            "exits with return code",
+            "returned non-zero exit status",
+            "runner process has terminated",
+            "ProcessExitedException",
+        ],
+    ),
+    (
+        OtherError::DeadProcess,
+        &[
+            "exited unexpectedly",
+            "died unexpectedly",
+            "BrokenProcessPool",
+            "kernel appears to have died",
+            "Kernel died",
+            "KernelRestarter",
+            "TerminatedWorkerError",
+            "has unexpectedly stopped",
+        ],
+    ),
     (OtherError::Timeout, &["collective operation timeout", "NCCL timeout"]),
 ];
 
 /// The log's own first error, if it has one that is not a wrapper's; else the wrapper's.
 pub(crate) fn other_error(doc: &Doc) -> Option<(OtherError, Cite)> {
-    let wrapper_in = |span: &std::ops::Range<usize>| WRAPPERS.iter().find_map(|&(kind, phrases)| Some((kind, doc.find_any(phrases, span.clone())?.start)));
+    let wrapper_in = |span: &std::ops::Range<usize>| {
+        WRAPPERS
+            .iter()
+            .find_map(|&(kind, phrases)| Some((kind, doc.find_any(phrases, span.clone())?.start)))
+    };
     let errors = doc.find("Error:").take(200).map(|span| doc.line_at(span.start).span.clone());
-    let mut own = errors.filter(|line| exception_start(doc.slice(line.clone())) == Some(0) && wrapper_in(line).is_none());
+    let mut own = errors.filter(|line| {
+        exception_start(doc.slice(line.clone())) == Some(0) && wrapper_in(line).is_none()
+    });
     let unrelated = own.next().map(|line| (OtherError::Unrelated, line.start));
     let hearsay = || {
         let words = doc.find_any(&["out of memory", "显存", "内存不足", "OOM error"], doc.whole());

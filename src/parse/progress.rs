@@ -4,7 +4,19 @@ use super::{Spans, token};
 use crate::clean::Doc;
 
 /// Bars that count something other than the job's own steps.
-const OTHER_BARS: &[&str] = &["load", "fetch", "map", "token", "generating", "extract", "resolv", "captur", "scan", "cach", "b/s"];
+const OTHER_BARS: &[&str] = &[
+    "load",
+    "fetch",
+    "map",
+    "token",
+    "generating",
+    "extract",
+    "resolv",
+    "captur",
+    "scan",
+    "cach",
+    "b/s",
+];
 
 /// A line that shows work done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,14 +32,24 @@ pub(super) fn steps(doc: &Doc, printed: &Spans, prose: &Spans) -> Vec<Step> {
     let counted = |word: &'static str| {
         doc.find(word).filter(|span| doc.starts_word(span.start)).filter_map(move |span| {
             let after = doc.slice(span.end..span.end + 24);
-            let after = after.strip_prefix("ation").unwrap_or(after).trim_start_matches([' ', ':', '=', '[', '\'', '"']);
-            let count = token::number(after).ok().filter(|_| after.starts_with(|c: char| c.is_ascii_digit()))?.1.value() as u64;
-            let is_setting = doc.slice(span.start.saturating_sub(1)..span.start).ends_with(['_', '-']) && !doc.slice(span.start.saturating_sub(7)..span.start).ends_with("global_");
+            let after = after
+                .strip_prefix("ation")
+                .unwrap_or(after)
+                .trim_start_matches([' ', ':', '=', '[', '\'', '"']);
+            let count = token::number(after)
+                .ok()
+                .filter(|_| after.starts_with(|c: char| c.is_ascii_digit()))?
+                .1
+                .value() as u64;
+            let is_setting =
+                doc.slice(span.start.saturating_sub(1)..span.start).ends_with(['_', '-'])
+                    && !doc.slice(span.start.saturating_sub(7)..span.start).ends_with("global_");
             (!is_setting).then_some(Step { at: span.start, count, is_epoch: word == "epoch" })
         })
     };
     let all = bars(doc).chain(counted("step")).chain(counted("iter")).chain(counted("epoch"));
-    let mut steps: Vec<Step> = all.filter(|step| !printed.contains(step.at) && !prose.contains(step.at)).collect();
+    let mut steps: Vec<Step> =
+        all.filter(|step| !printed.contains(step.at) && !prose.contains(step.at)).collect();
     steps.sort_by_cached_key(|step| (doc.row(step.at), step.is_epoch));
     steps.dedup_by_key(|step| doc.row(step.at));
     steps
@@ -40,7 +62,14 @@ fn bars(doc: &Doc) -> impl Iterator<Item = Step> {
         let before = doc.slice(line.start.max(at.saturating_sub(24))..at);
         let (done, total) = before.rsplit([' ', '|']).next()?.split_once('/')?;
         let count = total.parse::<u64>().and(done.parse()).ok()?;
-        let label = doc.slice(line.start.max(at.saturating_sub(200))..line.end.min(at + 40)).to_ascii_lowercase().replace("dataloader", "");
-        (!OTHER_BARS.iter().any(|word| label.contains(word))).then_some(Step { at, count, is_epoch: false })
+        let label = doc
+            .slice(line.start.max(at.saturating_sub(200))..line.end.min(at + 40))
+            .to_ascii_lowercase()
+            .replace("dataloader", "");
+        (!OTHER_BARS.iter().any(|word| label.contains(word))).then_some(Step {
+            at,
+            count,
+            is_epoch: false,
+        })
     })
 }

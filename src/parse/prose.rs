@@ -22,13 +22,15 @@ pub(super) fn sentences(doc: &Doc, printed: &Spans) -> Vec<Span> {
     let mut sentences = Vec::new();
     for (row, line) in doc.lines().iter().enumerate() {
         let text = doc.slice(line.span.clone());
-        let is_warning = ["Warning:", "warnings.warn", "it/s", "s/it"].iter().any(|mark| text.contains(mark));
+        let is_warning =
+            ["Warning:", "warnings.warn", "it/s", "s/it"].iter().any(|mark| text.contains(mark));
         if !matches!(line.origin, Origin::Unknown | Origin::TextCell) || is_warning {
             continue;
         }
         let needs_speaker = count > LONG_LOG && (END_LINES..count - END_LINES).contains(&row);
         for piece in printed.gaps(line.span.clone()) {
-            let spoken = split(doc, piece).filter(|span| is_prose(doc.slice(span.clone()), needs_speaker));
+            let spoken =
+                split(doc, piece).filter(|span| is_prose(doc.slice(span.clone()), needs_speaker));
             sentences.extend(spoken.take(MAX_SENTENCES - sentences.len()));
         }
     }
@@ -47,7 +49,9 @@ fn split(doc: &Doc, piece: Span) -> impl Iterator<Item = Span> {
 }
 
 fn is_prose(sentence: &str, needs_speaker: bool) -> bool {
-    if sentence.len() > MAX_SENTENCE || needs_speaker && !["I ", "y ", "e ", "我"].iter().any(|end| sentence.contains(end)) {
+    if sentence.len() > MAX_SENTENCE
+        || needs_speaker && !["I ", "y ", "e ", "我"].iter().any(|end| sentence.contains(end))
+    {
         return false;
     }
     let text = normalise(sentence);
@@ -79,8 +83,14 @@ fn normalise(sentence: &str) -> String {
 
 /// Where one of `words` starts. An English one matches the start of a word.
 fn find(text: &str, words: Words) -> Option<usize> {
-    let starts_word = |at: usize| !text.as_bytes()[at].is_ascii_alphabetic() || !text[..at].ends_with(|c: char| c.is_ascii_alphabetic());
-    words.split('|').filter_map(|word| text.match_indices(word).map(|(at, _)| at).find(|&at| starts_word(at))).min()
+    let starts_word = |at: usize| {
+        !text.as_bytes()[at].is_ascii_alphabetic()
+            || !text[..at].ends_with(|c: char| c.is_ascii_alphabetic())
+    };
+    words
+        .split('|')
+        .filter_map(|word| text.match_indices(word).map(|(at, _)| at).find(|&at| starts_word(at)))
+        .min()
 }
 
 pub(super) fn clues(doc: &Doc, sentences: &[Span]) -> Vec<(Clue, usize)> {
@@ -97,7 +107,8 @@ fn said_in(sentence: &str) -> impl Iterator<Item = Clue> {
     let text = normalise(sentence);
     STATEMENTS.iter().filter_map(move |statement| {
         let predicate = statement.parts.iter().try_fold(0, |_, words| find(&text, words))?;
-        let lead = &text[text.floor_char_boundary(predicate.saturating_sub(NEGATION_REACH))..predicate];
+        let lead =
+            &text[text.floor_char_boundary(predicate.saturating_sub(NEGATION_REACH))..predicate];
         if find(lead, NEGATIONS).is_some() { statement.negated } else { Some(statement.clue) }
     })
 }
@@ -129,6 +140,9 @@ mod tests {
 
     #[test]
     fn a_logger_is_not_the_reporter() {
-        assert!(!says("2025-01-02 03:04:05 INFO the memory pool is growing to 3 GB", Clue::SaysGrows));
+        assert!(!says(
+            "2025-01-02 03:04:05 INFO the memory pool is growing to 3 GB",
+            Clue::SaysGrows
+        ));
     }
 }

@@ -5,32 +5,70 @@ use crate::clean::Doc;
 use crate::ids::Status;
 
 const RETRYING: &[&str] = &[
-    "retrying", "will retry", "trying again", "skipping", "skipped batch", "skip this", "skip batch", "reducing batch",
-    "halving", "falling back", "attempting to recover", "trying batch size", "重试", "跳过",
+    "retrying",
+    "will retry",
+    "trying again",
+    "skipping",
+    "skipped batch",
+    "skip this",
+    "skip batch",
+    "reducing batch",
+    "halving",
+    "falling back",
+    "attempting to recover",
+    "trying batch size",
+    "重试",
+    "跳过",
 ];
 
-const SUCCEEDED: &[&str] = &["succeeded", "success", "finished", "complete", "done", "saved", "loaded", "listening", "完成"];
+const SUCCEEDED: &[&str] = &[
+    "succeeded",
+    "success",
+    "finished",
+    "complete",
+    "done",
+    "saved",
+    "loaded",
+    "listening",
+    "完成",
+];
 
-pub(super) fn mark(doc: &Doc, steps: &[Step], launches: &[usize], advice: &Spans, failures: &mut [Failure]) {
+pub(super) fn mark(
+    doc: &Doc,
+    steps: &[Step],
+    launches: &[usize],
+    advice: &Spans,
+    failures: &mut [Failure],
+) {
     let starts: Vec<usize> = failures.iter().map(|failure| failure.span.start).collect();
     for failure in failures.iter_mut().filter(|failure| !failure.kind.is_kill()) {
         let line_end = doc.line_at(failure.span.end.saturating_sub(1)).span.end;
-        let run_end = launches.iter().copied().find(|&at| at > line_end).unwrap_or(doc.text().len());
-        let later_steps = &steps[steps.partition_point(|step| step.at < line_end)..steps.partition_point(|step| step.at < run_end)];
-        let has_advanced = later_steps.first().zip(later_steps.last()).is_some_and(|(first, last)| first.count != last.count);
+        let run_end =
+            launches.iter().copied().find(|&at| at > line_end).unwrap_or(doc.text().len());
+        let later_steps = &steps[steps.partition_point(|step| step.at < line_end)
+            ..steps.partition_point(|step| step.at < run_end)];
+        let has_advanced = later_steps
+            .first()
+            .zip(later_steps.last())
+            .is_some_and(|(first, last)| first.count != last.count);
 
         let nearby = failure.around(doc, 1, 3);
-        let retries = RETRYING.iter().flat_map(|word| doc.find_in(word, nearby.clone())).find(|span| {
-            let line = doc.slice(doc.line_at(span.start).span.clone());
-            let is_reporter = line.starts_with("I ") || line.contains(" I ") || line.contains('我');
-            !advice.contains(span.start) && !is_reporter
-        });
+        let retries =
+            RETRYING.iter().flat_map(|word| doc.find_in(word, nearby.clone())).find(|span| {
+                let line = doc.slice(doc.line_at(span.start).span.clone());
+                let is_reporter =
+                    line.starts_with("I ") || line.contains(" I ") || line.contains('我');
+                !advice.contains(span.start) && !is_reporter
+            });
         let went_on = |retry: std::ops::Range<usize>| {
             let rest = retry.end.max(line_end)..run_end;
-            !later_steps.is_empty() || starts.iter().any(|at| rest.contains(at) && doc.row(*at) > doc.row(retry.start)) || doc.find_any(SUCCEEDED, rest).is_some()
+            !later_steps.is_empty()
+                || starts.iter().any(|at| rest.contains(at) && doc.row(*at) > doc.row(retry.start))
+                || doc.find_any(SUCCEEDED, rest).is_some()
         };
         // Steps after an uncaught exception are standard output that was saved after standard error.
-        let was_caught = failure.frames.iter().all(|frame| frame.path.is_empty()) && !is_raised(doc, failure);
+        let was_caught =
+            failure.frames.iter().all(|frame| frame.path.is_empty()) && !is_raised(doc, failure);
         if retries.is_some_and(went_on) || was_caught && has_advanced {
             failure.status = Status::Recovered;
         }
@@ -39,5 +77,6 @@ pub(super) fn mark(doc: &Doc, steps: &[Step], launches: &[usize], advice: &Spans
 
 /// Whether the line is as Python prints an exception that nothing caught.
 fn is_raised(doc: &Doc, failure: &Failure) -> bool {
-    super::traceback::exception_start(doc.slice(doc.line_at(failure.span.start).span.clone())) == Some(0)
+    super::traceback::exception_start(doc.slice(doc.line_at(failure.span.start).span.clone()))
+        == Some(0)
 }

@@ -44,19 +44,27 @@ static VALUE: LazyLock<Regex> = LazyLock::new(|| {
     let joint = r#"\s*(?:[:=]|\.\.+)|,\s*["']| *\|(?: *[a-z]+ *\|)?|, [ -~]{0,40}default ?=|"#;
     let section = r#"\{\s*["']?(?:enabled|device)["']?:\s*"#;
     let value = r"(?:[\w./~+-]|,\d\d\d\b)+";
-    let pattern = format!(r#"(?-u)^["'`]?(?<joint>{joint})\s*(?:{section})?["'\[(]?(?<value>{value})?"#);
+    let pattern =
+        format!(r#"(?-u)^["'`]?(?<joint>{joint})\s*(?:{section})?["'\[(]?(?<value>{value})?"#);
     Regex::new(&pattern).expect("a valid pattern")
 });
 
 pub(super) fn triggers() -> impl Iterator<Item = &'static str> {
-    NAMES.iter().map(|name| name.stem).chain(["batch size", "batch-size", "Namespace(", "python ", "torchrun "])
+    NAMES.iter().map(|name| name.stem).chain([
+        "batch size",
+        "batch-size",
+        "Namespace(",
+        "python ",
+        "torchrun ",
+    ])
 }
 
 pub(super) fn find(doc: &Doc, advice: &Spans, sentences: &[Span]) -> Vec<Stated> {
     let prose = Spans::new(sentences.iter().cloned());
     let mut settings = Vec::new();
     for name in NAMES {
-        let mut places: Vec<Span> = doc.find(name.stem).filter(|span| !advice.contains(span.start)).collect();
+        let mut places: Vec<Span> =
+            doc.find(name.stem).filter(|span| !advice.contains(span.start)).collect();
         if places.len() > MAX_PLACES {
             places.drain(MAX_PLACES / 2..places.len() - MAX_PLACES / 2);
         }
@@ -90,16 +98,24 @@ fn read(doc: &Doc, name: &names::Name, stem: Span, in_prose: bool) -> Option<Sta
     let mut rest = after.trim_start_matches(|c| c != '.' && is_name(c));
     if is_spaced {
         // `Total train batch size (w. parallel) = 8` and `batch size per device = 8`.
-        let label = rest.find(['=', ':']).filter(|&end| end < 50 && rest.starts_with([' ']) && (rest.starts_with(" per") || rest.starts_with(" (")));
+        let label = rest.find(['=', ':']).filter(|&end| {
+            end < 50
+                && rest.starts_with([' '])
+                && (rest.starts_with(" per") || rest.starts_with(" ("))
+        });
         rest = &rest[label.unwrap_or(0)..];
     }
     let tail = &after[..after.len() - rest.len()];
-    if name.is_whole && !(tail.is_empty() && (lead.trim_matches('-').is_empty() || lead.ends_with('.'))) {
+    if name.is_whole
+        && !(tail.is_empty() && (lead.trim_matches('-').is_empty() || lead.ends_with('.')))
+    {
         return None;
     }
     let typed = format!("{lead}{}{tail}", doc.slice(stem.clone()));
     let is_flag = typed.starts_with('-');
-    if name.stem.starts_with('-') && !(is_flag && doc.slice(stem.clone()) == name.stem.trim_start_matches('-')) {
+    if name.stem.starts_with('-')
+        && !(is_flag && doc.slice(stem.clone()) == name.stem.trim_start_matches('-'))
+    {
         return None;
     }
 
@@ -108,20 +124,41 @@ fn read(doc: &Doc, name: &names::Name, stem: Span, in_prose: bool) -> Option<Sta
     let text = captures.name("value").map_or("", |value| value.as_str().trim_end_matches('.'));
     let is_bare = joint.trim().is_empty() && !is_flag;
     let value = match name.of {
-        Type::Switch if is_flag && (text.is_empty() || text.starts_with('-') || joint.trim().is_empty() && switch(text).is_none()) => Value::Switch(true),
+        Type::Switch
+            if is_flag
+                && (text.is_empty()
+                    || text.starts_with('-')
+                    || joint.trim().is_empty() && switch(text).is_none()) =>
+        {
+            Value::Switch(true)
+        }
         Type::Number if is_bare && in_prose => Value::Number(spoken::number_after(rest)?),
         Type::Number => Value::Number(number(text)?),
         _ if is_bare => return None,
         Type::Switch => Value::Switch(switch(text)?),
-        Type::Word if text.is_empty() || text.starts_with('-') || text.starts_with("args.") || text.starts_with("self.") => return None,
+        Type::Word
+            if text.is_empty()
+                || text.starts_with('-')
+                || text.starts_with("args.")
+                || text.starts_with("self.") =>
+        {
+            return None;
+        }
         Type::Word => Value::Word(text.to_owned()),
     };
 
-    let words_before = if is_spaced { before.rsplit([',', ':', '|', '=']).next().unwrap_or_default() } else { lead };
+    let words_before = if is_spaced {
+        before.rsplit([',', ':', '|', '=']).next().unwrap_or_default()
+    } else {
+        lead
+    };
     let qualifiers = squeezed(&format!("{}|{tail}", if in_prose { lead } else { words_before }));
     let (key, is_specific) = names::qualify(name.key, &qualifiers)?;
-    let section = doc.around(stem.start, 2, 0).start.max(stem.start.saturating_sub(160))..stem.start;
-    let is_evaluation = key == Key::Batch && !is_specific && doc.find_any(names::EVALUATION_SECTIONS, section).is_some();
+    let section =
+        doc.around(stem.start, 2, 0).start.max(stem.start.saturating_sub(160))..stem.start;
+    let is_evaluation = key == Key::Batch
+        && !is_specific
+        && doc.find_any(names::EVALUATION_SECTIONS, section).is_some();
     let key = if is_evaluation { Key::EvalBatch } else { key };
     let authority = match () {
         () if joint.contains("default") => DEFAULT,
@@ -134,8 +171,11 @@ fn read(doc: &Doc, name: &names::Name, stem: Span, in_prose: bool) -> Option<Sta
 
 pub(crate) fn switch(text: &str) -> Option<bool> {
     match text.to_ascii_lowercase().as_str() {
-        "false" | "0" | "no" | "off" | "none" | "null" | "32" | "32-true" | "fp32" | "o0" => Some(false),
-        "true" | "yes" | "on" | "cpu" | "nvme" | "fp16" | "bf16" | "16-mixed" | "bf16-mixed" | "o1" | "o2" | "unsloth" => Some(true),
+        "false" | "0" | "no" | "off" | "none" | "null" | "32" | "32-true" | "fp32" | "o0" => {
+            Some(false)
+        }
+        "true" | "yes" | "on" | "cpu" | "nvme" | "fp16" | "bf16" | "16-mixed" | "bf16-mixed"
+        | "o1" | "o2" | "unsloth" => Some(true),
         "awq" | "gptq" | "fp8" | "bitsandbytes" | "bnb" | "full_shard" => Some(true),
         other => other.parse::<u32>().ok().map(|_| true),
     }
@@ -143,17 +183,30 @@ pub(crate) fn switch(text: &str) -> Option<bool> {
 
 fn number(text: &str) -> Option<f64> {
     let digits = text.replace(',', "");
-    let (digits, scale) = digits.strip_suffix(['k', 'K']).map_or((digits.as_str(), 1.0), |digits| (digits, 1024.0));
+    let (digits, scale) =
+        digits.strip_suffix(['k', 'K']).map_or((digits.as_str(), 1.0), |digits| (digits, 1024.0));
     let is_plain = digits.starts_with(|c: char| c.is_ascii_digit() || c == '.');
     digits.parse::<f64>().ok().filter(|value| is_plain && *value < 1e15).map(|value| value * scale)
 }
 
 /// Where each command that starts a job was echoed.
 pub(super) fn launches(doc: &Doc) -> Vec<usize> {
-    const PROGRAMS: [&str; 8] = ["python ", "python3 ", "torchrun ", "deepspeed ", "accelerate launch ", "vllm serve ", "llama-server ", "llama-cli "];
+    const PROGRAMS: [&str; 8] = [
+        "python ",
+        "python3 ",
+        "torchrun ",
+        "deepspeed ",
+        "accelerate launch ",
+        "vllm serve ",
+        "llama-server ",
+        "llama-cli ",
+    ];
     let starts = doc.lines().iter().filter(|line| {
         let text = doc.slice(line.span.start..line.span.end.min(line.span.start + 200));
-        let command = ["$ ", "# "].iter().find_map(|prompt| text.split_once(prompt)).map_or(text, |(_, command)| command);
+        let command = ["$ ", "# "]
+            .iter()
+            .find_map(|prompt| text.split_once(prompt))
+            .map_or(text, |(_, command)| command);
         let command = command.trim_start_matches(['+', '!', ' ']);
         PROGRAMS.iter().any(|program| command.starts_with(program)) && command.contains(['.', '-'])
     });
@@ -168,7 +221,11 @@ mod tests {
 
     fn value(text: &str, key: Key) -> Option<Value> {
         let doc = doc_of(text);
-        parse(&doc, detect(&doc)).settings.into_iter().find(|stated| stated.key == key).map(|stated| stated.value)
+        parse(&doc, detect(&doc))
+            .settings
+            .into_iter()
+            .find(|stated| stated.key == key)
+            .map(|stated| stated.value)
     }
 
     #[test]
@@ -190,7 +247,12 @@ mod tests {
 
     #[test]
     fn other_batches_are_not_the_devices() {
-        for text in ["eval_batch_size=8", "--global-batch-size 8", "Total train batch size (w. parallel) = 8", "batch_size=None"] {
+        for text in [
+            "eval_batch_size=8",
+            "--global-batch-size 8",
+            "Total train batch size (w. parallel) = 8",
+            "batch_size=None",
+        ] {
             assert_eq!(value(text, Key::Batch), None, "{text}");
         }
     }
@@ -198,7 +260,10 @@ mod tests {
     #[test]
     fn a_switch_is_on_off_or_unknown() {
         assert_eq!(value("python t.py --fp16 --lr 3", Key::Fp16), Some(Value::Switch(true)));
-        assert_eq!(value("\"fp16\": {\n  \"enabled\": false", Key::Fp16), Some(Value::Switch(false)));
+        assert_eq!(
+            value("\"fp16\": {\n  \"enabled\": false", Key::Fp16),
+            Some(Value::Switch(false))
+        );
         assert_eq!(value("fp16_opt_level='O1'", Key::Fp16), None);
     }
 

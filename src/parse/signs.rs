@@ -4,17 +4,71 @@ use super::{Clue, Spans};
 use crate::clean::Doc;
 
 const SIGNS: &[(Clue, &[&str])] = &[
-    (Clue::Windows, &["WinError", "python.exe", "Windows 1", "Windows Server", "DefaultCPUAllocator: not enough memory"]),
-    (Clue::Wsl, &["WSL2", "/wsl", "under WSL", "in WSL", "on WSL", "17179869184.00 GiB memory in use"]),
+    (
+        Clue::Windows,
+        &[
+            "WinError",
+            "python.exe",
+            "Windows 1",
+            "Windows Server",
+            "DefaultCPUAllocator: not enough memory",
+        ],
+    ),
+    (
+        Clue::Wsl,
+        &["WSL2", "/wsl", "under WSL", "in WSL", "on WSL", "17179869184.00 GiB memory in use"],
+    ),
     (Clue::Python32, &["32 bit (Intel)", "32-bit Python", "-32/lib", "Program Files (x86)Python"]),
     (Clue::Notebook, &["ipython-input", "Cell In[", "ipykernel", "Jupyter", "Colab", "Kaggle"]),
     (Clue::Container, &["docker", "container"]),
     (Clue::Slurm, &["slurm", "SBATCH -", "srun:"]),
     (Clue::Kubernetes, &["kubectl", "kubepods", "kubernetes"]),
-    (Clue::LoadingWeights, &["Loading checkpoint", "Loading model", "Loading weights", "Loading safetensors", "Loading pipeline components", "Loading the model", "load_tensors:"]),
-    (Clue::ReadingData, &["Loading data", "Reading data", "Loading training data", "Generating train split", "Caching images", "Loading features", "Tokenizing"]),
-    (Clue::StartingWorkers, &["dataloader workers", "worker processes", "Starting workers", "(num_proc=", "concurrent workers", "Using cpu count"]),
-    (Clue::Evaluating, &["Running Evaluation", "Running Prediction", "Evaluating:", "Validation:", "Validating:", "Validation DataLoader"]),
+    (
+        Clue::LoadingWeights,
+        &[
+            "Loading checkpoint",
+            "Loading model",
+            "Loading weights",
+            "Loading safetensors",
+            "Loading pipeline components",
+            "Loading the model",
+            "load_tensors:",
+        ],
+    ),
+    (
+        Clue::ReadingData,
+        &[
+            "Loading data",
+            "Reading data",
+            "Loading training data",
+            "Generating train split",
+            "Caching images",
+            "Loading features",
+            "Tokenizing",
+        ],
+    ),
+    (
+        Clue::StartingWorkers,
+        &[
+            "dataloader workers",
+            "worker processes",
+            "Starting workers",
+            "(num_proc=",
+            "concurrent workers",
+            "Using cpu count",
+        ],
+    ),
+    (
+        Clue::Evaluating,
+        &[
+            "Running Evaluation",
+            "Running Prediction",
+            "Evaluating:",
+            "Validation:",
+            "Validating:",
+            "Validation DataLoader",
+        ],
+    ),
     (Clue::OverlongSample, &["sequence length is longer than the specified maximum"]),
     (Clue::AsyncAllocator, &["cudaMallocAsync", "Allocation on device"]),
 ];
@@ -31,9 +85,13 @@ pub(super) fn find(doc: &Doc, advice: &Spans) -> Vec<(Clue, usize)> {
         clues.extend(places.into_iter().rev().take(MAX_PLACES).map(|at| (clue, at)));
     }
     let text = doc.text();
-    let is_drive = |&(at, _): &(usize, &str)| at > 0 && text.as_bytes()[at - 1].is_ascii_alphabetic() && doc.starts_word(at - 1);
+    let is_drive = |&(at, _): &(usize, &str)| {
+        at > 0 && text.as_bytes()[at - 1].is_ascii_alphabetic() && doc.starts_word(at - 1)
+    };
     clues.extend(text.match_indices(":\\").find(is_drive).map(|(at, _)| (Clue::Windows, at)));
     let old_wording = ["reserved in total", "cached)"];
-    clues.extend(doc.find_any(&old_wording, doc.whole()).map(|span| (Clue::OldAllocator, span.start)));
+    clues.extend(
+        doc.find_any(&old_wording, doc.whole()).map(|span| (Clue::OldAllocator, span.start)),
+    );
     clues
 }

@@ -6,80 +6,413 @@ use crate::ids::Phase;
 
 /// Frames that only pass a call on.
 const WRAPPERS: &[&str] = &[
-    "_call_impl", "_wrapped_call_impl", "decorate_context", "decorate_autocast", "wrapper", "inner",
-    "reraise", "error_handler", "raise_from", "raise_from_not_ok_status", "quick_execute", "_fn",
+    "_call_impl",
+    "_wrapped_call_impl",
+    "decorate_context",
+    "decorate_autocast",
+    "wrapper",
+    "inner",
+    "reraise",
+    "error_handler",
+    "raise_from",
+    "raise_from_not_ok_status",
+    "quick_execute",
+    "_fn",
 ];
 
 /// Calls that allocate nothing large.
 const VIEWS: &[&str] = &[
-    "view", "transpose", "permute", "size", "len", "unsqueeze", "squeeze", "range", "super", "t",
-    "sqrt", "int", "isinstance", "enumerate", "print", "expand", "dim", "if", "in", "return",
+    "view",
+    "transpose",
+    "permute",
+    "size",
+    "len",
+    "unsqueeze",
+    "squeeze",
+    "range",
+    "super",
+    "t",
+    "sqrt",
+    "int",
+    "isinstance",
+    "enumerate",
+    "print",
+    "expand",
+    "dim",
+    "if",
+    "in",
+    "return",
 ];
 
 /// In these patterns a frame reads `path|function|source`. Phases nest, so the first match wins.
 const PHASES: &[(Phase, &[&str])] = &[
-    (Phase::Compile, &["_dynamo/convert_frame.py", "compile_fx", "autotuner.py", "onnx.export(", "jit.trace(", "cpp_extension.py"]),
-    (Phase::Save, &["torch.save(", "|save_pretrained|", "|_save_checkpoint|", "consolidated_16bit", "|save_checkpoint|"]),
-    (Phase::Load, &[
-        "from_pretrained", "_load_pretrained_model", "_load_state_dict", "load_checkpoint", "caching_allocator_warmup",
-        "_move_model_to_device", "_load_from_checkpoint", "_load_optimizer", "serialization.py", "torch.load(",
-        "module.py|_apply|", "module.py|convert|", "t.to(device, dtype if", "t.cuda(device)", "model.to(", "model.cuda(",
-        "net.to(", "net.cuda(", "pipe.to(", "|load_model|", "|create_weights|", "load_file(", "safe_open(", "Parameter(torch.",
-        "WhisperModel(", "ctranslate2.models.", "|add_weight|", "prepare_model_for_kbit",
-    ]),
-    (Phase::Init, &["|profile_run|", "|_dummy_run|", "|determine_available_memory|", "determine_num_available_blocks", "_allocate_kv_cache", "initialize_kv_cache", "|capture_model|"]),
-    (Phase::Data, &["utils/data/", "|__getitem__|", "collate", "|_prepare_input|", "datasets/arrow_dataset.py", "pandas/io/"]),
-    (Phase::Backward, &["|backward|", ".backward(", "run_backward", "autograd.grad(", "tape.gradient("]),
-    (Phase::Generate, &["|generate|", ".generate(", "|_beam_search|", "|greedy_search|", "diffusers/pipelines/", "|execute_model|", "|transcribe|"]),
-    (Phase::Eval, &[
-        "evaluation_loop", "|prediction_step|", "|_evaluation_step|", "_run_sanity_check", "|evaluate|", "|validate|",
-        "|validation_step|", "|validation|", "|valid|", "|val|", "|eval|", "|test|", "|predict|", "|inference|", "|infer|", "|evaluation|",
-        "|eval_model|", "|evaluate_model|", "|val_epoch|", "|eval_epoch|", "|test_step|",
-    ]),
-    (Phase::Loss, &["cross_entropy", "nll_loss", "loss_utils.py", "logits.float()", "shift_logits", "modules/loss.py"]),
-    (Phase::Optimizer, &[
-        "_init_group", "_tensor_adam", "exp_avg", "_foreach_", "clip_grad_norm", "initialize_optimizer_states", "_take_model_step",
-        "optim/", "optimizer.step(", "cpu_adam.py", "apply_gradients",
-    ]),
-    (Phase::Forward, &["|forward|", "|_call_impl|", "|training_step|", "|call|", "|向前|", "|转发|", "|前向|", "F.linear(", "F.conv"]),
-    (Phase::Init, &["_lazy_init", "set_device", "init_process_group", "barrier(", "parallel/distributed.py|__init__|", "import torch", "mem_get_info"]),
+    (
+        Phase::Compile,
+        &[
+            "_dynamo/convert_frame.py",
+            "compile_fx",
+            "autotuner.py",
+            "onnx.export(",
+            "jit.trace(",
+            "cpp_extension.py",
+        ],
+    ),
+    (
+        Phase::Save,
+        &[
+            "torch.save(",
+            "|save_pretrained|",
+            "|_save_checkpoint|",
+            "consolidated_16bit",
+            "|save_checkpoint|",
+        ],
+    ),
+    (
+        Phase::Load,
+        &[
+            "from_pretrained",
+            "_load_pretrained_model",
+            "_load_state_dict",
+            "load_checkpoint",
+            "caching_allocator_warmup",
+            "_move_model_to_device",
+            "_load_from_checkpoint",
+            "_load_optimizer",
+            "serialization.py",
+            "torch.load(",
+            "module.py|_apply|",
+            "module.py|convert|",
+            "t.to(device, dtype if",
+            "t.cuda(device)",
+            "model.to(",
+            "model.cuda(",
+            "net.to(",
+            "net.cuda(",
+            "pipe.to(",
+            "|load_model|",
+            "|create_weights|",
+            "load_file(",
+            "safe_open(",
+            "Parameter(torch.",
+            "WhisperModel(",
+            "ctranslate2.models.",
+            "|add_weight|",
+            "prepare_model_for_kbit",
+        ],
+    ),
+    (
+        Phase::Init,
+        &[
+            "|profile_run|",
+            "|_dummy_run|",
+            "|determine_available_memory|",
+            "determine_num_available_blocks",
+            "_allocate_kv_cache",
+            "initialize_kv_cache",
+            "|capture_model|",
+        ],
+    ),
+    (
+        Phase::Data,
+        &[
+            "utils/data/",
+            "|__getitem__|",
+            "collate",
+            "|_prepare_input|",
+            "datasets/arrow_dataset.py",
+            "pandas/io/",
+        ],
+    ),
+    (
+        Phase::Backward,
+        &["|backward|", ".backward(", "run_backward", "autograd.grad(", "tape.gradient("],
+    ),
+    (
+        Phase::Generate,
+        &[
+            "|generate|",
+            ".generate(",
+            "|_beam_search|",
+            "|greedy_search|",
+            "diffusers/pipelines/",
+            "|execute_model|",
+            "|transcribe|",
+        ],
+    ),
+    (
+        Phase::Eval,
+        &[
+            "evaluation_loop",
+            "|prediction_step|",
+            "|_evaluation_step|",
+            "_run_sanity_check",
+            "|evaluate|",
+            "|validate|",
+            "|validation_step|",
+            "|validation|",
+            "|valid|",
+            "|val|",
+            "|eval|",
+            "|test|",
+            "|predict|",
+            "|inference|",
+            "|infer|",
+            "|evaluation|",
+            "|eval_model|",
+            "|evaluate_model|",
+            "|val_epoch|",
+            "|eval_epoch|",
+            "|test_step|",
+        ],
+    ),
+    (
+        Phase::Loss,
+        &[
+            "cross_entropy",
+            "nll_loss",
+            "loss_utils.py",
+            "logits.float()",
+            "shift_logits",
+            "modules/loss.py",
+        ],
+    ),
+    (
+        Phase::Optimizer,
+        &[
+            "_init_group",
+            "_tensor_adam",
+            "exp_avg",
+            "_foreach_",
+            "clip_grad_norm",
+            "initialize_optimizer_states",
+            "_take_model_step",
+            "optim/",
+            "optimizer.step(",
+            "cpu_adam.py",
+            "apply_gradients",
+        ],
+    ),
+    (
+        Phase::Forward,
+        &[
+            "|forward|",
+            "|_call_impl|",
+            "|training_step|",
+            "|call|",
+            "|向前|",
+            "|转发|",
+            "|前向|",
+            "F.linear(",
+            "F.conv",
+        ],
+    ),
+    (
+        Phase::Init,
+        &[
+            "_lazy_init",
+            "set_device",
+            "init_process_group",
+            "barrier(",
+            "parallel/distributed.py|__init__|",
+            "import torch",
+            "mem_get_info",
+        ],
+    ),
 ];
 
 /// What the innermost statement is doing.
 const INNERMOST: &[(Clue, &[&str])] = &[
-    (Clue::InScores, &[
-        "attn_weights", "attention_scores", "attn_scores", "attention_probs", "q @ k", "query @ key", "matmul(q", "bmm(q", "q, k.transpose",
-        "-> b i j", "->bhij", "->bhqk", "query_layer, key_layer", "attn.softmax", "softmax(attn", "sim.softmax", "get_attention_scores",
-    ]),
+    (
+        Clue::InScores,
+        &[
+            "attn_weights",
+            "attention_scores",
+            "attn_scores",
+            "attention_probs",
+            "q @ k",
+            "query @ key",
+            "matmul(q",
+            "bmm(q",
+            "q, k.transpose",
+            "-> b i j",
+            "->bhij",
+            "->bhqk",
+            "query_layer, key_layer",
+            "attn.softmax",
+            "softmax(attn",
+            "sim.softmax",
+            "get_attention_scores",
+        ],
+    ),
     (Clue::InFusedAttention, &["scaled_dot_product_attention", "memory_efficient_attention"]),
-    (Clue::InLogits, &["cross_entropy", "nll_loss", "log_softmax", "logits", "lm_head", "logsumexp", "convert_to_fp32", "log_probs"]),
-    (Clue::InAllPairs, &["cdist", "pdist", "pairwise", "cosine_similarity", "distance_matrix", "np.outer", "meshgrid", "box_iou", "[:, None]", "corrcoef", "linkage"]),
-    (Clue::InDensify, &["toarray", "todense", "to_dense", "get_dummies", "one_hot", "to_categorical", "unstack", "pivot"]),
+    (
+        Clue::InLogits,
+        &[
+            "cross_entropy",
+            "nll_loss",
+            "log_softmax",
+            "logits",
+            "lm_head",
+            "logsumexp",
+            "convert_to_fp32",
+            "log_probs",
+        ],
+    ),
+    (
+        Clue::InAllPairs,
+        &[
+            "cdist",
+            "pdist",
+            "pairwise",
+            "cosine_similarity",
+            "distance_matrix",
+            "np.outer",
+            "meshgrid",
+            "box_iou",
+            "[:, None]",
+            "corrcoef",
+            "linkage",
+        ],
+    ),
+    (
+        Clue::InDensify,
+        &[
+            "toarray",
+            "todense",
+            "to_dense",
+            "get_dummies",
+            "one_hot",
+            "to_categorical",
+            "unstack",
+            "pivot",
+        ],
+    ),
     (Clue::InFork, &["os.fork(", "_fork_exec", "fork_exec("]),
-    (Clue::InFirstDeviceCall, &["_lazy_init", "_cuda_init", "set_device", "_cuda_setDevice", "mem_get_info", "cudaMemGetInfo", "is_available"]),
+    (
+        Clue::InFirstDeviceCall,
+        &[
+            "_lazy_init",
+            "_cuda_init",
+            "set_device",
+            "_cuda_setDevice",
+            "mem_get_info",
+            "cudaMemGetInfo",
+            "is_available",
+        ],
+    ),
     (Clue::InCacheGrowth, &["cache_utils.py", "past_key_value", "key_cache", "value_cache"]),
 ];
 
 /// What any frame shows.
 const ANYWHERE: &[(Clue, &[&str])] = &[
-    (Clue::InGather, &["nested_concat", "pad_and_concatenate", "cat(all_pred", "cat(preds", "cat(predictions", "concatenate(all_pred"]),
-    (Clue::InOffloadOptimizer, &["adam_offload", "cpu_adam", "offload_optimizer", "cpu_offload", "offload_to_cpu", "hybrid_adam"]),
-    (Clue::InOptimizerSetup, &["initialize_optimizer_states", "_configure_zero_optimizer", "_create_fp32_partitions", "_setup_for_real_optimizer", "optimizer.load_state_dict"]),
-    (Clue::InTileable, &["vae.decode", "vae.encode", "autoencoder", "first_stage", "/vae.py", "upscale", "esrgan", "rrdbnet", "swinir"]),
-    (Clue::InDataSet, &["pandas/", "read_csv", "np.load(", "json.load", "pickle.load", "readlines", ".read()", "np.stack", "np.vstack", "np.concatenate", "np.array(", "np.asarray(", ".astype(", "load_data", "pyarrow/", "datasets/", "sklearn/", "dataset.py|__init__|"]),
-    (Clue::InWorker, &["_utils/worker.py", "multiprocessing/", "joblib/", "concurrent/futures/process"]),
+    (
+        Clue::InGather,
+        &[
+            "nested_concat",
+            "pad_and_concatenate",
+            "cat(all_pred",
+            "cat(preds",
+            "cat(predictions",
+            "concatenate(all_pred",
+        ],
+    ),
+    (
+        Clue::InOffloadOptimizer,
+        &[
+            "adam_offload",
+            "cpu_adam",
+            "offload_optimizer",
+            "cpu_offload",
+            "offload_to_cpu",
+            "hybrid_adam",
+        ],
+    ),
+    (
+        Clue::InOptimizerSetup,
+        &[
+            "initialize_optimizer_states",
+            "_configure_zero_optimizer",
+            "_create_fp32_partitions",
+            "_setup_for_real_optimizer",
+            "optimizer.load_state_dict",
+        ],
+    ),
+    (
+        Clue::InTileable,
+        &[
+            "vae.decode",
+            "vae.encode",
+            "autoencoder",
+            "first_stage",
+            "/vae.py",
+            "upscale",
+            "esrgan",
+            "rrdbnet",
+            "swinir",
+        ],
+    ),
+    (
+        Clue::InDataSet,
+        &[
+            "pandas/",
+            "read_csv",
+            "np.load(",
+            "json.load",
+            "pickle.load",
+            "readlines",
+            ".read()",
+            "np.stack",
+            "np.vstack",
+            "np.concatenate",
+            "np.array(",
+            "np.asarray(",
+            ".astype(",
+            "load_data",
+            "pyarrow/",
+            "datasets/",
+            "sklearn/",
+            "dataset.py|__init__|",
+        ],
+    ),
+    (
+        Clue::InWorker,
+        &["_utils/worker.py", "multiprocessing/", "joblib/", "concurrent/futures/process"],
+    ),
     (Clue::InCheckpointRead, &["serialization.py", "torch.load("]),
     (Clue::InReplicaGather, &["scatter_gather.py|gather", "comm.py|gather|", "reduce_add"]),
-    (Clue::InEngineProfile, &["|profile_run|", "|determine_available_memory|", "determine_num_available_blocks"]),
+    (
+        Clue::InEngineProfile,
+        &["|profile_run|", "|determine_available_memory|", "determine_num_available_blocks"],
+    ),
     (Clue::InEngineCache, &["_allocate_kv_cache", "initialize_kv_cache", "|_create_buffers|"]),
-    (Clue::InGraphCapture, &["|capture_model|", "cuda/graphs.py", "cudagraph_trees", "cuda_graph_runner"]),
+    (
+        Clue::InGraphCapture,
+        &["|capture_model|", "cuda/graphs.py", "cudagraph_trees", "cuda_graph_runner"],
+    ),
     (Clue::InEngineStep, &["|execute_model|", "|run_batch|", "forward_batch_generation"]),
     (Clue::UnderDataParallel, &["parallel/data_parallel.py", "parallel_apply.py"]),
     (Clue::UnderNoGrad, &["|decorate_context|", "no_grad", "inference_mode", "evaluation_loop"]),
-    (Clue::UnderCheckpointing, &["utils/checkpoint.py", "activation_checkpointing", "checkpoint_wrapper"]),
+    (
+        Clue::UnderCheckpointing,
+        &["utils/checkpoint.py", "activation_checkpointing", "checkpoint_wrapper"],
+    ),
     (Clue::UnderDiffusion, &["diffusers/", "/ldm/", "comfy/", "diffusion"]),
-    (Clue::UnderTraining, &["|train", "train.py", "training_loop", "|fit|", ".fit(", "finetune", "|backward|"]),
-    (Clue::UnderInferenceScript, &["test.py|", "demo.py|", "eval.py|", "evaluate.py|", "infer.py|", "inference.py|", "predict.py|"]),
+    (
+        Clue::UnderTraining,
+        &["|train", "train.py", "training_loop", "|fit|", ".fit(", "finetune", "|backward|"],
+    ),
+    (
+        Clue::UnderInferenceScript,
+        &[
+            "test.py|",
+            "demo.py|",
+            "eval.py|",
+            "evaluate.py|",
+            "infer.py|",
+            "inference.py|",
+            "predict.py|",
+        ],
+    ),
 ];
 
 /// The frames of one failure, outermost first, prepared for matching.
@@ -90,7 +423,14 @@ pub(crate) struct Stack<'a> {
 
 impl<'a> Stack<'a> {
     pub(crate) fn new(frames: &'a [Frame]) -> Self {
-        let key = |frame: &Frame| squeezed(&format!("{}|{}|{}", frame.path.replace('\\', "/"), frame.function, frame.source));
+        let key = |frame: &Frame| {
+            squeezed(&format!(
+                "{}|{}|{}",
+                frame.path.replace('\\', "/"),
+                frame.function,
+                frame.source
+            ))
+        };
         Self { frames, keys: frames.iter().map(key).collect() }
     }
 
@@ -105,11 +445,27 @@ impl<'a> Stack<'a> {
     pub(crate) fn phase(&self) -> Option<Phase> {
         let holds = |&&(phase, patterns): &&(Phase, &[&str])| {
             // Some trainers run the whole pass inside the optimizer's step.
-            let wraps_pass = |nth: usize| phase == Phase::Optimizer && self.find(nth, &["|forward|", "|training_step|"]).is_some();
+            let wraps_pass = |nth: usize| {
+                phase == Phase::Optimizer
+                    && self.find(nth, &["|forward|", "|training_step|"]).is_some()
+            };
             self.find(0, patterns).is_some_and(|nth| !wraps_pass(nth))
         };
-        let builds_layer = || self.find(0, &["nn/modules/linear.py|__init__|", "nn/modules/sparse.py|__init__|", "nn/modules/conv.py|__init__|"]);
-        PHASES.iter().find(holds).map(|&(phase, _)| phase).or_else(|| builds_layer().map(|_| Phase::Load))
+        let builds_layer = || {
+            self.find(
+                0,
+                &[
+                    "nn/modules/linear.py|__init__|",
+                    "nn/modules/sparse.py|__init__|",
+                    "nn/modules/conv.py|__init__|",
+                ],
+            )
+        };
+        PHASES
+            .iter()
+            .find(holds)
+            .map(|&(phase, _)| phase)
+            .or_else(|| builds_layer().map(|_| Phase::Load))
     }
 
     fn innermost(&self) -> Option<usize> {
@@ -123,16 +479,32 @@ impl<'a> Stack<'a> {
 
     pub(crate) fn operator(&self) -> Option<String> {
         let frame = self.place()?;
-        if frame.source.contains("run_backward") || frame.function.contains("backward") && frame.source.is_empty() {
+        if frame.source.contains("run_backward")
+            || frame.function.contains("backward") && frame.source.is_empty()
+        {
             return Some("backward".to_owned());
         }
-        let function = || Some(frame.function.clone()).filter(|name| !name.is_empty() && !name.starts_with('<'));
+        let function = || {
+            Some(frame.function.clone()).filter(|name| !name.is_empty() && !name.starts_with('<'))
+        };
         operator_in(&frame.source).or_else(function)
     }
 
     /// The innermost frame outside installed packages.
     pub(crate) fn user_frame(&self) -> Option<&'a Frame> {
-        let installed = ["-packages/", "/lib/python", "/Lib/", "<frozen", "<string>", "<__array", "torchinductor_", "/bin/", "/torch/", ".pyx", "__autograph"];
+        let installed = [
+            "-packages/",
+            "/lib/python",
+            "/Lib/",
+            "<frozen",
+            "<string>",
+            "<__array",
+            "torchinductor_",
+            "/bin/",
+            "/torch/",
+            ".pyx",
+            "__autograph",
+        ];
         let is_own = |frame: &&Frame| {
             let path = frame.path.replace('\\', "/");
             !path.is_empty() && !installed.iter().any(|part| path.contains(part))
@@ -148,16 +520,37 @@ impl<'a> Stack<'a> {
     /// Each clue with the position of the frame that shows it.
     pub(crate) fn clues(&self) -> Vec<(Clue, usize)> {
         // A functional wrapper such as `F.softmax` says less than the statement that called it.
-        let is_thin = |key: &String| ["nn/functional.py", "torch/functional.py", "torch/tensor.py", "modules/linear.py", "modules/module.py", "/numpy/", "/scipy/"].iter().any(|path| key.contains(path));
+        let is_thin = |key: &String| {
+            [
+                "nn/functional.py",
+                "torch/functional.py",
+                "torch/tensor.py",
+                "modules/linear.py",
+                "modules/module.py",
+                "/numpy/",
+                "/scipy/",
+            ]
+            .iter()
+            .any(|path| key.contains(path))
+        };
         let inner = self.keys.iter().rposition(|key| !is_thin(key)).unwrap_or(0);
-        let search = |table: &'static [(Clue, &[&str])], first| table.iter().filter_map(move |&(clue, patterns)| Some((clue, self.find(first, patterns)?)));
-        let mut found: Vec<(Clue, usize)> = search(INNERMOST, inner).chain(search(ANYWHERE, 0)).collect();
+        let search = |table: &'static [(Clue, &[&str])], first| {
+            table
+                .iter()
+                .filter_map(move |&(clue, patterns)| Some((clue, self.find(first, patterns)?)))
+        };
+        let mut found: Vec<(Clue, usize)> =
+            search(INNERMOST, inner).chain(search(ANYWHERE, 0)).collect();
         if let Some(layer) = self.find(inner.saturating_sub(3), &["attention", "attn"]) {
             found.push((Clue::InAttentionLayer, layer));
-            let scores = self.find(inner, &["matmul(", "bmm(", "einsum(", "softmax(", " @ ", "masked_fill"]);
+            let scores =
+                self.find(inner, &["matmul(", "bmm(", "einsum(", "softmax(", " @ ", "masked_fill"]);
             found.extend(scores.map(|nth| (Clue::InScores, nth)));
         }
-        found.into_iter().map(|(clue, nth)| (clue, self.frames[nth].span.end.saturating_sub(1))).collect()
+        found
+            .into_iter()
+            .map(|(clue, nth)| (clue, self.frames[nth].span.end.saturating_sub(1)))
+            .collect()
     }
 }
 
@@ -172,10 +565,16 @@ fn operator_in(source: &str) -> Option<String> {
         let name = &statement[statement[..at].trim_end_matches(is_name).len()..at];
         name.trim_start_matches("self.").trim_start_matches('.')
     });
-    let allocates = |name: &&str| name.rsplit('.').next().is_some_and(|last| !last.is_empty() && !VIEWS.contains(&last));
-    let arithmetic = [(" ** ", "pow"), (" * ", "mul"), (" / ", "div"), (" + ", "add"), (" - ", "sub")];
+    let allocates = |name: &&str| {
+        name.rsplit('.').next().is_some_and(|last| !last.is_empty() && !VIEWS.contains(&last))
+    };
+    let arithmetic =
+        [(" ** ", "pow"), (" * ", "mul"), (" / ", "div"), (" + ", "add"), (" - ", "sub")];
     let call = calls.find(allocates).filter(|_| !statement.starts_with("raise "));
-    call.or_else(|| arithmetic.iter().find(|(sign, _)| statement.contains(sign)).map(|&(_, name)| name)).map(str::to_owned)
+    call.or_else(|| {
+        arithmetic.iter().find(|(sign, _)| statement.contains(sign)).map(|&(_, name)| name)
+    })
+    .map(str::to_owned)
 }
 
 #[cfg(test)]

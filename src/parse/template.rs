@@ -92,7 +92,9 @@ pub(crate) fn find<'a>(
         Some((start..text.len() - rest.len(), figures))
     };
     if !opening(template).is_empty() {
-        return Box::new(doc.find_in(opening(template), span).filter_map(move |at| read_at(at.start)));
+        return Box::new(
+            doc.find_in(opening(template), span).filter_map(move |at| read_at(at.start)),
+        );
     }
     // A template that opens with a figure is tried wherever a number starts.
     let bytes = text.as_bytes();
@@ -116,7 +118,8 @@ mod tests {
     #[test]
     fn reads_figures_through_damage() {
         let input = "**Cannot  allo\ncate** 12.0MB memory on GPU 3, and so on";
-        let (rest, figures) = read("Cannot allocate {requested} memory on GPU {index:B}", input).unwrap();
+        let (rest, figures) =
+            read("Cannot allocate {requested} memory on GPU {index:B}", input).unwrap();
         assert_eq!(figures.bytes(Field::Requested), Some(12 * MIB));
         assert_eq!(figures.bytes(Field::Index), Some(3));
         assert_eq!(rest, ", and so on");

@@ -49,10 +49,14 @@ impl Number {
     fn from_text(text: &str) -> Self {
         let digit_values = |text: &'_ str| text.chars().filter_map(|c| c.to_digit(10)).collect();
         let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
-        let (whole, mut fraction): (Vec<u32>, Vec<u32>) = (digit_values(whole), digit_values(fraction));
+        let (whole, mut fraction): (Vec<u32>, Vec<u32>) =
+            (digit_values(whole), digit_values(fraction));
         fraction.truncate(9);
         let push = |sum: u128, &digit: &u32| sum.saturating_mul(10).saturating_add(digit.into());
-        Self { digits: whole.iter().chain(&fraction).fold(0, push), decimals: fraction.len() as u32 }
+        Self {
+            digits: whole.iter().chain(&fraction).fold(0, push),
+            decimals: fraction.len() as u32,
+        }
     }
 
     pub(crate) fn value(self) -> f64 {
@@ -89,7 +93,8 @@ pub(crate) enum Base {
 }
 
 fn unit(base: Base, input: &str) -> Parsed<'_, u64> {
-    let power = |letter: char| "kmgtpe".find(letter.to_ascii_lowercase()).map_or(0, |at| at as u32 + 1);
+    let power =
+        |letter: char| "kmgtpe".find(letter.to_ascii_lowercase()).map_or(0, |at| at as u32 + 1);
     let step: u64 = if base == Base::Binary { KIB } else { 1000 };
     let letter = || preceded(take_while_m_n(0, 8, |c| " \n*_`".contains(c)), one_of("kKmMgGTPE"));
     let word_end = || not(satisfy(|c| c.is_ascii_alphanumeric()));

@@ -40,8 +40,10 @@ pub(super) fn frames(doc: &Doc) -> Vec<Frame> {
         let (rest, frame) = heading(&text[start..]).ok()?;
         Some(Frame { span: start..text.len() - rest.len(), ..frame })
     };
-    let quoted = doc.find("File \"").chain(doc.find("文件\"")).filter_map(|at| read_at(at.start, cpython));
-    let cells = doc.find("Cell In").chain(doc.find("Input In [")).filter_map(|at| read_at(at.start, cell));
+    let quoted =
+        doc.find("File \"").chain(doc.find("文件\"")).filter_map(|at| read_at(at.start, cpython));
+    let cells =
+        doc.find("Cell In").chain(doc.find("Input In [")).filter_map(|at| read_at(at.start, cell));
     let bare = doc.find(".py").chain(doc.find("<ipython-input")).filter_map(|at| {
         let lead = doc.slice(at.start.saturating_sub(MAX_PATH)..at.start);
         let word = lead.rsplit([' ', '\n', '"']).next().unwrap_or_default();
@@ -63,17 +65,28 @@ pub(super) fn frames(doc: &Doc) -> Vec<Frame> {
 fn cpython(input: &str) -> Parsed<'_, Frame> {
     let opening = alt((phrase("File \""), phrase("文件\"")));
     let path = delimited(opening, take_while_m_n(1, MAX_PATH, |c| c != '"'), char('"'));
-    let line = alt((preceded(phrase(", line"), line_number), delimited(phrase(",第"), line_number, phrase("行"))));
-    let function = preceded(alt((phrase(", in"), phrase(",在"), phrase(",位于"), tag(",").map(drop))), function);
-    let heading = verify((path, opt(line), opt(function)), |(_, line, function)| line.is_some() || function.is_some());
+    let line = alt((
+        preceded(phrase(", line"), line_number),
+        delimited(phrase(",第"), line_number, phrase("行")),
+    ));
+    let function = preceded(
+        alt((phrase(", in"), phrase(",在"), phrase(",位于"), tag(",").map(drop))),
+        function,
+    );
+    let heading = verify((path, opt(line), opt(function)), |(_, line, function)| {
+        line.is_some() || function.is_some()
+    });
     heading.map(|(path, line, function)| frame(path, line, function)).parse(input)
 }
 
 /// IPython's `lib/x.py in f(a)` and `lib/x.py:3, in C.f(a)`, and rich's `lib/x.py:3 in f`.
 fn ipython(input: &str) -> Parsed<'_, Frame> {
-    let is_path = |path: &str| path.ends_with(".py") || path.ends_with(".pyx") || path.ends_with('>');
-    let drive = opt((take_while_m_n(1, 1, |c: char| c.is_ascii_alphabetic()), char(':'), one_of("\\/")));
-    let path = nom::combinator::recognize((drive, take_while_m_n(1, MAX_PATH, |c| !" \n:\"".contains(c))));
+    let is_path =
+        |path: &str| path.ends_with(".py") || path.ends_with(".pyx") || path.ends_with('>');
+    let drive =
+        opt((take_while_m_n(1, 1, |c: char| c.is_ascii_alphabetic()), char(':'), one_of("\\/")));
+    let path =
+        nom::combinator::recognize((drive, take_while_m_n(1, MAX_PATH, |c| !" \n:\"".contains(c))));
     let line = opt(preceded(char(':'), line_number));
     let function = preceded((opt(char(',')), multispace0, tag("in ")), function);
     let (rest, (path, line, function)) = (verify(path, is_path), line, function).parse(input)?;
@@ -86,7 +99,13 @@ fn ipython(input: &str) -> Parsed<'_, Frame> {
 
 /// `Cell In[4], line 7, in f(a)` and `Input In [4], in <cell line: 7>()`.
 fn cell(input: &str) -> Parsed<'_, Frame> {
-    let name = nom::combinator::recognize((alt((tag("Cell In"), tag("Input In"))), space0, char('['), digit1, char(']')));
+    let name = nom::combinator::recognize((
+        alt((tag("Cell In"), tag("Input In"))),
+        space0,
+        char('['),
+        digit1,
+        char(']'),
+    ));
     let line = opt(preceded(phrase(", line"), line_number));
     (name, line, opt(preceded(phrase(", in"), function)))
         .map(|(path, line, function)| frame(path, line, function))
@@ -115,7 +134,11 @@ fn read_source(doc: &Doc, frame: &mut Frame, next_frame: usize) {
     let mut lines: Vec<Span> = Vec::new();
     for line in own_lines(doc, heading, body) {
         let text = doc.slice(line.clone());
-        let stop = exception_start(text).into_iter().chain(text.find("Traceback (")).chain(text.find("CUDA 内存")).min();
+        let stop = exception_start(text)
+            .into_iter()
+            .chain(text.find("Traceback ("))
+            .chain(text.find("CUDA 内存"))
+            .min();
         lines.push(line.start..line.start + stop.unwrap_or(text.len()));
         if stop.is_some() {
             break;
@@ -131,14 +154,19 @@ fn read_source(doc: &Doc, frame: &mut Frame, next_frame: usize) {
         }
         (None, Some(pair)) if !text(&pair[0]).trim().is_empty() => (&pair[1], text(&pair[0])),
         _ => {
-            let is_source = |line: &&Span| !text(line).trim().trim_start_matches('中').is_empty() && !text(line).starts_with('(');
+            let is_source = |line: &&Span| {
+                !text(line).trim().trim_start_matches('中').is_empty()
+                    && !text(line).starts_with('(')
+            };
             let Some(line) = lines.iter().take(2).find(is_source) else { return };
             (line, text(line))
         }
     };
     // Flattening leaves the marks from under a statement beside it.
-    let source = source.split(" ^^").next().and_then(|text| text.split(" ~~").next()).unwrap_or(source);
-    let source = source.trim().trim_start_matches(['中', '│', ' ']).trim_end_matches("File").trim_end();
+    let source =
+        source.split(" ^^").next().and_then(|text| text.split(" ~~").next()).unwrap_or(source);
+    let source =
+        source.trim().trim_start_matches(['中', '│', ' ']).trim_end_matches("File").trim_end();
     frame.source = source[..source.floor_char_boundary(MAX_SOURCE)].to_owned();
     frame.span.end = line.end;
 }
@@ -147,19 +175,21 @@ fn read_source(doc: &Doc, frame: &mut Frame, next_frame: usize) {
 fn own_lines<'a>(doc: &'a Doc, heading: &'a Line, span: Span) -> impl Iterator<Item = Span> + 'a {
     let Span { start, end } = span;
     let lines = doc.lines()[doc.row(start)..].iter().take_while(move |line| line.span.start < end);
-    lines
-        .filter(|line| line.may_share_writer(heading))
-        .map(move |line| line.span.start.max(start)..doc.text().floor_char_boundary(line.span.end.min(end)))
+    lines.filter(|line| line.may_share_writer(heading)).map(move |line| {
+        line.span.start.max(start)..doc.text().floor_char_boundary(line.span.end.min(end))
+    })
 }
 
 /// The number and the text of the line that IPython or rich points at.
 fn after_arrow(line: &str) -> Option<(u32, &str)> {
     // A short arrow is `>`, which is removed as if it were Markdown's.
     let arrows = ["-> ", "❱ "].iter().flat_map(|arrow| line.match_indices(arrow));
-    arrows.filter_map(|(at, arrow)| line_number(&line[at + arrow.len()..]).ok()).next().map(|(rest, number)| {
-        let next_number = format!(" {} ", u64::from(number) + 1);
-        (number, rest.split(&next_number).next().unwrap_or(rest))
-    })
+    arrows.filter_map(|(at, arrow)| line_number(&line[at + arrow.len()..]).ok()).next().map(
+        |(rest, number)| {
+            let next_number = format!(" {} ", u64::from(number) + 1);
+            (number, rest.split(&next_number).next().unwrap_or(rest))
+        },
+    )
 }
 
 /// Where `SomeError:` starts.
@@ -168,7 +198,9 @@ pub(super) fn exception_start(text: &str) -> Option<usize> {
         return Some(0);
     }
     let ends = ["Error:", "Exception:", "Error :"].iter().flat_map(|end| text.match_indices(end));
-    let starts = ends.map(|(at, _)| text[..at].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "._".contains(c)).len());
+    let starts = ends.map(|(at, _)| {
+        text[..at].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "._".contains(c)).len()
+    });
     starts.filter(|&start| !text[..start].ends_with("except ")).min()
 }
 
@@ -183,13 +215,19 @@ pub(super) fn attach(doc: &Doc, frames: &[Frame], failures: &mut [Failure]) {
         }
         let line = doc.line_at(failure.span.start);
         let is_own = |at: usize| doc.line_at(at).may_share_writer(line);
-        let previous = earlier.iter().rev().find(|other| is_own(other.span.start) && doc.row(other.span.start) != doc.row(failure.span.start));
+        let previous = earlier.iter().rev().find(|other| {
+            is_own(other.span.start) && doc.row(other.span.start) != doc.row(failure.span.start)
+        });
         let floor = previous.map_or(0, |other| other.span.start);
         let split = frames.partition_point(|frame| frame.span.start < failure.span.start);
         let before = frames[..split].iter().rev().take_while(|frame| frame.span.start >= floor);
         failure.frames = leading_to(doc, failure, before.filter(|frame| is_own(frame.span.start)));
         if failure.frames.is_empty() {
-            failure.frames = following(doc, failure, frames[split..].iter().filter(|frame| is_own(frame.span.start)));
+            failure.frames = following(
+                doc,
+                failure,
+                frames[split..].iter().filter(|frame| is_own(frame.span.start)),
+            );
         }
         if failure.frames.is_empty() {
             failure.frames.extend(lone_statement(doc, failure));
@@ -197,7 +235,11 @@ pub(super) fn attach(doc: &Doc, frames: &[Frame], failures: &mut [Failure]) {
     }
 }
 
-fn leading_to<'a>(doc: &Doc, failure: &Failure, backwards: impl Iterator<Item = &'a Frame>) -> Vec<Frame> {
+fn leading_to<'a>(
+    doc: &Doc,
+    failure: &Failure,
+    backwards: impl Iterator<Item = &'a Frame>,
+) -> Vec<Frame> {
     let writer = doc.line_at(failure.span.start);
     // The message's own class stands on its line.
     let mut end = failure.around(doc, 0, 0).start;
@@ -213,12 +255,23 @@ fn leading_to<'a>(doc: &Doc, failure: &Failure, backwards: impl Iterator<Item = 
     frames
 }
 
-fn following<'a>(doc: &Doc, failure: &Failure, forwards: impl Iterator<Item = &'a Frame>) -> Vec<Frame> {
+fn following<'a>(
+    doc: &Doc,
+    failure: &Failure,
+    forwards: impl Iterator<Item = &'a Frame>,
+) -> Vec<Frame> {
     let writer = doc.line_at(failure.span.start);
     let mut frames: Vec<Frame> = Vec::new();
     for frame in forwards.take(MAX_FRAMES) {
         let belongs = match frames.last() {
-            None => frame.span.start <= failure.around(doc, 0, 6).end.max(failure.span.end + 800).min(doc.around(failure.span.end, 0, 6).end),
+            None => {
+                frame.span.start
+                    <= failure
+                        .around(doc, 0, 6)
+                        .end
+                        .max(failure.span.end + 800)
+                        .min(doc.around(failure.span.end, 0, 6).end)
+            }
             Some(last) => !is_broken(doc, writer, last.span.end..frame.span.start),
         };
         if !belongs {
@@ -240,19 +293,31 @@ fn is_broken(doc: &Doc, writer: &Line, between: Span) -> bool {
         return false;
     }
     let rows = doc.row(between.start)..doc.row(between.end);
-    if rows.len() > 16 * MAX_LINES_APART || doc.lines()[rows.start + 1..=rows.end].iter().any(|line| line.follows_gap) {
+    if rows.len() > 16 * MAX_LINES_APART
+        || doc.lines()[rows.start + 1..=rows.end].iter().any(|line| line.follows_gap)
+    {
         return true;
     }
     own_lines(doc, writer, between).map(|line| doc.slice(line)).enumerate().any(|(nth, line)| {
-        let opens_traceback = line.contains("Traceback (most") && !line.contains("Original") && !line.contains("C++");
+        let opens_traceback =
+            line.contains("Traceback (most") && !line.contains("Original") && !line.contains("C++");
         nth > MAX_LINES_APART || opens_traceback || is_foreign_error(line)
     })
 }
 
 fn is_foreign_error(line: &str) -> bool {
     const WRAPPING: [&str; 11] = [
-        "memory", "alloc", "exhausted", "caught", "torchscript", "graph execution", "root error",
-        "in user code", "exception encountered", "backend=", "onnxruntime",
+        "memory",
+        "alloc",
+        "exhausted",
+        "caught",
+        "torchscript",
+        "graph execution",
+        "root error",
+        "in user code",
+        "exception encountered",
+        "backend=",
+        "onnxruntime",
     ];
     exception_start(line).is_some_and(|start| {
         let error = line[start..].to_ascii_lowercase();
@@ -270,9 +335,18 @@ fn lone_statement(doc: &Doc, failure: &Failure) -> Option<Frame> {
     let text = doc.slice(line.span.clone());
     let source = after_arrow(text).map_or(text, |(_, source)| source).trim();
     let first_word = source.split(' ').next()?;
-    let is_statement = source.contains('(') && source.is_ascii() && source.len() <= MAX_SOURCE && exception_start(source).is_none()
-        && (first_word == "return" || first_word.contains('(') || source[first_word.len()..].starts_with(" = "));
-    (is_statement && !source.starts_with("Namespace(")).then(|| Frame { source: source.to_owned(), span: line.span.clone(), ..Frame::default() })
+    let is_statement = source.contains('(')
+        && source.is_ascii()
+        && source.len() <= MAX_SOURCE
+        && exception_start(source).is_none()
+        && (first_word == "return"
+            || first_word.contains('(')
+            || source[first_word.len()..].starts_with(" = "));
+    (is_statement && !source.starts_with("Namespace(")).then(|| Frame {
+        source: source.to_owned(),
+        span: line.span.clone(),
+        ..Frame::default()
+    })
 }
 
 #[cfg(test)]
@@ -284,28 +358,46 @@ mod tests {
     fn check(text: &str, expected: (&str, Option<u32>, &str, &str)) {
         let found = frames(&doc_of(text));
         let last = found.last().expect("a frame");
-        assert_eq!((last.path.as_str(), last.line, last.function.as_str(), last.source.as_str()), expected);
+        assert_eq!(
+            (last.path.as_str(), last.line, last.function.as_str(), last.source.as_str()),
+            expected
+        );
     }
 
     #[test]
     fn reads_cpython_whole_flattened_and_unindented() {
         let expected = ("net.py", Some(9), "forward", "y = f(x)");
-        check("  File \"net.py\", line 9, in forward\n    y = f(x)\n        ^^^^\nKeyError: 1", expected);
-        check("File \"a.py\", line 1, in g g() File \"net.py\", line 9, in forward y = f(x) KeyError: 1", expected);
+        check(
+            "  File \"net.py\", line 9, in forward\n    y = f(x)\n        ^^^^\nKeyError: 1",
+            expected,
+        );
+        check(
+            "File \"a.py\", line 1, in g g() File \"net.py\", line 9, in forward y = f(x) KeyError: 1",
+            expected,
+        );
         check("File \"net.py\", line 9, in forward\ny = f(x)", expected);
     }
 
     #[test]
     fn takes_the_line_that_ipython_and_rich_point_at() {
         let expected = ("/lib/net.py", Some(9), "forward", "y = f(x)");
-        check("/lib/net.py in forward(self, x)\n      8 a()\n----> 9 y = f(x)\n     10 b()", expected);
-        check("File /lib/net.py:9, in Net.forward(self, x)\n      8 a()\n----> 9 y = f(x)", expected);
+        check(
+            "/lib/net.py in forward(self, x)\n      8 a()\n----> 9 y = f(x)\n     10 b()",
+            expected,
+        );
+        check(
+            "File /lib/net.py:9, in Net.forward(self, x)\n      8 a()\n----> 9 y = f(x)",
+            expected,
+        );
         check("│ /lib/net.py:9 in forward │\n│    8 │ a()   │\n│ ❱  9 │ y = f(x)  │", expected);
     }
 
     #[test]
     fn takes_the_line_above_the_torchscript_mark() {
-        check("File \"a.py\", line 2, in g\ndef g(x):\n    return x * 2\n           ~~~~~ <--- HERE", ("a.py", Some(2), "g", "return x * 2"));
+        check(
+            "File \"a.py\", line 2, in g\ndef g(x):\n    return x * 2\n           ~~~~~ <--- HERE",
+            ("a.py", Some(2), "g", "return x * 2"),
+        );
     }
 
     #[test]

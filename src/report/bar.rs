@@ -15,7 +15,8 @@ pub(super) fn glyph(part: Part) -> char {
 /// The cells of each part in a bar of `width`. What no part accounts for is left over.
 pub(super) fn cells(parts: &[(Part, u64)], capacity: u64, width: usize) -> Vec<(Part, usize)> {
     // Windows spills into RAM, so the parts can exceed the capacity.
-    let whole = parts.iter().map(|&(_, bytes)| bytes as f64).sum::<f64>().max(capacity as f64).max(1.0);
+    let whole =
+        parts.iter().map(|&(_, bytes)| bytes as f64).sum::<f64>().max(capacity as f64).max(1.0);
     let (mut sum, mut drawn) = (0.0, 0);
     let cells_of = |&(part, bytes): &(Part, u64)| {
         sum += bytes as f64;
@@ -32,10 +33,13 @@ pub(super) fn sparkline(samples: &[(f64, u64)], limit: u64, width: usize) -> Str
     let width = width.min(samples.len());
     let mut from = 0;
     let cell = |nth: usize| {
-        let to = samples.partition_point(|&(time, _)| time <= end * (nth + 1) as f64 / width as f64).max(1);
+        let to = samples
+            .partition_point(|&(time, _)| time <= end * (nth + 1) as f64 / width as f64)
+            .max(1);
         let peak = samples[from.min(to - 1)..to].iter().map(|&(_, bytes)| bytes).max().unwrap_or(0);
         from = to;
-        LEVELS[((crate::size::share(peak, limit) * LEVELS.len() as f64) as usize).min(LEVELS.len() - 1)]
+        LEVELS[((crate::size::share(peak, limit) * LEVELS.len() as f64) as usize)
+            .min(LEVELS.len() - 1)]
     };
     (0..width).map(cell).collect()
 }
@@ -46,7 +50,10 @@ mod tests {
 
     #[test]
     fn a_bar_never_exceeds_its_width() {
-        assert_eq!(cells(&[(Part::Tensors, 17), (Part::Free, 0)], 8, 40), [(Part::Tensors, 40), (Part::Free, 0)]);
+        assert_eq!(
+            cells(&[(Part::Tensors, 17), (Part::Free, 0)], 8, 40),
+            [(Part::Tensors, 40), (Part::Free, 0)]
+        );
         assert_eq!(cells(&[(Part::InUse, 4)], 8, 40), [(Part::InUse, 20)]);
     }
 

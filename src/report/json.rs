@@ -8,7 +8,9 @@ use serde_json::Value;
 
 use super::{Format, Style, words};
 use crate::advice::Step;
-use crate::ids::{self, Confidence, Cost, DeviceKind, Direction, Framework, Phase, Resource, Status};
+use crate::ids::{
+    self, Confidence, Cost, DeviceKind, Direction, Framework, Phase, Resource, Status,
+};
 use crate::measurements::Measurements;
 use crate::parse::{self, Field};
 use crate::rules::Ranked;
@@ -159,7 +161,8 @@ struct Process {
 
 /// The JSON Schema of a report.
 pub fn schema() -> String {
-    let generator = schemars::generate::SchemaSettings::draft2020_12().for_serialize().into_generator();
+    let generator =
+        schemars::generate::SchemaSettings::draft2020_12().for_serialize().into_generator();
     format!("{:#}\n", generator.into_root_schema_for::<Report>().as_value())
 }
 
@@ -176,7 +179,10 @@ pub(super) fn visit_strings(value: &mut Value, visit: &mut dyn FnMut(&mut String
     match value {
         Value::String(text) => visit(text),
         Value::Array(items) => items.iter_mut().for_each(|item| visit_strings(item, visit)),
-        Value::Object(fields) => fields.iter_mut().filter(|(key, _)| *key != "versions").for_each(|(_, field)| visit_strings(field, visit)),
+        Value::Object(fields) => fields
+            .iter_mut()
+            .filter(|(key, _)| *key != "versions")
+            .for_each(|(_, field)| visit_strings(field, visit)),
         _ => {}
     }
 }
@@ -198,7 +204,10 @@ fn incident(super::Incident { facts, ranking, advice }: &super::Incident, lang: 
         status: facts.status,
         framework: facts.framework,
         resource: facts.resource,
-        device: Device { kind: facts.device, index: facts.bytes(Field::Index).filter(|_| facts.on_device()) },
+        device: Device {
+            kind: facts.device,
+            index: facts.bytes(Field::Index).filter(|_| facts.on_device()),
+        },
         operator: facts.figures.operator.clone(),
         phase: facts.phase,
         memory: Memory {
@@ -212,7 +221,11 @@ fn incident(super::Incident { facts, ranking, advice }: &super::Incident, lang: 
         occurrences: facts.occurrences,
         causes: ranking.causes.iter().map(|ranked| cause(ranked, lang)).collect(),
         fixes: advice.steps.iter().map(|step| fix(step, lang)).collect(),
-        ruled_out: advice.ruled_out.iter().map(|(id, why)| RuledOut { id: *id, why: why.get(lang).to_owned() }).collect(),
+        ruled_out: advice
+            .ruled_out
+            .iter()
+            .map(|(id, why)| RuledOut { id: *id, why: why.get(lang).to_owned() })
+            .collect(),
         next_check: advice.next_check.as_ref().map(|check| check.get(lang).to_owned()),
         file: facts.cite.as_ref().and_then(|cite| cite.file.clone()),
         line: facts.cite.as_ref().map(|cite| cite.line),
@@ -222,7 +235,11 @@ fn incident(super::Incident { facts, ranking, advice }: &super::Incident, lang: 
         libraries: facts.libraries.iter().map(|library| library.name()).collect(),
         location: facts.user_frame.as_ref().map(frame),
         traceback: facts.frames.iter().map(frame).collect(),
-        settings: facts.settings.iter().map(|(key, setting)| (key.id(), setting_value(&setting.value))).collect(),
+        settings: facts
+            .settings
+            .iter()
+            .map(|(key, setting)| (key.id(), setting_value(&setting.value)))
+            .collect(),
         versions: facts.versions.iter().cloned().collect(),
         measured: facts.measured.as_ref().map(measured),
     }
@@ -247,11 +264,22 @@ fn cause(ranked: &Ranked, lang: Lang) -> Cause {
 fn fix(step: &Step, lang: Lang) -> Fix {
     let action = step.action.get(lang);
     let summary = step.code.as_ref().map_or(action.to_owned(), |code| format!("{action}: {code}"));
-    Fix { id: step.fix, summary, code: step.code.clone(), cost: step.cost, direction: step.direction }
+    Fix {
+        id: step.fix,
+        summary,
+        code: step.code.clone(),
+        cost: step.cost,
+        direction: step.direction,
+    }
 }
 
 fn frame(frame: &parse::Frame) -> Frame {
-    Frame { path: frame.path.clone(), line: frame.line, function: frame.function.clone(), source: frame.source.clone() }
+    Frame {
+        path: frame.path.clone(),
+        line: frame.line,
+        function: frame.function.clone(),
+        source: frame.source.clone(),
+    }
 }
 
 fn setting_value(value: &parse::Value) -> Value {
@@ -269,7 +297,15 @@ fn measured(measured: &Measurements) -> Measured {
         limit: measured.limit.map(|(_, bytes)| bytes),
         peak: measured.peak(),
         growth: measured.growth().map(|rate| rate as u64),
-        samples: measured.samples.iter().map(|&(seconds, bytes)| ((seconds * 1e3).round() / 1e3, bytes)).collect(),
-        processes: measured.processes.iter().map(|(pid, name, bytes)| Process { pid: *pid, name: name.clone(), bytes: *bytes }).collect(),
+        samples: measured
+            .samples
+            .iter()
+            .map(|&(seconds, bytes)| ((seconds * 1e3).round() / 1e3, bytes))
+            .collect(),
+        processes: measured
+            .processes
+            .iter()
+            .map(|(pid, name, bytes)| Process { pid: *pid, name: name.clone(), bytes: *bytes })
+            .collect(),
     }
 }

@@ -22,7 +22,12 @@ const MAX_CODE: usize = 300;
 pub(super) fn render(report: &Report, style: &Style) -> String {
     let (mut incidents, mut frames) = (MAX_INCIDENTS, MAX_FRAMES);
     loop {
-        let mut page = Page { out: String::new(), lang: style.lang, mask: report.mask(style), names_files: report.files.len() > 1 };
+        let mut page = Page {
+            out: String::new(),
+            lang: style.lang,
+            mask: report.mask(style),
+            names_files: report.files.len() > 1,
+        };
         page.report(report, incidents, frames);
         if page.out.len() <= MAX_LEN || frames == 0 {
             return page.out;
@@ -44,7 +49,9 @@ impl Page {
         let mut escaped = String::new();
         for c in self.mask.apply(text.get(self.lang)).chars().take(2 * MAX_CODE) {
             match c {
-                '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '$' => escaped.extend(['\\', c]),
+                '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '$' => {
+                    escaped.extend(['\\', c])
+                }
                 // GitHub finds mentions and references after it has read the escapes.
                 '@' | '#' => escaped.extend([c, '\u{2060}']),
                 '\n' => escaped.push(' '),
@@ -55,7 +62,8 @@ impl Page {
     }
 
     fn code(&mut self, code: &str) -> String {
-        let code: String = self.mask.apply(code).replace('\n', " ").chars().take(MAX_CODE).collect();
+        let code: String =
+            self.mask.apply(code).replace('\n', " ").chars().take(MAX_CODE).collect();
         let ticks = ticks_around(&code, 1);
         let space = if code.contains('`') { " " } else { "" };
         format!("{ticks}{space}{code}{space}{ticks}")
@@ -77,41 +85,78 @@ impl Page {
             let hint = self.text(&words::hint(report));
             self.push(&hint);
         }
-        report.incidents.iter().take(incidents).for_each(|incident| self.incident(incident, frames));
+        report
+            .incidents
+            .iter()
+            .take(incidents)
+            .for_each(|incident| self.incident(incident, frames));
 
         let version = env!("CARGO_PKG_VERSION");
         let left_out = report.incidents.len().saturating_sub(incidents);
-        let mut footer = vec![tr!("whyoom {version}, from the log alone", "whyoom {version}，仅依据日志")];
-        footer.extend((left_out > 0).then(|| tr!("{left_out} more failures are left out", "另有 {left_out} 个错误未列出")));
+        let mut footer =
+            vec![tr!("whyoom {version}, from the log alone", "whyoom {version}，仅依据日志")];
+        footer.extend(
+            (left_out > 0).then(|| {
+                tr!("{left_out} more failures are left out", "另有 {left_out} 个错误未列出")
+            }),
+        );
         footer.extend(report.notes.iter().take(5).cloned());
         let mut footer: Vec<String> = footer.iter().map(|part| self.text(part)).collect();
-        footer.push(words::masked(self.mask.count()).unwrap_or_else(|| tr!("nothing was masked", "未遮盖任何内容")).get(self.lang).to_owned());
+        footer.push(
+            words::masked(self.mask.count())
+                .unwrap_or_else(|| tr!("nothing was masked", "未遮盖任何内容"))
+                .get(self.lang)
+                .to_owned(),
+        );
         self.push(&format!("\n<sub>{}</sub>\n\n{REPORT_END}", footer.join(" · ")));
     }
 
     fn incident(&mut self, Incident { facts, ranking, advice }: &Incident, frames: usize) {
         let headline = words::headline(facts);
-        self.heading(2, &Text { en: headline.en[..1].to_uppercase() + &headline.en[1..], ..headline });
+        self.heading(
+            2,
+            &Text { en: headline.en[..1].to_uppercase() + &headline.en[1..], ..headline },
+        );
         self.table(facts);
 
         self.heading(3, &tr!("Cause", "原因"));
         for ranked in &ranking.causes {
-            let (confidence, title) = (words::confidence_name(ranked.confidence), cause_page(ranked.cause).title);
-            let claim = self.text(&tr!("{confidence}: {title}", "{confidence}：{title}", confidence, title));
+            let (confidence, title) =
+                (words::confidence_name(ranked.confidence), cause_page(ranked.cause).title);
+            let claim = self.text(&tr!(
+                "{confidence}: {title}",
+                "{confidence}：{title}",
+                confidence,
+                title
+            ));
             self.push(&format!("- **{claim}** (`{}`)", ranked.cause));
             for reason in &ranked.reasons {
-                let lines = words::lines(&reason.cites, self.names_files).map(|lines| format!(" ({})", self.text(&lines)));
+                let lines = words::lines(&reason.cites, self.names_files)
+                    .map(|lines| format!(" ({})", self.text(&lines)));
                 // The message itself is quoted below.
-                let quote = reason.cites.iter().find(|&cite| Some(cite) != facts.cite.as_ref()).map(|cite| format!(": {}", self.code(&cite.quote)));
+                let quote = reason
+                    .cites
+                    .iter()
+                    .find(|&cite| Some(cite) != facts.cite.as_ref())
+                    .map(|cite| format!(": {}", self.code(&cite.quote)));
                 let text = self.text(&reason.text);
-                self.push(&format!("  - {text}{}{}", lines.unwrap_or_default(), quote.unwrap_or_default()));
+                self.push(&format!(
+                    "  - {text}{}{}",
+                    lines.unwrap_or_default(),
+                    quote.unwrap_or_default()
+                ));
             }
         }
         self.heading(3, &tr!("Fixes", "解决办法"));
         for (nth, step) in advice.steps.iter().enumerate() {
-            let code = step.code.as_ref().map(|code| format!(": {}", self.code(code))).unwrap_or_default();
+            let code =
+                step.code.as_ref().map(|code| format!(": {}", self.code(code))).unwrap_or_default();
             let action = self.text(&step.action);
-            self.push(&format!("{}. {action}{code} ({})", nth + 1, words::cost_name(step.cost).get(self.lang)));
+            self.push(&format!(
+                "{}. {action}{code} ({})",
+                nth + 1,
+                words::cost_name(step.cost).get(self.lang)
+            ));
         }
         if !advice.ruled_out.is_empty() {
             self.heading(3, &tr!("Ruled out", "已排除"));
@@ -126,13 +171,23 @@ impl Page {
     }
 
     fn table(&mut self, facts: &incident::Incident) {
-        let mut rows: Vec<(Text, String)> = vec![(tr!("Framework", "框架"), words::framework_name(facts.framework).to_owned())];
+        let mut rows: Vec<(Text, String)> =
+            vec![(tr!("Framework", "框架"), words::framework_name(facts.framework).to_owned())];
         let libraries: Vec<&str> = facts.libraries.iter().map(|library| library.name()).collect();
         rows.push((tr!("Libraries", "相关库"), libraries.join(", ")));
-        rows.extend(facts.figures.operator.as_ref().map(|name| (tr!("Operator", "算子"), self.code(name))));
-        rows.extend(facts.user_frame.as_ref().map(|frame| (tr!("Location", "位置"), self.code(&words::location(frame)))));
+        rows.extend(
+            facts.figures.operator.as_ref().map(|name| (tr!("Operator", "算子"), self.code(name))),
+        );
+        rows.extend(
+            facts
+                .user_frame
+                .as_ref()
+                .map(|frame| (tr!("Location", "位置"), self.code(&words::location(frame)))),
+        );
         rows.push((tr!("Device", "设备"), self.text(&words::place(facts))));
-        rows.extend(words::repeats(facts).map(|repeats| (tr!("Repeats", "重复"), self.text(&repeats))));
+        rows.extend(
+            words::repeats(facts).map(|repeats| (tr!("Repeats", "重复"), self.text(&repeats))),
+        );
         let figures = [
             (Field::Requested, tr!("Requested", "申请")),
             (Field::Allocated, tr!("Allocated", "已分配")),
@@ -141,17 +196,43 @@ impl Page {
             (Field::Total, tr!("Total", "总容量")),
             (Field::Limit, tr!("Limit", "上限")),
         ];
-        rows.extend(figures.into_iter().filter_map(|(field, name)| Some((name, Bytes(facts.bytes(field)?).to_string()))));
-        if let Some((measured, (kind, limit))) = facts.measured.as_ref().and_then(|measured| Some((measured, measured.limit?))) {
-            let (line, peak, name) = (bar::sparkline(&measured.samples, limit, 40), Bytes(measured.peak()), kind.name());
-            rows.push((tr!("Measured", "实测"), self.text(&tr!("{line} up to {peak}, against {name}", "{line} 峰值 {peak}，相对于{name}", name))));
-            let processes: Vec<String> = measured.processes.iter().take(5).map(|(_, name, bytes)| format!("{} {}", self.code(name), Bytes(*bytes))).collect();
+        rows.extend(
+            figures
+                .into_iter()
+                .filter_map(|(field, name)| Some((name, Bytes(facts.bytes(field)?).to_string()))),
+        );
+        if let Some((measured, (kind, limit))) =
+            facts.measured.as_ref().and_then(|measured| Some((measured, measured.limit?)))
+        {
+            let (line, peak, name) =
+                (bar::sparkline(&measured.samples, limit, 40), Bytes(measured.peak()), kind.name());
+            rows.push((
+                tr!("Measured", "实测"),
+                self.text(&tr!(
+                    "{line} up to {peak}, against {name}",
+                    "{line} 峰值 {peak}，相对于{name}",
+                    name
+                )),
+            ));
+            let processes: Vec<String> = measured
+                .processes
+                .iter()
+                .take(5)
+                .map(|(_, name, bytes)| format!("{} {}", self.code(name), Bytes(*bytes)))
+                .collect();
             rows.push((tr!("Largest processes", "最大的进程"), processes.join(", ")));
         }
         rows.push((tr!("Hardware", "硬件"), self.text(&hardware(facts))));
-        let versions: Vec<String> = facts.versions.iter().map(|(name, version)| format!("{name} {version}")).collect();
+        let versions: Vec<String> =
+            facts.versions.iter().map(|(name, version)| format!("{name} {version}")).collect();
         rows.push((tr!("Versions", "版本"), versions.join(", ")));
-        let settings: Vec<String> = facts.settings.iter().map(|(key, setting)| self.code(&format!("{}={}", key.id(), words::value(&setting.value)))).collect();
+        let settings: Vec<String> = facts
+            .settings
+            .iter()
+            .map(|(key, setting)| {
+                self.code(&format!("{}={}", key.id(), words::value(&setting.value)))
+            })
+            .collect();
         rows.push((tr!("Settings", "配置"), settings.join(", ")));
 
         self.push("| | |\n| --- | --- |");
@@ -176,21 +257,58 @@ impl Page {
         }
         log.extend(facts.frames[skipped..].iter().map(frame_lines));
         let log = self.mask.apply(&(log + &facts.message));
-        let (fence, summary) = (ticks_around(&log, 3), tr!("Traceback and message", "调用栈和报错"));
-        self.push(&format!("\n<details>\n<summary>{}</summary>\n\n{fence}log\n{log}\n{fence}\n\n</details>", summary.get(self.lang)));
+        let (fence, summary) =
+            (ticks_around(&log, 3), tr!("Traceback and message", "调用栈和报错"));
+        self.push(&format!(
+            "\n<details>\n<summary>{}</summary>\n\n{fence}log\n{log}\n{fence}\n\n</details>",
+            summary.get(self.lang)
+        ));
     }
 
     fn missing(&mut self, facts: &incident::Incident, next_check: Option<&Text>) {
         let needs = [
-            (facts.frames.is_empty() && !facts.is_kill(), tr!("the whole traceback", "完整的调用栈"), "COMMAND 2>&1 | tee job.log"),
-            (facts.in_model_memory() && facts.batch().is_none() && !facts.is_serving(), tr!("the batch size", "batch size"), "whyoom --set batch_size=N job.log"),
-            (facts.in_model_memory() && facts.settings.get(Key::Model).is_none(), tr!("the model", "模型"), "whyoom --set model=NAME job.log"),
-            (facts.versions.len() < 2, tr!("the versions of the libraries", "各个库的版本"), "python -m pip list"),
-            (facts.device == Some(DeviceKind::Cuda) && facts.machine.gpus.is_empty(), tr!("the devices, and what else is on them", "显卡及其上的其他进程"), "nvidia-smi"),
-            (facts.on_host() && facts.capacity().is_none(), tr!("the machine's RAM and limits", "机器的内存和限额"), "free -h; ulimit -a"),
+            (
+                facts.frames.is_empty() && !facts.is_kill(),
+                tr!("the whole traceback", "完整的调用栈"),
+                "COMMAND 2>&1 | tee job.log",
+            ),
+            (
+                facts.in_model_memory() && facts.batch().is_none() && !facts.is_serving(),
+                tr!("the batch size", "batch size"),
+                "whyoom --set batch_size=N job.log",
+            ),
+            (
+                facts.in_model_memory() && facts.settings.get(Key::Model).is_none(),
+                tr!("the model", "模型"),
+                "whyoom --set model=NAME job.log",
+            ),
+            (
+                facts.versions.len() < 2,
+                tr!("the versions of the libraries", "各个库的版本"),
+                "python -m pip list",
+            ),
+            (
+                facts.device == Some(DeviceKind::Cuda) && facts.machine.gpus.is_empty(),
+                tr!("the devices, and what else is on them", "显卡及其上的其他进程"),
+                "nvidia-smi",
+            ),
+            (
+                facts.on_host() && facts.capacity().is_none(),
+                tr!("the machine's RAM and limits", "机器的内存和限额"),
+                "free -h; ulimit -a",
+            ),
         ];
-        let mut lines: Vec<String> = needs.iter().filter(|need| need.0).map(|(_, what, command)| format!("- {}: `{command}`", what.get(self.lang))).collect();
-        lines.extend(next_check.map(|check| format!("- {}", self.text(&tr!("to confirm the cause, {check}", "确认原因：{check}", check)))));
+        let mut lines: Vec<String> = needs
+            .iter()
+            .filter(|need| need.0)
+            .map(|(_, what, command)| format!("- {}: `{command}`", what.get(self.lang)))
+            .collect();
+        lines.extend(next_check.map(|check| {
+            format!(
+                "- {}",
+                self.text(&tr!("to confirm the cause, {check}", "确认原因：{check}", check))
+            )
+        }));
         if !lines.is_empty() {
             self.heading(3, &tr!("Still missing", "还缺少的信息"));
             self.push(&lines.join("\n"));
@@ -201,16 +319,30 @@ impl Page {
 fn frame_lines(Frame { path, line, function, source, .. }: &Frame) -> String {
     let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
     let function = if function.is_empty() { String::new() } else { format!(", in {function}") };
-    let heading = if path.is_empty() { String::new() } else { format!("  File \"{path}\"{line}{function}\n") };
+    let heading = if path.is_empty() {
+        String::new()
+    } else {
+        format!("  File \"{path}\"{line}{function}\n")
+    };
     if source.is_empty() { heading } else { format!("{heading}    {source}\n") }
 }
 
 fn hardware(facts: &incident::Incident) -> Text {
     let machine = &facts.machine;
-    let gpus = machine.gpus.first().map(|gpu| Text::plain(format!("{} × {}", machine.gpus.len(), Bytes(gpu.total))));
-    let ram = machine.ram.as_ref().map(|ram| Bytes(ram.total)).map(|size| tr!("{size} of RAM", "内存 {size}"));
-    let shm = machine.shm.as_ref().map(|&(size, _)| Text::plain(format!("/dev/shm {}", Bytes(size))));
-    words::list(machine.card.iter().map(|card| Text::plain(&card.name)).chain(gpus).chain(ram).chain(shm))
+    let gpus = machine
+        .gpus
+        .first()
+        .map(|gpu| Text::plain(format!("{} × {}", machine.gpus.len(), Bytes(gpu.total))));
+    let ram = machine
+        .ram
+        .as_ref()
+        .map(|ram| Bytes(ram.total))
+        .map(|size| tr!("{size} of RAM", "内存 {size}"));
+    let shm =
+        machine.shm.as_ref().map(|&(size, _)| Text::plain(format!("/dev/shm {}", Bytes(size))));
+    words::list(
+        machine.card.iter().map(|card| Text::plain(&card.name)).chain(gpus).chain(ram).chain(shm),
+    )
 }
 
 /// More backticks than any run in `text`, so that nothing in it can close them.

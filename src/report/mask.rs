@@ -84,8 +84,14 @@ mod tests {
             redacted(r"/home/ana/x /scratch/ana/y C:\Users\Bo Li\z /Users/ana"),
             r"/home/user1/x /scratch/user1/y C:\Users\user2\z /Users/user1"
         );
-        assert_eq!(redacted("srun: error: gpu-07: task 0; host: gpu-08; gpu-07 again"), "srun: error: host1: task 0; host: host2; host1 again");
-        assert_eq!(redacted("10.1.2.3:29500, 10.1.2.4, 10.1.2.3, fe80::1a2b, a.b@lab.example"), "ip1:29500, ip2, ip1, ip3, email1");
+        assert_eq!(
+            redacted("srun: error: gpu-07: task 0; host: gpu-08; gpu-07 again"),
+            "srun: error: host1: task 0; host: host2; host1 again"
+        );
+        assert_eq!(
+            redacted("10.1.2.3:29500, 10.1.2.4, 10.1.2.3, fe80::1a2b, a.b@lab.example"),
+            "ip1:29500, ip2, ip1, ip3, email1"
+        );
     }
 
     #[test]

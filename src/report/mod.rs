@@ -104,7 +104,9 @@ impl Report {
     fn mask(&self, style: &Style) -> Mask {
         let mut mask = Mask::new(style.redact);
         if style.redact {
-            json::visit_strings(&mut json::to_value(self, style.lang), &mut |text| mask.learn(text));
+            json::visit_strings(&mut json::to_value(self, style.lang), &mut |text| {
+                mask.learn(text)
+            });
         }
         mask
     }

@@ -24,7 +24,13 @@ pub struct Overview {
 impl Overview {
     /// An overview of no jobs yet.
     pub fn new(style: &Style) -> Self {
-        Self { lang: style.lang, mask: Mask::new(style.redact), jobs: 0, failed: 0, causes: BTreeMap::new() }
+        Self {
+            lang: style.lang,
+            mask: Mask::new(style.redact),
+            jobs: 0,
+            failed: 0,
+            causes: BTreeMap::new(),
+        }
     }
 
     /// Counts a job, and returns its row.
@@ -37,12 +43,18 @@ impl Overview {
                 first.iter().for_each(|&(cause, _)| *self.causes.entry(cause).or_insert(0) += 1);
                 [
                     Text::plain(first.map_or("?", |(cause, _)| cause.id())),
-                    first.map(|(_, confidence)| words::confidence_name(confidence).into()).unwrap_or_default(),
+                    first
+                        .map(|(_, confidence)| words::confidence_name(confidence).into())
+                        .unwrap_or_default(),
                     words::place(&root.facts),
-                    Text::plain(root.requested().map(|bytes| Bytes(bytes).to_string()).unwrap_or_default()),
+                    Text::plain(
+                        root.requested().map(|bytes| Bytes(bytes).to_string()).unwrap_or_default(),
+                    ),
                 ]
             }
-            Some(_) => [tr!("recovered", "已恢复"), Text::default(), Text::default(), Text::default()],
+            Some(_) => {
+                [tr!("recovered", "已恢复"), Text::default(), Text::default(), Text::default()]
+            }
             None => [Text::plain("-"), Text::default(), Text::default(), Text::default()],
         };
         let pad = |(cell, width): (&Text, usize)| {
@@ -58,11 +70,17 @@ impl Overview {
     /// How many jobs failed, by first cause.
     pub fn totals(&self) -> String {
         let Self { jobs, failed, .. } = self;
-        let mut text = format!("\n{}\n", tr!("{failed} of {jobs} ran out of memory", "{jobs} 个任务中有 {failed} 个内存不足").get(self.lang));
+        let mut text = format!(
+            "\n{}\n",
+            tr!("{failed} of {jobs} ran out of memory", "{jobs} 个任务中有 {failed} 个内存不足")
+                .get(self.lang)
+        );
         let mut causes: Vec<_> = self.causes.iter().collect();
         causes.sort_by_key(|&(_, count)| Reverse(count));
         text.extend(causes.iter().map(|(cause, count)| format!("{count:>6}  {cause}\n")));
-        text.extend(words::masked(self.mask.count()).map(|note| format!("{}\n", note.get(self.lang))));
+        text.extend(
+            words::masked(self.mask.count()).map(|note| format!("{}\n", note.get(self.lang))),
+        );
         text
     }
 }

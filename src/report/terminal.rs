@@ -25,13 +25,31 @@ const MAX_PROCESSES: usize = 3;
 pub(crate) fn wrap(text: &str, lead: &str, width: usize) -> String {
     let indent = " ".repeat(lead.width());
     // Paths and flags stay whole, so that they can be copied. Chinese has no spaces to break at.
-    let separator = if text.contains(|c| ('一'..='鿿').contains(&c)) { textwrap::WordSeparator::UnicodeBreakProperties } else { textwrap::WordSeparator::AsciiSpace };
-    let options = Options::new(width).initial_indent(lead).subsequent_indent(&indent).break_words(false).word_separator(separator);
-    textwrap::fill(text, options.word_splitter(WordSplitter::NoHyphenation).wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)) + "\n"
+    let separator = if text.contains(|c| ('一'..='鿿').contains(&c)) {
+        textwrap::WordSeparator::UnicodeBreakProperties
+    } else {
+        textwrap::WordSeparator::AsciiSpace
+    };
+    let options = Options::new(width)
+        .initial_indent(lead)
+        .subsequent_indent(&indent)
+        .break_words(false)
+        .word_separator(separator);
+    textwrap::fill(
+        text,
+        options
+            .word_splitter(WordSplitter::NoHyphenation)
+            .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit),
+    ) + "\n"
 }
 
 pub(super) fn render(report: &Report, style: &Style) -> String {
-    let mut screen = Screen { out: String::new(), style, mask: report.mask(style), names_files: report.files.len() > 1 };
+    let mut screen = Screen {
+        out: String::new(),
+        style,
+        mask: report.mask(style),
+        names_files: report.files.len() > 1,
+    };
     match report.incidents.split_first() {
         Some((root, others)) => {
             screen.incident(root);
@@ -109,7 +127,12 @@ impl Screen<'_> {
         self.line("", &words::NOTHING_FOUND.into(), Some(Ink::Bold(Color::Green)));
         self.line("  ", &words::hint(report), None);
         if let Some((_, cite)) = &report.other_error {
-            self.line_with_tag("  > ", &Text::plain(&cite.quote), None, words::lines(std::slice::from_ref(cite), self.names_files));
+            self.line_with_tag(
+                "  > ",
+                &Text::plain(&cite.quote),
+                None,
+                words::lines(std::slice::from_ref(cite), self.names_files),
+            );
         }
     }
 
@@ -126,18 +149,45 @@ impl Screen<'_> {
 
         self.out.push('\n');
         for ranked in &ranking.causes {
-            let (confidence, title, id) = (words::confidence_name(ranked.confidence), cause_page(ranked.cause).title, ranked.cause);
-            let ink = if ranked.confidence == Confidence::Possible { Ink::Plain(Color::Yellow) } else { Ink::Bold(Color::Yellow) };
-            self.line("", &tr!("{confidence}: {title}  [{id}]", "{confidence}：{title}  [{id}]", confidence, title), Some(ink));
+            let (confidence, title, id) = (
+                words::confidence_name(ranked.confidence),
+                cause_page(ranked.cause).title,
+                ranked.cause,
+            );
+            let ink = if ranked.confidence == Confidence::Possible {
+                Ink::Plain(Color::Yellow)
+            } else {
+                Ink::Bold(Color::Yellow)
+            };
+            self.line(
+                "",
+                &tr!(
+                    "{confidence}: {title}  [{id}]",
+                    "{confidence}：{title}  [{id}]",
+                    confidence,
+                    title
+                ),
+                Some(ink),
+            );
             for reason in &ranked.reasons {
-                self.line_with_tag("  - ", &reason.text, None, words::lines(&reason.cites, self.names_files));
+                self.line_with_tag(
+                    "  - ",
+                    &reason.text,
+                    None,
+                    words::lines(&reason.cites, self.names_files),
+                );
             }
         }
         if !advice.steps.is_empty() {
             self.heading(&tr!("try", "可以尝试"), Color::Green);
         }
         for (nth, step) in advice.steps.iter().enumerate() {
-            self.line_with_tag(&format!("  {}. ", nth + 1), &step.action, None, Some(words::cost_name(step.cost).into()));
+            self.line_with_tag(
+                &format!("  {}. ", nth + 1),
+                &step.action,
+                None,
+                Some(words::cost_name(step.cost).into()),
+            );
             step.code.iter().for_each(|code| self.code("     ", code, Ink::Plain(Color::Cyan)));
         }
         if !advice.ruled_out.is_empty() {
@@ -147,9 +197,17 @@ impl Screen<'_> {
             let name = fix_page(*fix).name;
             self.line("  - ", &tr!("{name}: {why}", "{name}：{why}", name, why), None);
         }
-        let is_doubtful = ranking.causes.first().is_none_or(|first| first.confidence == Confidence::Possible);
+        let is_doubtful =
+            ranking.causes.first().is_none_or(|first| first.confidence == Confidence::Possible);
         if let Some(check) = &advice.next_check {
-            self.heading(&if is_doubtful { tr!("the log cannot tell; to find out", "仅凭日志无法确定；下一步") } else { tr!("to confirm", "确认方法") }, Color::Blue);
+            self.heading(
+                &if is_doubtful {
+                    tr!("the log cannot tell; to find out", "仅凭日志无法确定；下一步")
+                } else {
+                    tr!("to confirm", "确认方法")
+                },
+                Color::Blue,
+            );
             self.line("  ", check, None);
         }
     }
@@ -166,37 +224,54 @@ impl Screen<'_> {
         }
         let Some(request) = request else { return };
         let text = match facts.shortfall().map(Bytes) {
-            Some(short) if short != request => tr!("asked for {request}, {short} more than was free", "申请 {request}，比空闲的多 {short}"),
+            Some(short) if short != request => tr!(
+                "asked for {request}, {short} more than was free",
+                "申请 {request}，比空闲的多 {short}"
+            ),
             _ => tr!("asked for {request}", "申请 {request}"),
         };
         self.line("  ", &text, None);
     }
 
     fn bar(&mut self, facts: &incident::Incident, parts: &[(Part, u64)], capacity: u64) {
-        let ink = |part| Some(Ink::Plain(match part {
-            Part::Tensors | Part::InUse => Color::Blue,
-            Part::Idle => Color::Cyan,
-            Part::Outside | Part::OtherProcesses => Color::Magenta,
-            Part::Free => Color::Green,
-        }));
+        let ink = |part| {
+            Some(Ink::Plain(match part {
+                Part::Tensors | Part::InUse => Color::Blue,
+                Part::Idle => Color::Cyan,
+                Part::Outside | Part::OtherProcesses => Color::Magenta,
+                Part::Free => Color::Green,
+            }))
+        };
         let width = BAR_WIDTH.min(self.style.width.saturating_sub(24));
         let cells = bar::cells(parts, capacity, width);
-        let drawn: String = cells.iter().map(|&(part, count)| self.paint(&bar::glyph(part).to_string().repeat(count), ink(part))).collect();
+        let drawn: String = cells
+            .iter()
+            .map(|&(part, count)| {
+                self.paint(&bar::glyph(part).to_string().repeat(count), ink(part))
+            })
+            .collect();
         let unknown = "·".repeat(width.saturating_sub(cells.iter().map(|(_, count)| count).sum()));
         let size = Bytes(capacity);
-        let is_limit = facts.bytes(Field::Total).is_none() && facts.bytes(Field::Limit) == Some(capacity);
-        let label = if is_limit { tr!("limit {size}", "上限 {size}") } else { Text::plain(size.to_string()) };
+        let is_limit =
+            facts.bytes(Field::Total).is_none() && facts.bytes(Field::Limit) == Some(capacity);
+        let label = if is_limit {
+            tr!("limit {size}", "上限 {size}")
+        } else {
+            Text::plain(size.to_string())
+        };
         self.out += &format!("  {drawn}{unknown}  {}\n ", label.get(self.style.lang));
 
         let mut used = 1;
         for &(part, bytes) in parts {
-            let entry = format!(" {} {}", words::part_name(part, facts).get(self.style.lang), Bytes(bytes));
+            let entry =
+                format!(" {} {}", words::part_name(part, facts).get(self.style.lang), Bytes(bytes));
             if used > 1 && used + 4 + entry.width() > self.style.width {
                 self.out += "\n ";
                 used = 1;
             }
             let gap = if used > 1 { "   " } else { " " };
-            self.out += &format!("{gap}{}{entry}", self.paint(&bar::glyph(part).to_string(), ink(part)));
+            self.out +=
+                &format!("{gap}{}{entry}", self.paint(&bar::glyph(part).to_string(), ink(part)));
             used += gap.len() + 1 + entry.width();
         }
         self.out.push('\n');
@@ -204,15 +279,38 @@ impl Screen<'_> {
 
     fn measured(&mut self, measured: &Measurements) {
         if let Some(((kind, limit), &(seconds, _))) = measured.limit.zip(measured.samples.last()) {
-            let line = bar::sparkline(&measured.samples, limit, BAR_WIDTH.min(self.style.width.saturating_sub(16)));
-            self.out += &format!("  {}  {seconds:.1} s\n", self.paint(&line, Some(Ink::Plain(Color::Blue))));
+            let line = bar::sparkline(
+                &measured.samples,
+                limit,
+                BAR_WIDTH.min(self.style.width.saturating_sub(16)),
+            );
+            self.out += &format!(
+                "  {}  {seconds:.1} s\n",
+                self.paint(&line, Some(Ink::Plain(Color::Blue)))
+            );
             let (peak, limit, name) = (Bytes(measured.peak()), Bytes(limit), kind.name());
-            self.line("  ", &tr!("reached {peak} of {limit}, {name}", "峰值 {peak}，{name}为 {limit}", name), None);
+            self.line(
+                "  ",
+                &tr!("reached {peak} of {limit}, {name}", "峰值 {peak}，{name}为 {limit}", name),
+                None,
+            );
         }
-        let processes = measured.processes.iter().take(MAX_PROCESSES).map(|(pid, name, bytes)| Text::plain(format!("{name} ({pid}) {}", Bytes(*bytes))));
+        let processes = measured
+            .processes
+            .iter()
+            .take(MAX_PROCESSES)
+            .map(|(pid, name, bytes)| Text::plain(format!("{name} ({pid}) {}", Bytes(*bytes))));
         let processes = words::list(processes);
         if !measured.processes.is_empty() {
-            self.line("  ", &tr!("resident at the end: {processes}", "结束时的常驻内存：{processes}", processes), None);
+            self.line(
+                "  ",
+                &tr!(
+                    "resident at the end: {processes}",
+                    "结束时的常驻内存：{processes}",
+                    processes
+                ),
+                None,
+            );
         }
     }
 
@@ -222,11 +320,24 @@ impl Screen<'_> {
         }
         for other in others.iter().take(MAX_OTHERS) {
             let headline = words::headline(&other.facts);
-            let cause = other.ranking.first().map(|cause| format!("  [{cause}]")).unwrap_or_default();
-            self.line_with_tag("  - ", &tr!("{headline}{cause}", "{headline}{cause}", headline), None, words::lines(other.facts.cite.as_slice(), self.names_files));
+            let cause =
+                other.ranking.first().map(|cause| format!("  [{cause}]")).unwrap_or_default();
+            self.line_with_tag(
+                "  - ",
+                &tr!("{headline}{cause}", "{headline}{cause}", headline),
+                None,
+                words::lines(other.facts.cite.as_slice(), self.names_files),
+            );
         }
         if let Some(more @ 1..) = others.len().checked_sub(MAX_OTHERS) {
-            self.line("  ", &tr!("and {more} more, which --format json lists", "另有 {more} 个，可用 --format json 查看"), None);
+            self.line(
+                "  ",
+                &tr!(
+                    "and {more} more, which --format json lists",
+                    "另有 {more} 个，可用 --format json 查看"
+                ),
+                None,
+            );
         }
     }
 }

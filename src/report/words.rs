@@ -27,7 +27,9 @@ pub(super) fn part_name(part: Part, incident: &Incident) -> Text {
     let framework = framework_name(incident.framework);
     match part {
         Part::Tensors => tr!("tensors", "张量"),
-        Part::InUse if incident.framework == Framework::Paddle => tr!("in use, by any process", "已用（含其他进程）"),
+        Part::InUse if incident.framework == Framework::Paddle => {
+            tr!("in use, by any process", "已用（含其他进程）")
+        }
         Part::InUse => tr!("in use", "已用"),
         Part::Idle => tr!("idle cache", "闲置缓存"),
         Part::Outside => tr!("outside {framework}", "{framework} 之外"),
@@ -105,7 +107,9 @@ pub(super) fn place(incident: &Incident) -> Text {
         (_, Some(_)) => "GPU",
         (_, None) => return tr!("the device", "设备"),
     };
-    incident.bytes(Field::Index).map_or_else(|| tr!("the {kind}", "{kind}"), |index| Text::plain(format!("{kind} {index}")))
+    incident
+        .bytes(Field::Index)
+        .map_or_else(|| tr!("the {kind}", "{kind}"), |index| Text::plain(format!("{kind} {index}")))
 }
 
 /// What failed and where, on one line.
@@ -117,15 +121,32 @@ pub(super) fn headline(incident: &Incident) -> Text {
         _ => tr!("out of {place}", "{place}不足", place),
     };
     let what = match incident.status {
-        Status::Suspected if incident.is_kill() => tr!("killed, perhaps {what}", "进程被杀死，疑似{what}", what),
+        Status::Suspected if incident.is_kill() => {
+            tr!("killed, perhaps {what}", "进程被杀死，疑似{what}", what)
+        }
         Status::Suspected => tr!("perhaps {what}", "疑似 {what}", what),
         Status::Recovered => tr!("{what}, and recovered", "{what}，已恢复", what),
         Status::Fatal => what,
     };
-    let framework = (incident.framework != Framework::Unknown).then(|| Text::plain(framework_name(incident.framework)));
-    let operator = incident.figures.operator.as_ref().filter(|&name| name != "backward").map(|name| tr!("in {name}", "算子 {name}"));
-    let details = list(framework.into_iter().chain(incident.phase.map(|phase| phase_name(phase).into())).chain(operator));
-    if details.en.is_empty() { what } else { tr!("{what}: {details}", "{what}：{details}", what, details) }
+    let framework = (incident.framework != Framework::Unknown)
+        .then(|| Text::plain(framework_name(incident.framework)));
+    let operator = incident
+        .figures
+        .operator
+        .as_ref()
+        .filter(|&name| name != "backward")
+        .map(|name| tr!("in {name}", "算子 {name}"));
+    let details = list(
+        framework
+            .into_iter()
+            .chain(incident.phase.map(|phase| phase_name(phase).into()))
+            .chain(operator),
+    );
+    if details.en.is_empty() {
+        what
+    } else {
+        tr!("{what}: {details}", "{what}：{details}", what, details)
+    }
 }
 
 pub(super) fn list(items: impl IntoIterator<Item = Text>) -> Text {
@@ -136,7 +157,10 @@ pub(super) fn list(items: impl IntoIterator<Item = Text>) -> Text {
 /// How often and where, when that is more than once.
 pub(super) fn repeats(incident: &Incident) -> Option<Text> {
     let count = incident.occurrences;
-    let (ranks, devices) = (numbers(incident.ranks.iter().map(|&rank| rank.into())), numbers(incident.devices.iter().copied()));
+    let (ranks, devices) = (
+        numbers(incident.ranks.iter().map(|&rank| rank.into())),
+        numbers(incident.devices.iter().copied()),
+    );
     let parts = [
         (count > 1).then(|| tr!("printed {count} times", "出现 {count} 次")),
         (incident.ranks.len() > 1).then(|| tr!("on ranks {ranks}", "rank {ranks}")),
@@ -159,16 +183,23 @@ fn numbers(sorted: impl Iterator<Item = u64>) -> String {
 /// `train.py:12 in main`.
 pub(super) fn location(frame: &Frame) -> String {
     let line = frame.line.map(|line| format!(":{line}")).unwrap_or_default();
-    let function = if frame.function.is_empty() { String::new() } else { format!(" in {}", frame.function) };
+    let function =
+        if frame.function.is_empty() { String::new() } else { format!(" in {}", frame.function) };
     format!("{}{line}{function}", frame.path)
 }
 
 /// `line 7`, `lines 7, 9`, or `job.err:7` when there are several files.
 pub(super) fn lines(cites: &[Cite], names_files: bool) -> Option<Text> {
-    let mut places: Vec<(Option<&str>, u64)> = cites.iter().map(|cite| (cite.file.as_deref().filter(|_| names_files), cite.line)).collect();
+    let mut places: Vec<(Option<&str>, u64)> = cites
+        .iter()
+        .map(|cite| (cite.file.as_deref().filter(|_| names_files), cite.line))
+        .collect();
     places.sort_unstable();
     places.dedup();
-    let spelled: Vec<String> = places.iter().map(|(file, line)| file.map_or(line.to_string(), |file| format!("{file}:{line}"))).collect();
+    let spelled: Vec<String> = places
+        .iter()
+        .map(|(file, line)| file.map_or(line.to_string(), |file| format!("{file}:{line}")))
+        .collect();
     let numbers = spelled.join(", ");
     match places[..] {
         [] => None,
@@ -186,7 +217,8 @@ pub(super) fn value(value: &Value) -> String {
     }
 }
 
-pub(super) const NOTHING_FOUND: Phrase = Phrase::new("no out-of-memory failure found", "没有发现内存或显存不足的错误");
+pub(super) const NOTHING_FOUND: Phrase =
+    Phrase::new("no out-of-memory failure found", "没有发现内存或显存不足的错误");
 
 /// What to do when there is no incident.
 pub(super) fn hint(report: &Report) -> Text {
@@ -209,7 +241,10 @@ pub(super) fn hint(report: &Report) -> Text {
             "Ranks timed out waiting for another. That one's error is usually in its own log, up to half an hour earlier.",
             "一些 rank 等待另一个 rank 超时。后者的报错通常在它自己的日志里，最多可早半小时。"
         ),
-        Some(OtherError::Unrelated) => tr!("The log shows another error, which is not about memory running out.", "日志里有别的错误，与内存不足无关。"),
+        Some(OtherError::Unrelated) => tr!(
+            "The log shows another error, which is not about memory running out.",
+            "日志里有别的错误，与内存不足无关。"
+        ),
         Some(OtherError::Hearsay) | None => tr!(
             "A useful paste holds the error message itself, its whole traceback, and the command or settings of the run.",
             "请提供报错信息本身、完整的调用栈，以及运行的命令或配置。"

@@ -9,35 +9,92 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         return;
     }
     if incident.phase == Some(Phase::Load) {
-        return case.refute(tr!("it failed while loading the model, before any batch", "加载模型时就失败了，还没有处理任何 batch"));
+        return case.refute(tr!(
+            "it failed while loading the model, before any batch",
+            "加载模型时就失败了，还没有处理任何 batch"
+        ));
     }
     if incident.is(Kind::ComputeBuffer) {
-        case.support(Strong, tr!("the buffer that failed holds one batch's intermediate results", "分配失败的是存放一个 batch 中间结果的缓冲区"));
+        case.support(
+            Strong,
+            tr!(
+                "the buffer that failed holds one batch's intermediate results",
+                "分配失败的是存放一个 batch 中间结果的缓冲区"
+            ),
+        );
     }
     if incident.is(Kind::WarmUp) || incident.has(Clue::InEngineProfile) {
-        case.support(Sign, tr!("the engine's trial run at its largest batch failed", "引擎按最大 batch 试运行时失败"));
+        case.support(
+            Sign,
+            tr!(
+                "the engine's trial run at its largest batch failed",
+                "引擎按最大 batch 试运行时失败"
+            ),
+        );
     }
     case.support_if_sized(&[Tensor::FeedForward, Tensor::Hidden], Usual);
-    case.support_if(Clue::InTileable, Usual, tr!("it failed while decoding or enlarging an image, which takes memory by the pixel", "失败发生在解码或放大图像时，所需内存与像素数成正比"));
-    case.support_if(Clue::SaysLargeBatch, Usual, tr!("the reporter ties it to a larger batch", "报告者提到与更大的 batch 有关"));
-    case.support_if(Clue::SaysLargeInput, Usual, tr!("the reporter mentions a large input", "报告者提到输入较大"));
-    if let [batch, _, _, ..] = incident.figures.shape[..] && batch > 1 {
+    case.support_if(
+        Clue::InTileable,
+        Usual,
+        tr!(
+            "it failed while decoding or enlarging an image, which takes memory by the pixel",
+            "失败发生在解码或放大图像时，所需内存与像素数成正比"
+        ),
+    );
+    case.support_if(
+        Clue::SaysLargeBatch,
+        Usual,
+        tr!("the reporter ties it to a larger batch", "报告者提到与更大的 batch 有关"),
+    );
+    case.support_if(
+        Clue::SaysLargeInput,
+        Usual,
+        tr!("the reporter mentions a large input", "报告者提到输入较大"),
+    );
+    if let [batch, _, _, ..] = incident.figures.shape[..]
+        && batch > 1
+    {
         let shape = &incident.figures.shape;
-        case.support(Usual, tr!("the tensor {shape:?} grows with its first dimension, {batch}", "张量 {shape:?} 的大小随第一维 {batch} 增长"));
+        case.support(
+            Usual,
+            tr!(
+                "the tensor {shape:?} grows with its first dimension, {batch}",
+                "张量 {shape:?} 的大小随第一维 {batch} 增长"
+            ),
+        );
     }
 
-    let in_pass = incident.in_phase(&[Phase::Forward, Phase::Backward, Phase::Loss, Phase::Eval, Phase::Generate]);
+    let in_pass = incident.in_phase(&[
+        Phase::Forward,
+        Phase::Backward,
+        Phase::Loss,
+        Phase::Eval,
+        Phase::Generate,
+    ]);
     let is_full = incident.share_of_capacity(incident.bytes(Field::Allocated)) >= Some(0.75);
-    let weight = if in_pass || is_full && incident.is_training() == Some(true) { Usual } else { Fallback };
+    let weight =
+        if in_pass || is_full && incident.is_training() == Some(true) { Usual } else { Fallback };
     // Paddle counts other processes among what is allocated.
-    let tensors = incident.bytes(Field::Allocated).zip(incident.capacity()).filter(|_| is_full && incident.framework != Framework::Paddle);
+    let tensors = incident
+        .bytes(Field::Allocated)
+        .zip(incident.capacity())
+        .filter(|_| is_full && incident.framework != Framework::Paddle);
     let text = match tensors {
         Some((tensors, capacity)) => {
-            let (share, tensors, capacity) = (percent(tensors, capacity), Bytes(tensors), Bytes(capacity));
-            tr!("this job's own tensors fill {tensors} of {capacity} ({share}%)", "本任务自己的张量占了 {capacity} 中的 {tensors}（{share}%）")
+            let (share, tensors, capacity) =
+                (percent(tensors, capacity), Bytes(tensors), Bytes(capacity));
+            tr!(
+                "this job's own tensors fill {tensors} of {capacity} ({share}%)",
+                "本任务自己的张量占了 {capacity} 中的 {tensors}（{share}%）"
+            )
         }
-        None if in_pass => tr!("it failed in the middle of a pass through the model", "失败发生在模型计算的过程中"),
-        None => tr!("this is the commonest cause, and the log shows no other", "这是最常见的原因，日志中看不出别的原因"),
+        None if in_pass => {
+            tr!("it failed in the middle of a pass through the model", "失败发生在模型计算的过程中")
+        }
+        None => tr!(
+            "this is the commonest cause, and the log shows no other",
+            "这是最常见的原因，日志中看不出别的原因"
+        ),
     };
     case.support(weight, text);
 }

@@ -8,27 +8,72 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         return;
     }
     if incident.is(Kind::AttentionEstimate) {
-        case.support(Decisive, tr!("the program worked out that its attention scores cannot fit", "程序自己算出注意力分数矩阵放不下"));
+        case.support(
+            Decisive,
+            tr!(
+                "the program worked out that its attention scores cannot fit",
+                "程序自己算出注意力分数矩阵放不下"
+            ),
+        );
     }
     // A small request in an attention layer was only the last straw.
     let is_large = incident.requested().is_none() || incident.request_is_large();
     if is_large {
-        case.support_if(Clue::InScores, Sign, tr!("it failed computing attention scores, which grow with the square of the length", "失败发生在计算注意力分数时，其大小与序列长度的平方成正比"));
+        case.support_if(
+            Clue::InScores,
+            Sign,
+            tr!(
+                "it failed computing attention scores, which grow with the square of the length",
+                "失败发生在计算注意力分数时，其大小与序列长度的平方成正比"
+            ),
+        );
         case.support_if(Clue::InFusedAttention, Sign, tr!("a fused attention kernel asks for this much only when it falls back to the full scores", "融合注意力算子只有退回到完整分数矩阵时才会申请这么多"));
     }
     case.support_if_sized(&[Tensor::Scores], if is_large { Sign } else { Faint });
 
-    let node = [&incident.figures.name, &incident.figures.operator].map(|name| name.as_deref().unwrap_or_default().to_ascii_lowercase()).concat();
+    let node = [&incident.figures.name, &incident.figures.operator]
+        .map(|name| name.as_deref().unwrap_or_default().to_ascii_lowercase())
+        .concat();
     let is_product = ["matmul", "softmax", "einsum", "dot"].iter().any(|op| node.contains(op));
     let in_attention = node.contains("attention") || node.contains("attn");
-    if let Some(side) = incident.square_side().filter(|_| incident.figures.shape.len() >= 3 && (is_product || in_attention || side >= 1024 && !node.contains("conv"))) {
-        case.support(Sign, tr!("the tensor ends in {side} × {side}: every position against every other", "张量最后两维是 {side} × {side}：每个位置对其他所有位置"));
+    if let Some(side) = incident.square_side().filter(|&side| {
+        incident.figures.shape.len() >= 3
+            && (is_product || in_attention || side >= 1024 && !node.contains("conv"))
+    }) {
+        case.support(
+            Sign,
+            tr!(
+                "the tensor ends in {side} × {side}: every position against every other",
+                "张量最后两维是 {side} × {side}：每个位置对其他所有位置"
+            ),
+        );
     } else if is_large && (in_attention && is_product || node.contains("fusedmatmul")) {
-        case.support(Sign, tr!("the operator that failed multiplies queries by keys", "失败的算子是 query 与 key 的乘积"));
+        case.support(
+            Sign,
+            tr!(
+                "the operator that failed multiplies queries by keys",
+                "失败的算子是 query 与 key 的乘积"
+            ),
+        );
     }
-    let is_huge = incident.share_of_capacity(incident.requested()) >= Some(0.5) || incident.is(Kind::BufferLimit);
+    let is_huge = incident.share_of_capacity(incident.requested()) >= Some(0.5)
+        || incident.is(Kind::BufferLimit);
     if is_huge && incident.requested() < Some(500 * GIB) {
-        case.support_if(Clue::InAttentionLayer, Sign, tr!("only the scores are this large in an attention layer", "注意力层里只有分数矩阵会这么大"));
-        case.support_if(Clue::UnderDiffusion, Faint, tr!("in a diffusion model, a request this large is usually attention over the pixels", "在扩散模型中，这么大的申请通常是像素间的注意力"));
+        case.support_if(
+            Clue::InAttentionLayer,
+            Sign,
+            tr!(
+                "only the scores are this large in an attention layer",
+                "注意力层里只有分数矩阵会这么大"
+            ),
+        );
+        case.support_if(
+            Clue::UnderDiffusion,
+            Faint,
+            tr!(
+                "in a diffusion model, a request this large is usually attention over the pixels",
+                "在扩散模型中，这么大的申请通常是像素间的注意力"
+            ),
+        );
     }
 }

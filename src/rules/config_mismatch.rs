@@ -4,22 +4,44 @@ use super::prelude::*;
 use crate::incident::Tensor;
 
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
-    let (Some(named), Some(name)) = (incident.model(), incident.settings.word(Key::Model)) else { return };
-    if let Some(hidden) = incident.settings.count(Key::Hidden).filter(|&hidden| named.larger_siblings().any(|larger| larger.hidden == hidden)) {
+    let (Some(named), Some(name)) = (incident.model(), incident.settings.word(Key::Model)) else {
+        return;
+    };
+    if let Some(hidden) = incident
+        .settings
+        .count(Key::Hidden)
+        .filter(|&hidden| named.larger_siblings().any(|larger| larger.hidden == hidden))
+    {
         let own = named.hidden;
         let cites = [Key::Hidden, Key::Model].map(|key| incident.settings.cite(key));
-        return case.support_at(Strong, cites.into_iter().flatten(), tr!("hidden_size is {hidden}, and {name} has {own}", "hidden_size 是 {hidden}，而 {name} 应为 {own}"));
+        return case.support_at(
+            Strong,
+            cites.into_iter().flatten(),
+            tr!(
+                "hidden_size is {hidden}, and {name} has {own}",
+                "hidden_size 是 {hidden}，而 {name} 应为 {own}"
+            ),
+        );
     }
     if !incident.in_model_memory() || !incident.shapes().is_empty() {
         return;
     }
     for larger in named.larger_siblings() {
-        let Some(shape) = incident.shapes_of(Some(larger)).into_iter().find(|shape| shape.tensor == Tensor::FeedForward) else { continue };
+        let Some(shape) = incident
+            .shapes_of(Some(larger))
+            .into_iter()
+            .find(|shape| shape.tensor == Tensor::FeedForward)
+        else {
+            continue;
+        };
         // Without a file of its own, the configuration comes with the name and can hardly differ.
         let weight = if incident.settings.get(Key::ConfigFile).is_some() { Strong } else { Faint };
         case.support_at(weight, &shape.cites, shape.text);
         let (width, own, family, size) = (larger.ffn, named.ffn, larger.family, larger.size);
-        let text = tr!("{width} is the width of {family}-{size}; {name} has {own}", "{width} 是 {family}-{size} 的宽度；{name} 应为 {own}");
+        let text = tr!(
+            "{width} is the width of {family}-{size}; {name} has {own}",
+            "{width} 是 {family}-{size} 的宽度；{name} 应为 {own}"
+        );
         return case.support_at(weight, incident.settings.cite(Key::Model), text);
     }
 }

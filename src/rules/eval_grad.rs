@@ -4,28 +4,73 @@ use super::prelude::*;
 use crate::parse::Library;
 
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
-    if !incident.in_model_memory() || !matches!(incident.framework, Framework::PyTorch | Framework::Paddle) {
+    if !incident.in_model_memory()
+        || !matches!(incident.framework, Framework::PyTorch | Framework::Paddle)
+    {
         return;
     }
-    let is_managed = [Library::Lightning, Library::Trainer, Library::ComfyUi, Library::WebUi, Library::Ultralytics].iter().any(|&library| incident.uses(library));
-    if incident.has(Clue::UnderNoGrad) || incident.phase == Some(Phase::Generate) || is_managed || incident.is_serving() {
-        return case.refute(tr!("this code path already runs without gradients", "这条代码路径本来就不记录梯度"));
+    let is_managed = [
+        Library::Lightning,
+        Library::Trainer,
+        Library::ComfyUi,
+        Library::WebUi,
+        Library::Ultralytics,
+    ]
+    .iter()
+    .any(|&library| incident.uses(library));
+    if incident.has(Clue::UnderNoGrad)
+        || incident.phase == Some(Phase::Generate)
+        || is_managed
+        || incident.is_serving()
+    {
+        return case.refute(tr!(
+            "this code path already runs without gradients",
+            "这条代码路径本来就不记录梯度"
+        ));
     }
     // A graph is many small tensors, so it ends with a small request on a full device.
-    let is_full = incident.share_of_capacity(incident.bytes(Field::Allocated)).is_none_or(|share| share >= 0.75);
-    if !is_full || incident.request_is_large() || incident.in_phase(&[Phase::Backward, Phase::Optimizer, Phase::Load]) {
+    let is_full = incident
+        .share_of_capacity(incident.bytes(Field::Allocated))
+        .is_none_or(|share| share >= 0.75);
+    if !is_full
+        || incident.request_is_large()
+        || incident.in_phase(&[Phase::Backward, Phase::Optimizer, Phase::Load])
+    {
         return;
     }
     let evaluates = incident.phase == Some(Phase::Eval) || incident.has(Clue::SaysInEval);
     if evaluates || incident.is_training() != Some(true) {
-        case.support_if(Clue::CodeEvaluatesWithGrad, Sign, tr!("the code calls eval(), which does not stop the graph, and never no_grad()", "代码调用了 eval()，但它不会停止记录计算图，也没有用 no_grad()"));
+        case.support_if(
+            Clue::CodeEvaluatesWithGrad,
+            Sign,
+            tr!(
+                "the code calls eval(), which does not stop the graph, and never no_grad()",
+                "代码调用了 eval()，但它不会停止记录计算图，也没有用 no_grad()"
+            ),
+        );
     }
     if evaluates {
-        let trained = incident.has(Clue::UnderTraining) || incident.has(Clue::SaysTraining) || incident.steps_done() > 0;
-        let text = tr!("evaluation failed, though it needs less than training unless it records a graph", "评估阶段失败；除非记录了计算图，否则评估比训练省内存");
-        case.support_at(if trained { Hint } else { Faint }, incident.clue(Clue::SaysInEval).or(incident.cite.as_ref()), text);
+        let trained = incident.has(Clue::UnderTraining)
+            || incident.has(Clue::SaysTraining)
+            || incident.steps_done() > 0;
+        let text = tr!(
+            "evaluation failed, though it needs less than training unless it records a graph",
+            "评估阶段失败；除非记录了计算图，否则评估比训练省内存"
+        );
+        case.support_at(
+            if trained { Hint } else { Faint },
+            incident.clue(Clue::SaysInEval).or(incident.cite.as_ref()),
+            text,
+        );
     } else if incident.is_training() == Some(false) {
-        let is_script = incident.has(Clue::UnderInferenceScript) && incident.bytes(Field::Allocated).is_some();
-        case.support(if is_script { Hint } else { Faint }, tr!("inference filled the memory with small tensors, as a recorded graph does", "推理时内存被许多小张量占满，像是记录了计算图"));
+        let is_script =
+            incident.has(Clue::UnderInferenceScript) && incident.bytes(Field::Allocated).is_some();
+        case.support(
+            if is_script { Hint } else { Faint },
+            tr!(
+                "inference filled the memory with small tensors, as a recorded graph does",
+                "推理时内存被许多小张量占满，像是记录了计算图"
+            ),
+        );
     }
 }

@@ -6,14 +6,25 @@ use crate::size::{percent, share};
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     let Some(requested) = incident.requested().filter(|_| incident.on_device()) else { return };
     let (request, free) = (Bytes(requested), incident.bytes(Field::Free));
-    if let Some(free) = free.filter(|&free| free >= requested && incident.device == Some(crate::ids::DeviceKind::Tpu)) {
+    if let Some(free) = free
+        .filter(|&free| free >= requested && incident.device == Some(crate::ids::DeviceKind::Tpu))
+    {
         let free = Bytes(free);
-        case.support(Strong, tr!("{free} is free, but not {request} of it in one piece", "空闲 {free}，但没有连续的 {request}"));
+        case.support(
+            Strong,
+            tr!(
+                "{free} is free, but not {request} of it in one piece",
+                "空闲 {free}，但没有连续的 {request}"
+            ),
+        );
     }
     let Some(idle) = incident.idle() else { return };
     let unused = Bytes(idle);
     if idle.saturating_add(free.unwrap_or(0)) < requested || idle < requested / 2 {
-        return case.refute(tr!("only {unused} is reserved and idle, less than the request of {request}", "已预留但闲置的只有 {unused}，小于申请的 {request}"));
+        return case.refute(tr!(
+            "only {unused} is reserved and idle, less than the request of {request}",
+            "已预留但闲置的只有 {unused}，小于申请的 {request}"
+        ));
     }
     let Some(capacity) = incident.capacity() else { return };
     let (idle_share, percent) = (share(idle, capacity), percent(idle, capacity));
@@ -22,7 +33,12 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         0.15.. if idle / 2 >= requested => Hint,
         0.1.. if idle / 5 >= requested => Hint,
         0.05.. => Faint,
-        _ => return case.refute(tr!("only {unused} is reserved and idle, {percent}% of the device", "已预留但闲置的只有 {unused}，仅占显存的 {percent}%")),
+        _ => {
+            return case.refute(tr!(
+                "only {unused} is reserved and idle, {percent}% of the device",
+                "已预留但闲置的只有 {unused}，仅占显存的 {percent}%"
+            ));
+        }
     };
     case.support(weight, tr!(
         "{unused} ({percent}% of the device) is reserved and idle, in pieces smaller than the {request} asked for",

@@ -6,14 +6,44 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if !incident.on_host() || incident.in_model_memory() {
         return;
     }
-    case.support_if(Clue::InDataSet, Sign, tr!("it failed reading, joining or converting a data set as a whole", "失败发生在整体读取、拼接或转换数据集时"));
-    case.support_if(Clue::ReadingData, Sign, tr!("the job was reading its data when it failed", "任务失败时正在读取数据"));
-    case.support_if(Clue::SaysLargeDataSet, Sign, tr!("the reporter describes a large data set", "报告者提到数据集很大"));
+    case.support_if(
+        Clue::InDataSet,
+        Sign,
+        tr!(
+            "it failed reading, joining or converting a data set as a whole",
+            "失败发生在整体读取、拼接或转换数据集时"
+        ),
+    );
+    case.support_if(
+        Clue::ReadingData,
+        Sign,
+        tr!("the job was reading its data when it failed", "任务失败时正在读取数据"),
+    );
+    case.support_if(
+        Clue::SaysLargeDataSet,
+        Sign,
+        tr!("the reporter describes a large data set", "报告者提到数据集很大"),
+    );
     if incident.is(Kind::ObjectStore) {
-        case.support(Sign, tr!("the object store is full of data that is still referenced", "对象存储已被仍在引用的数据占满"));
+        case.support(
+            Sign,
+            tr!(
+                "the object store is full of data that is still referenced",
+                "对象存储已被仍在引用的数据占满"
+            ),
+        );
     }
-    let is_array = matches!(incident.framework, Framework::Numpy | Framework::Arrow | Framework::Xgboost);
-    if let Some(size) = incident.requested().filter(|&bytes| is_array && bytes >= GIB / 2).map(Bytes) {
-        case.support(Usual, tr!("one array of {size} is the size of a data set, not of a batch", "单个数组就有 {size}，这是数据集的规模，而不是一个 batch"));
+    let is_array =
+        matches!(incident.framework, Framework::Numpy | Framework::Arrow | Framework::Xgboost);
+    if let Some(size) =
+        incident.requested().filter(|&bytes| is_array && bytes >= GIB / 2).map(Bytes)
+    {
+        case.support(
+            Usual,
+            tr!(
+                "one array of {size} is the size of a data set, not of a batch",
+                "单个数组就有 {size}，这是数据集的规模，而不是一个 batch"
+            ),
+        );
     }
 }

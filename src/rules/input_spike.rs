@@ -6,24 +6,51 @@ use super::prelude::*;
 const SETTLED: u64 = 10;
 
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
-    if !incident.in_model_memory() || incident.in_phase(&[Phase::Load, Phase::Init, Phase::Optimizer]) {
+    if !incident.in_model_memory()
+        || incident.in_phase(&[Phase::Load, Phase::Init, Phase::Optimizer])
+    {
         return;
     }
-    case.support_if(Clue::SaysSomeSamples, Strong, tr!("the reporter ties it to particular samples", "报告者说问题与特定的样本有关"));
+    case.support_if(
+        Clue::SaysSomeSamples,
+        Strong,
+        tr!("the reporter ties it to particular samples", "报告者说问题与特定的样本有关"),
+    );
     let ran = incident.steps_done() >= SETTLED;
-    case.support_if(Clue::OverlongSample, if ran { Sign } else { Faint }, tr!("the tokenizer warned of a sample longer than the model's limit", "分词器警告过有样本超出模型的长度上限"));
+    case.support_if(
+        Clue::OverlongSample,
+        if ran { Sign } else { Faint },
+        tr!(
+            "the tokenizer warned of a sample longer than the model's limit",
+            "分词器警告过有样本超出模型的长度上限"
+        ),
+    );
     // A job of fixed shapes that has run for a while can only fail on something new.
-    let changed_phase = incident.in_phase(&[Phase::Eval, Phase::Generate, Phase::Save]) && incident.has(Clue::UnderTraining);
+    let changed_phase = incident.in_phase(&[Phase::Eval, Phase::Generate, Phase::Save])
+        && incident.has(Clue::UnderTraining);
     if let Some((step, cite)) = incident.progress.as_ref().filter(|_| ran && !changed_phase) {
-        let (count, is_steady) = (step.count, incident.trend.as_ref().is_some_and(|trend| !trend.is_rising));
+        let (count, is_steady) =
+            (step.count, incident.trend.as_ref().is_some_and(|trend| !trend.is_rising));
         let unit = if step.is_epoch { tr!("epoch", "epoch") } else { tr!("step", "step") };
         let weight = match (incident.request_is_large(), is_steady) {
             (true, true) => Strong,
             (true, false) => Hint,
             (false, _) => Faint,
         };
-        case.support_at(weight, [cite], tr!("the job ran to {unit} {count} before one request failed", "任务一直运行到 {unit} {count} 才有一次申请失败", unit));
+        case.support_at(
+            weight,
+            [cite],
+            tr!(
+                "the job ran to {unit} {count} before one request failed",
+                "任务一直运行到 {unit} {count} 才有一次申请失败",
+                unit
+            ),
+        );
     }
     let weight = if incident.request_is_large() { Hint } else { Faint };
-    case.support_if(Clue::SaysLate, weight, tr!("the reporter says that many steps ran first", "报告者说之前已正常运行了很多步"));
+    case.support_if(
+        Clue::SaysLate,
+        weight,
+        tr!("the reporter says that many steps ran first", "报告者说之前已正常运行了很多步"),
+    );
 }

@@ -8,8 +8,14 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         return;
     }
     let text = match incident.requested().map(Bytes).zip(incident.bytes(Field::Limit).map(Bytes)) {
-        Some((need, limit)) => tr!("the kernel needs {need} on the chip, which has {limit}", "kernel 需要 {need} 片上内存，而硬件只有 {limit}"),
-        None => tr!("the kernel needs more of the chip than there is", "kernel 需要的片上资源超过了硬件上限"),
+        Some((need, limit)) => tr!(
+            "the kernel needs {need} on the chip, which has {limit}",
+            "kernel 需要 {need} 片上内存，而硬件只有 {limit}"
+        ),
+        None => tr!(
+            "the kernel needs more of the chip than there is",
+            "kernel 需要的片上资源超过了硬件上限"
+        ),
     };
     case.support(Decisive, text);
 }

@@ -9,5 +9,12 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     }
     let weight = if incident.request_is_large() { Sign } else { Faint };
     case.support_if_sized(&[Tensor::Logits], weight);
-    case.support_if(Clue::InLogits, weight, tr!("it failed on the logits, which have a column for every word of the vocabulary", "失败发生在 logits 上，词表中每个词都占一列"));
+    case.support_if(
+        Clue::InLogits,
+        weight,
+        tr!(
+            "it failed on the logits, which have a column for every word of the vocabulary",
+            "失败发生在 logits 上，词表中每个词都占一列"
+        ),
+    );
 }

@@ -117,7 +117,12 @@ impl Case<'_> {
         self.support_at(weight, &self.incident.cite, text);
     }
 
-    fn support_at<'c>(&mut self, weight: Weight, cites: impl IntoIterator<Item = &'c Cite>, text: Text) {
+    fn support_at<'c>(
+        &mut self,
+        weight: Weight,
+        cites: impl IntoIterator<Item = &'c Cite>,
+        text: Text,
+    ) {
         self.support.push((weight, Reason { text, cites: cites.into_iter().cloned().collect() }));
     }
 
@@ -131,16 +136,23 @@ impl Case<'_> {
     /// Support from the size of the request, which is only a hint when other tensors have it too.
     fn support_if_sized(&mut self, tensors: &[Tensor], weight: Weight) {
         let shapes = self.incident.shapes();
-        let Some(shape) = shapes.iter().find(|shape| tensors.contains(&shape.tensor)) else { return };
+        let Some(shape) = shapes.iter().find(|shape| tensors.contains(&shape.tensor)) else {
+            return;
+        };
         if shapes.iter().all(|shape| tensors.contains(&shape.tensor)) {
             return self.support_at(weight, &shape.cites, shape.text.clone());
         }
         let sum = &shape.text;
-        let text = crate::text::tr!("{sum}, though another tensor has that size too", "{sum}，但另有张量也是这个大小", sum);
+        let text = crate::text::tr!(
+            "{sum}, though another tensor has that size too",
+            "{sum}，但另有张量也是这个大小",
+            sum
+        );
         self.support_at(Weight::Faint, &shape.cites, text);
     }
 
     fn refute(&mut self, text: Text) {
-        self.refutation.get_or_insert(Reason { text, cites: self.incident.cite.iter().cloned().collect() });
+        self.refutation
+            .get_or_insert(Reason { text, cites: self.incident.cite.iter().cloned().collect() });
     }
 }

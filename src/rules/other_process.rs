@@ -14,28 +14,60 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         return;
     }
     if incident.is(Kind::UnbalancedDevices) {
-        case.support(Strong, tr!("the engine found one device much fuller than the others", "引擎发现有一张卡比其他卡占用多得多"));
+        case.support(
+            Strong,
+            tr!(
+                "the engine found one device much fuller than the others",
+                "引擎发现有一张卡比其他卡占用多得多"
+            ),
+        );
     }
     by_the_figures(incident, case);
     by_nvidia_smi(incident, case);
-    case.support_if(Clue::SaysSharedDevice, Hint, tr!("the reporter mentions others on the device", "报告者提到这张卡上还有别的任务"));
-    if incident.is(Kind::DriverCall) && (incident.has(Clue::InFirstDeviceCall) || incident.in_phase(&[Phase::Init, Phase::Load])) {
-        case.support(Sign, tr!("there was no room even for a context, before this job had allocated anything", "本任务还没分配任何显存，就连创建上下文的空间都没有"));
+    case.support_if(
+        Clue::SaysSharedDevice,
+        Hint,
+        tr!("the reporter mentions others on the device", "报告者提到这张卡上还有别的任务"),
+    );
+    if incident.is(Kind::DriverCall)
+        && (incident.has(Clue::InFirstDeviceCall) || incident.in_phase(&[Phase::Init, Phase::Load]))
+    {
+        case.support(
+            Sign,
+            tr!(
+                "there was no room even for a context, before this job had allocated anything",
+                "本任务还没分配任何显存，就连创建上下文的空间都没有"
+            ),
+        );
     }
     if incident.framework == Framework::Paddle && incident.bytes(Field::Allocated).is_some() {
-        case.support(Faint, tr!("Paddle's figure for what is allocated includes other processes", "Paddle 报告的已分配显存包含其他进程"));
+        case.support(
+            Faint,
+            tr!(
+                "Paddle's figure for what is allocated includes other processes",
+                "Paddle 报告的已分配显存包含其他进程"
+            ),
+        );
     }
 }
 
 fn by_the_figures(incident: &Incident, case: &mut Case<'_>) {
     let Some(total) = incident.bytes(Field::Total) else { return };
-    let at_start = || total.checked_sub(incident.bytes(Field::Free)?).filter(|_| incident.is(Kind::StartupShare));
+    let at_start = || {
+        total.checked_sub(incident.bytes(Field::Free)?).filter(|_| incident.is(Kind::StartupShare))
+    };
     let known = incident.other_processes().or_else(at_start);
     let Some(foreign) = known.or(incident.unaccounted()) else { return };
     let (size, percent) = (Bytes(foreign), percent(foreign, total));
     let weight = match share(foreign, total) {
-        _ if foreign <= OVERHEAD && (known.is_none() || foreign < GIB) && share(foreign, total) < 0.5 => {
-            return case.refute(tr!("at most {size} is held by anything else", "其他进程至多占用了 {size}"));
+        _ if foreign <= OVERHEAD
+            && (known.is_none() || foreign < GIB)
+            && share(foreign, total) < 0.5 =>
+        {
+            return case.refute(tr!(
+                "at most {size} is held by anything else",
+                "其他进程至多占用了 {size}"
+            ));
         }
         _ if incident.is(Kind::StartupShare) && foreign > OVERHEAD => Strong,
         _ if incident.shortfall().is_some_and(|short| short > foreign) => Faint,
@@ -44,10 +76,19 @@ fn by_the_figures(incident: &Incident, case: &mut Case<'_>) {
         0.1.. => Faint,
         _ => return,
     };
-    case.support(weight, match known {
-        Some(_) => tr!("other processes hold {size}, {percent}% of the device", "其他进程占用了 {size}，即显存的 {percent}%"),
-        None => tr!("{size}, {percent}% of the device, is neither free nor this allocator's", "有 {size}（显存的 {percent}%）既不空闲，也不属于本进程的分配器"),
-    });
+    case.support(
+        weight,
+        match known {
+            Some(_) => tr!(
+                "other processes hold {size}, {percent}% of the device",
+                "其他进程占用了 {size}，即显存的 {percent}%"
+            ),
+            None => tr!(
+                "{size}, {percent}% of the device, is neither free nor this allocator's",
+                "有 {size}（显存的 {percent}%）既不空闲，也不属于本进程的分配器"
+            ),
+        },
+    );
 }
 
 /// The table may be from another moment, so it counts only where the message has no figures.
@@ -59,15 +100,34 @@ fn by_nvidia_smi(incident: &Incident, case: &mut Case<'_>) {
         let is_own = incident.has(Clue::Notebook) && gpu.processes.len() <= 1;
         let weight = if incident.unaccounted().is_some() || is_own { Faint } else { Sign };
         let (used, total) = (Bytes(gpu.used), Bytes(gpu.total));
-        case.support_at(weight, [&gpu.cite], tr!("nvidia-smi shows {used} of {total} in use", "nvidia-smi 显示 {total} 中已用 {used}"));
+        case.support_at(
+            weight,
+            [&gpu.cite],
+            tr!(
+                "nvidia-smi shows {used} of {total} in use",
+                "nvidia-smi 显示 {total} 中已用 {used}"
+            ),
+        );
     }
 }
 
 /// The kernel kills by score, so the victim may be small beside another process.
 fn larger_neighbour(incident: &Incident, case: &mut Case<'_>) {
-    let Some((victim, largest)) = incident.bytes(Field::Allocated).zip(incident.holders.iter().max_by_key(|holder| holder.bytes)) else { return };
+    let Some((victim, largest)) = incident
+        .bytes(Field::Allocated)
+        .zip(incident.holders.iter().max_by_key(|holder| holder.bytes))
+    else {
+        return;
+    };
     if incident.framework == Framework::Linux && largest.bytes / 2 > victim {
-        let (name, size, victim) = (largest.name.as_deref().unwrap_or_default(), Bytes(largest.bytes), Bytes(victim));
-        case.support(Strong, tr!("{name} held {size}, and the process that was killed only {victim}", "{name} 占用了 {size}，而被杀死的进程只占 {victim}"));
+        let (name, size, victim) =
+            (largest.name.as_deref().unwrap_or_default(), Bytes(largest.bytes), Bytes(victim));
+        case.support(
+            Strong,
+            tr!(
+                "{name} held {size}, and the process that was killed only {victim}",
+                "{name} 占用了 {size}，而被杀死的进程只占 {victim}"
+            ),
+        );
     }
 }

@@ -8,29 +8,64 @@ const ANY_HOST: u64 = 128 * GIB;
 
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if incident.is(Kind::Overflow) {
-        return case.support(Strong, tr!("the size overflowed before anything was requested", "还没申请内存，大小就已经溢出"));
+        return case.support(
+            Strong,
+            tr!(
+                "the size overflowed before anything was requested",
+                "还没申请内存，大小就已经溢出"
+            ),
+        );
     }
     if incident.is(Kind::InputCopy) {
         case.support(Sign, tr!("it failed copying an input to the device in one piece, as fit(x, y) does with a whole array", "失败发生在把输入整块复制到显卡时，fit(x, y) 会这样复制整个数组"));
     }
     // These ask for many tensors in one block.
-    let is_pool = incident.is_serving() || [Kind::Pool, Kind::Mapping, Kind::EngineBuild, Kind::OffloadSpace].iter().any(|&kind| incident.is(kind));
-    let Some(requested) = incident.requested().filter(|_| !is_pool && (incident.on_device() || incident.on_host())) else { return };
+    let is_pool = incident.is_serving()
+        || [Kind::Pool, Kind::Mapping, Kind::EngineBuild, Kind::OffloadSpace]
+            .iter()
+            .any(|&kind| incident.is(kind));
+    let Some(requested) =
+        incident.requested().filter(|_| !is_pool && (incident.on_device() || incident.on_host()))
+    else {
+        return;
+    };
     let request = Bytes(requested);
     let is_program = incident.framework == Framework::Jax && requested < 2 * ANY_DEVICE;
-    let is_batch = incident.figures.shape.len() >= 4 && incident.in_model_memory() && requested < ANY_HOST;
-    let is_explained = is_program || is_batch || (incident.has(Clue::SaysLargeInput) || incident.has(Clue::InTileable)) && requested < ANY_DEVICE;
+    let is_batch =
+        incident.figures.shape.len() >= 4 && incident.in_model_memory() && requested < ANY_HOST;
+    let is_explained = is_program
+        || is_batch
+        || (incident.has(Clue::SaysLargeInput) || incident.has(Clue::InTileable))
+            && requested < ANY_DEVICE;
     let weight = if is_explained { Faint } else { Sign };
 
     match incident.capacity() {
         Some(capacity) if requested >= capacity - capacity / 10 => {
             let capacity = Bytes(capacity);
-            case.support(weight, tr!("one request of {request} is as large as the whole {capacity}, or larger", "单次申请 {request}，已接近或超过全部容量 {capacity}"));
+            case.support(
+                weight,
+                tr!(
+                    "one request of {request} is as large as the whole {capacity}, or larger",
+                    "单次申请 {request}，已接近或超过全部容量 {capacity}"
+                ),
+            );
         }
         None if requested >= if incident.on_device() { ANY_DEVICE } else { ANY_HOST } => {
-            case.support(weight, tr!("one request of {request} is more than nearly any machine has", "单次申请 {request}，几乎没有机器能满足"));
+            case.support(
+                weight,
+                tr!(
+                    "one request of {request} is more than nearly any machine has",
+                    "单次申请 {request}，几乎没有机器能满足"
+                ),
+            );
         }
-        _ if incident.is(Kind::BufferLimit) => case.support(weight, tr!("{request} is more than the device allows one buffer", "{request} 超过了设备对单个缓冲区的限制")),
+        _ if incident.is(Kind::BufferLimit) => case.support(
+            weight,
+            tr!(
+                "{request} is more than the device allows one buffer",
+                "{request} 超过了设备对单个缓冲区的限制"
+            ),
+        ),
         _ => {}
     }
     if requested < GIB {
@@ -39,6 +74,14 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if let Some(side) = incident.square_side().filter(|_| incident.figures.shape.len() == 2) {
         case.support(Sign, tr!("the shape is {side} × {side}: every item against every other, by design or by broadcasting", "形状是 {side} × {side}：两两配对，可能是算法如此，也可能是广播出错"));
     }
-    case.support_if(Clue::InAllPairs, Sign, tr!("it failed comparing every item with every other", "失败发生在两两比较所有元素时"));
-    case.support_if(Clue::InDensify, Sign, tr!("it failed making sparse data dense", "失败发生在把稀疏数据转为稠密时"));
+    case.support_if(
+        Clue::InAllPairs,
+        Sign,
+        tr!("it failed comparing every item with every other", "失败发生在两两比较所有元素时"),
+    );
+    case.support_if(
+        Clue::InDensify,
+        Sign,
+        tr!("it failed making sparse data dense", "失败发生在把稀疏数据转为稠密时"),
+    );
 }

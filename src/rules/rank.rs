@@ -58,7 +58,11 @@ pub(crate) fn rank(incident: &Incident) -> Ranking {
     supported.retain(|&(weight, ..)| weight >= floor);
     for (place, (weight, cause, support)) in supported.into_iter().take(MAX_CAUSES).enumerate() {
         let reasons = support.into_iter().take(MAX_REASONS).map(|(_, reason)| reason).collect();
-        ranking.causes.push(Ranked { cause, confidence: confidence(incident, weight, place), reasons });
+        ranking.causes.push(Ranked {
+            cause,
+            confidence: confidence(incident, weight, place),
+            reasons,
+        });
     }
     ranking
 }

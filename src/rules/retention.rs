@@ -11,42 +11,113 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         return;
     }
     if incident.is(Kind::BufferCount) {
-        case.support(Strong, tr!("the limit that was met counts buffers, so they are piling up", "触及的是缓冲区个数的上限，说明它们在不断累积"));
+        case.support(
+            Strong,
+            tr!(
+                "the limit that was met counts buffers, so they are piling up",
+                "触及的是缓冲区个数的上限，说明它们在不断累积"
+            ),
+        );
     }
     measured(incident, case);
     if let Some(trend) = &incident.trend {
         let ([(first, from), (last, to)], count) = (&trend.ends, trend.readings);
         if !trend.is_rising && !incident.has(Clue::SaysGrows) && incident.on_device() {
-            return case.refute(tr!("the logged memory held steady at {last}", "日志中的内存读数稳定在 {last}"));
+            return case.refute(tr!(
+                "the logged memory held steady at {last}",
+                "日志中的内存读数稳定在 {last}"
+            ));
         } else if trend.is_rising {
-            case.support_at(Strong, [from, to], tr!("the logged memory rose from {first} to {last} over {count} readings", "日志中的内存读数在 {count} 次记录中从 {first} 升到 {last}"));
+            case.support_at(
+                Strong,
+                [from, to],
+                tr!(
+                    "the logged memory rose from {first} to {last} over {count} readings",
+                    "日志中的内存读数在 {count} 次记录中从 {first} 升到 {last}"
+                ),
+            );
         }
     }
     // Loading anything makes memory grow.
-    let weight = if incident.is_loading() || incident.has(Clue::InDataSet) { Faint } else { Strong };
-    case.support_if(Clue::SaysGrows, weight, tr!("the reporter says that memory keeps growing", "报告者说内存在持续增长"));
-    case.support_if(Clue::CodeRebuildsModel, if incident.has(Clue::Notebook) { Strong } else { Hint }, tr!("a second model is built while the first is still held", "第一个模型还没释放，就又创建了第二个"));
-    case.support_if(Clue::SaysOnRepeat, Hint, tr!("the reporter says that it fails on a later run in the same process", "报告者说在同一进程中再次运行时才失败"));
+    let weight =
+        if incident.is_loading() || incident.has(Clue::InDataSet) { Faint } else { Strong };
+    case.support_if(
+        Clue::SaysGrows,
+        weight,
+        tr!("the reporter says that memory keeps growing", "报告者说内存在持续增长"),
+    );
+    case.support_if(
+        Clue::CodeRebuildsModel,
+        if incident.has(Clue::Notebook) { Strong } else { Hint },
+        tr!(
+            "a second model is built while the first is still held",
+            "第一个模型还没释放，就又创建了第二个"
+        ),
+    );
+    case.support_if(
+        Clue::SaysOnRepeat,
+        Hint,
+        tr!(
+            "the reporter says that it fails on a later run in the same process",
+            "报告者说在同一进程中再次运行时才失败"
+        ),
+    );
 
-    let is_small = incident.parameters().is_none_or(|count| count <= SMALL_MODEL) && incident.settings.count(Key::SeqLen).is_some_and(|length| length <= 1024);
-    let is_unexplained = incident.batch() == Some(1) && is_small && incident.capacity() >= Some(LARGE_CARD) && !incident.request_is_large();
-    case.support_if(Clue::CodeKeepsGraph, if is_unexplained { Strong } else { Sign }, tr!("this line stores the loss tensor, and with it the step's whole graph", "这一行保存了 loss 张量，连同该步的整个计算图"));
+    let is_small = incident.parameters().is_none_or(|count| count <= SMALL_MODEL)
+        && incident.settings.count(Key::SeqLen).is_some_and(|length| length <= 1024);
+    let is_unexplained = incident.batch() == Some(1)
+        && is_small
+        && incident.capacity() >= Some(LARGE_CARD)
+        && !incident.request_is_large();
+    case.support_if(
+        Clue::CodeKeepsGraph,
+        if is_unexplained { Strong } else { Sign },
+        tr!(
+            "this line stores the loss tensor, and with it the step's whole graph",
+            "这一行保存了 loss 张量，连同该步的整个计算图"
+        ),
+    );
     if let Some(held) = incident.bytes(Field::Allocated).filter(|_| is_unexplained).map(Bytes) {
-        case.support_at(Faint, incident.settings.cite(Key::Batch), tr!("{held} is far more than one short sample takes, unless the model is huge", "除非模型极大，否则一条短样本远用不了 {held}"));
+        case.support_at(
+            Faint,
+            incident.settings.cite(Key::Batch),
+            tr!(
+                "{held} is far more than one short sample takes, unless the model is huge",
+                "除非模型极大，否则一条短样本远用不了 {held}"
+            ),
+        );
     }
     if !incident.request_is_large() && !incident.has(Clue::SaysSteady) {
-        case.support_if(Clue::SaysLate, Hint, tr!("the reporter says that many steps ran first", "报告者说之前已正常运行了很多步"));
+        case.support_if(
+            Clue::SaysLate,
+            Hint,
+            tr!("the reporter says that many steps ran first", "报告者说之前已正常运行了很多步"),
+        );
         let changed_phase = incident.in_phase(&[Phase::Eval, Phase::Generate, Phase::Save]);
-        if let Some((_, cite)) = incident.progress.as_ref().filter(|_| incident.steps_done() >= 100 && !changed_phase) {
-            case.support_at(if incident.on_device() { Hint } else { Faint }, [cite], tr!("many steps fitted before memory ran out", "内存耗尽之前已有很多步正常完成"));
+        if let Some((_, cite)) =
+            incident.progress.as_ref().filter(|_| incident.steps_done() >= 100 && !changed_phase)
+        {
+            case.support_at(
+                if incident.on_device() { Hint } else { Faint },
+                [cite],
+                tr!("many steps fitted before memory ran out", "内存耗尽之前已有很多步正常完成"),
+            );
         }
     }
 }
 
 fn measured(incident: &Incident, case: &mut Case<'_>) {
-    let Some(rate) = incident.measured.as_ref().and_then(|measured| measured.growth()) else { return };
+    let Some(rate) = incident.measured.as_ref().and_then(|measured| measured.growth()) else {
+        return;
+    };
     // A job that dies in its first pass, or while loading, has also done nothing but grow.
-    let is_starting = incident.is_loading() || incident.has(Clue::InDataSet) || incident.in_model_memory() && incident.steps_done() < 2;
+    let is_starting = incident.is_loading()
+        || incident.has(Clue::InDataSet)
+        || incident.in_model_memory() && incident.steps_done() < 2;
     let rate = Bytes(rate as u64);
-    case.support_at(if is_starting { Faint } else { Strong }, [], tr!("measured memory rose steadily, by {rate} a second", "实测内存稳定上升，每秒 {rate}"));
+    case.support_at(
+        if is_starting { Faint } else { Strong },
+        [],
+        tr!("measured memory rose steadily, by {rate} a second", "实测内存稳定上升，每秒 {rate}"),
+    );
 }

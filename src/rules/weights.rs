@@ -8,37 +8,73 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         return;
     }
     if incident.is(Kind::ModelBuffer) {
-        case.support(Strong, tr!("the memory that was refused is for the model's weights", "被拒绝的内存是用来放模型权重的"));
+        case.support(
+            Strong,
+            tr!(
+                "the memory that was refused is for the model's weights",
+                "被拒绝的内存是用来放模型权重的"
+            ),
+        );
     } else if incident.phase == Some(Phase::Load) {
-        case.support(Sign, tr!("it failed while loading or building the model", "失败发生在加载或构建模型时"));
+        case.support(
+            Sign,
+            tr!("it failed while loading or building the model", "失败发生在加载或构建模型时"),
+        );
     } else if incident.is_loading() {
         let cite = incident.clue(Clue::SaysLoading).or(incident.clue(Clue::LoadingWeights));
         case.support_at(Sign, cite, tr!("the model was still loading", "当时模型还在加载"));
     }
     if incident.is(Kind::NoBatchFits) {
-        case.support(Hint, tr!("every batch size failed, down to one", "batch 一直减到 1 仍然失败"));
+        case.support(
+            Hint,
+            tr!("every batch size failed, down to one", "batch 一直减到 1 仍然失败"),
+        );
     }
     if !incident.in_model_memory() && !incident.is_loading() {
         return;
     }
     case.support_if_sized(&[Tensor::Weight], if incident.phase.is_none() { Hint } else { Faint });
-    case.support_if(Clue::SaysBatchIsNoHelp, Faint, tr!("the reporter says that a smaller batch did not help", "报告者说减小 batch 没有用"));
+    case.support_if(
+        Clue::SaysBatchIsNoHelp,
+        Faint,
+        tr!("the reporter says that a smaller batch did not help", "报告者说减小 batch 没有用"),
+    );
 
     // Activations come and go, and leave gaps. Weights pack the allocator to the last block.
     let is_packed = incident.share_of_capacity(incident.idle()).is_some_and(|share| share < 0.002);
-    if is_packed && incident.phase.is_none() && incident.share_of_capacity(incident.bytes(Field::Allocated)) > Some(0.85) {
-        case.support(Faint, tr!("next to nothing is idle, as when tensors are only ever added", "几乎没有闲置的缓存，像是只分配、不释放"));
+    if is_packed
+        && incident.phase.is_none()
+        && incident.share_of_capacity(incident.bytes(Field::Allocated)) > Some(0.85)
+    {
+        case.support(
+            Faint,
+            tr!(
+                "next to nothing is idle, as when tensors are only ever added",
+                "几乎没有闲置的缓存，像是只分配、不释放"
+            ),
+        );
     }
     let Some((need, capacity)) = incident.weights_need().zip(incident.capacity()) else { return };
-    let budget = capacity as f64 * incident.settings.number(Key::Fraction).filter(|_| incident.is_serving()).unwrap_or(1.0);
+    let budget = capacity as f64
+        * incident.settings.number(Key::Fraction).filter(|_| incident.is_serving()).unwrap_or(1.0);
     let weight = match need.bytes as f64 / budget {
-        _ if incident.steps_done() > 2 || incident.request_is_large() && !incident.is_loading() => return,
+        _ if incident.steps_done() > 2 || incident.request_is_large() && !incident.is_loading() => {
+            return;
+        }
         0.95.. if incident.is(Kind::KvCache) => Strong,
         0.85.. => Sign,
         _ if incident.is_loading() => Faint,
         _ => return,
     };
     let (sum, capacity) = (&need.text, Bytes(capacity));
-    let cite = incident.settings.cite(Key::Params).or(incident.settings.cite(Key::Model)).or(incident.cite.as_ref());
-    case.support_at(weight, cite, tr!("{sum}, of {capacity} in all", "{sum}，而总容量是 {capacity}", sum));
+    let cite = incident
+        .settings
+        .cite(Key::Params)
+        .or(incident.settings.cite(Key::Model))
+        .or(incident.cite.as_ref());
+    case.support_at(
+        weight,
+        cite,
+        tr!("{sum}, of {capacity} in all", "{sum}，而总容量是 {capacity}", sum),
+    );
 }

@@ -91,13 +91,19 @@ impl Excerpts {
             self.open.extend_from_slice(now);
             text = later;
             if self.open.len() == BLOCK + OVERLAP {
-                self.close_block(memrchr2(b'\n', b'\r', &self.open[..BLOCK]).map_or(BLOCK, |end| end + 1));
+                self.close_block(
+                    memrchr2(b'\n', b'\r', &self.open[..BLOCK]).map_or(BLOCK, |end| end + 1),
+                );
             }
         }
     }
 
     fn close_block(&mut self, len: usize) {
-        let piece = Piece { offset: self.offset, number: self.newlines + 1, bytes: std::mem::take(&mut self.open) };
+        let piece = Piece {
+            offset: self.offset,
+            number: self.newlines + 1,
+            bytes: std::mem::take(&mut self.open),
+        };
         self.offset += len as u64;
         self.newlines += memchr_iter(b'\n', &piece.bytes[..len]).count() as u64;
         let mut block = Block { piece, ..Block::default() };
@@ -136,8 +142,11 @@ impl Excerpts {
         let (mut from, mut familiar, mut has_news) = (0, 0, false);
         // A line that was taken as context is searched on, for a failure alone.
         let mut context_end = 0;
-        while let Some(hit) = sieve.find(text, from, familiar < MAX_FAMILIAR).filter(|hit| hit.start < len) {
-            let end = memchr2(b'\n', b'\r', &text[hit.start..len]).map_or(len, |end| hit.start + end);
+        while let Some(hit) =
+            sieve.find(text, from, familiar < MAX_FAMILIAR).filter(|hit| hit.start < len)
+        {
+            let end =
+                memchr2(b'\n', b'\r', &text[hit.start..len]).map_or(len, |end| hit.start + end);
             if hit.mark == Mark::Failure {
                 let signature = signature(&text[hit.start..end]);
                 has_news |= self.seen.add(signature, 1) <= FAILURES_OF_A_KIND;
@@ -198,7 +207,11 @@ impl Excerpts {
             return;
         }
         let first_line = || Some(0..memchr2(b'\n', b'\r', &block.piece.bytes)?);
-        let line = block.familiar_context.clone().or_else(first_line).filter(|line| line.len() <= MAX_SAMPLE_LEN);
+        let line = block
+            .familiar_context
+            .clone()
+            .or_else(first_line)
+            .filter(|line| line.len() <= MAX_SAMPLE_LEN);
         self.samples.extend(line.map(|line| block.piece.part(line)));
         if self.samples.len() == MAX_SAMPLES {
             self.samples = std::mem::take(&mut self.samples).into_iter().step_by(2).collect();
@@ -212,10 +225,15 @@ impl Excerpts {
         // The last kept line of each kind stands for those that were dropped.
         let mut repeats: Vec<(u64, u64)> = Vec::new();
         for block in blocks.iter().rev() {
-            let counts = block.failures.iter().rev().map(|&(at, kind)| (block.piece.offset + at as u64, self.dropped.take(kind)));
+            let counts = block
+                .failures
+                .iter()
+                .rev()
+                .map(|&(at, kind)| (block.piece.offset + at as u64, self.dropped.take(kind)));
             repeats.extend(counts.filter(|&(_, count)| count > 0));
         }
-        let pieces = blocks.into_iter().map(|block| block.piece).chain(self.context).chain(self.samples);
+        let pieces =
+            blocks.into_iter().map(|block| block.piece).chain(self.context).chain(self.samples);
 
         let mut log = Log::default();
         for (nth, piece) in join(pieces.collect()).into_iter().enumerate() {

@@ -78,7 +78,8 @@ impl Destination {
             return excerpts.push(text);
         }
         self.held.extend_from_slice(text);
-        let is_notebook = self.held.len() < SNIFF_LEN || input::looks_like_notebook(&self.held[..SNIFF_LEN]);
+        let is_notebook =
+            self.held.len() < SNIFF_LEN || input::looks_like_notebook(&self.held[..SNIFF_LEN]);
         if !is_notebook || self.held.len() > MAX_NOTEBOOK {
             self.notebook_was_too_large = is_notebook;
             self.excerpts.insert(Excerpts::default()).push(&std::mem::take(&mut self.held));
@@ -86,7 +87,8 @@ impl Destination {
     }
 
     fn into_log(self) -> Log {
-        let notebook = input::looks_like_notebook(&self.held).then(|| notebook_log(&self.held)).flatten();
+        let notebook =
+            input::looks_like_notebook(&self.held).then(|| notebook_log(&self.held)).flatten();
         let mut log = notebook.unwrap_or_else(|| {
             let mut excerpts = self.excerpts.unwrap_or_default();
             excerpts.push(&self.held);
@@ -122,5 +124,9 @@ fn notebook_log(file: &[u8]) -> Option<Log> {
         }
     });
     read.ok()?;
-    Some(if len <= MAX_NOTEBOOK_TEXT { Log { lines, ..Log::default() } } else { excerpts.into_log() })
+    Some(if len <= MAX_NOTEBOOK_TEXT {
+        Log { lines, ..Log::default() }
+    } else {
+        excerpts.into_log()
+    })
 }

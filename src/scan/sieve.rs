@@ -57,13 +57,19 @@ impl Sieve {
     pub(super) fn new<'a>(sample: impl Iterator<Item = &'a [u8]>) -> Self {
         let mut counts = vec![0u32; SLOTS];
         for text in sample {
-            (0..text.len().saturating_sub(GRAM)).step_by(STRIDE).for_each(|at| counts[slot(gram(text, at))] += 1);
+            (0..text.len().saturating_sub(GRAM))
+                .step_by(STRIDE)
+                .for_each(|at| counts[slot(gram(text, at))] += 1);
         }
         let mut sieve = Self { marks: Box::new([0; SLOTS]), candidates: Vec::new() };
         let failures = failure_triggers().map(|literal| (literal.as_bytes(), Mark::Failure));
         let context = context_triggers().map(|literal| (literal.as_bytes(), Mark::Context));
-        for (literal, mark) in failures.chain(context).filter(|(literal, _)| literal.len() >= MIN_TRIGGER) {
-            let frequency = |&start: &usize| (start..start + STRIDE).map(|at| counts[slot(gram(literal, at))]).sum::<u32>();
+        for (literal, mark) in
+            failures.chain(context).filter(|(literal, _)| literal.len() >= MIN_TRIGGER)
+        {
+            let frequency = |&start: &usize| {
+                (start..start + STRIDE).map(|at| counts[slot(gram(literal, at))]).sum::<u32>()
+            };
             let rarest = (0..=literal.len() - MIN_TRIGGER).min_by_key(frequency).unwrap_or(0);
             for offset in rarest..rarest + STRIDE {
                 let gram = gram(literal, offset);
@@ -88,7 +94,8 @@ impl Sieve {
                 at += BATCH * STRIDE;
             }
             let end = (at + BATCH * STRIDE).min(text.len() + 1 - GRAM);
-            let mut suspects = (at..end).step_by(STRIDE).filter(|&at| marks(text, at) & wanted != 0);
+            let mut suspects =
+                (at..end).step_by(STRIDE).filter(|&at| marks(text, at) & wanted != 0);
             if let Some(hit) = suspects.find_map(|at| self.verify(text, from, at, wanted)) {
                 return Some(hit);
             }
@@ -100,11 +107,17 @@ impl Sieve {
     fn verify(&self, text: &[u8], from: usize, at: usize, wanted: u8) -> Option<Hit> {
         let gram = gram(text, at);
         let first = self.candidates.partition_point(|candidate| candidate.gram < gram);
-        self.candidates[first..].iter().take_while(|candidate| candidate.gram == gram).find_map(|candidate| {
-            let start = at.checked_sub(candidate.offset).filter(|&start| start >= from && candidate.mark as u8 & wanted != 0)?;
-            let found = text.get(start..start + candidate.literal.len())?;
-            found.eq_ignore_ascii_case(candidate.literal).then_some(Hit { start, mark: candidate.mark })
-        })
+        self.candidates[first..].iter().take_while(|candidate| candidate.gram == gram).find_map(
+            |candidate| {
+                let start = at
+                    .checked_sub(candidate.offset)
+                    .filter(|&start| start >= from && candidate.mark as u8 & wanted != 0)?;
+                let found = text.get(start..start + candidate.literal.len())?;
+                found
+                    .eq_ignore_ascii_case(candidate.literal)
+                    .then_some(Hit { start, mark: candidate.mark })
+            },
+        )
     }
 }
 
@@ -126,7 +139,10 @@ mod tests {
     #[test]
     fn context_is_found_only_when_wanted() {
         let sieve = Sieve::new(std::iter::empty());
-        assert_eq!(sieve.find(b"a batch_size of 8", 0, true), Some(Hit { start: 2, mark: Mark::Context }));
+        assert_eq!(
+            sieve.find(b"a batch_size of 8", 0, true),
+            Some(Hit { start: 2, mark: Mark::Context })
+        );
         assert_eq!(sieve.find(b"a batch_size of 8", 0, false), None);
     }
 }

@@ -57,7 +57,8 @@ fn separator(input: &str) -> Parsed<'_> {
 /// `2025-05-06 09:14:02,118`, `2025-05-06T09:14:02.118Z`, `05-06 09:14:02` or `09:14:02`.
 fn timestamp(input: &str) -> Parsed<'_> {
     let day = (digits(2, 4), one_of("-/"), digits(2, 2), opt((one_of("-/"), digits(2, 4))));
-    let zone = alt((tag("Z"), recognize((one_of("+-"), digits(2, 2), opt(char(':')), digits(2, 2)))));
+    let zone =
+        alt((tag("Z"), recognize((one_of("+-"), digits(2, 2), opt(char(':')), digits(2, 2)))));
     let stream = (char(' '), alt((tag("stdout"), tag("stderr"))), char(' '), one_of("FP"));
     recognize((opt((day, one_of(" T-_"))), time, opt(zone), opt(stream))).parse(input)
 }
@@ -112,8 +113,11 @@ fn bracketed(input: &str) -> Parsed<'_> {
             || text.split(['|', ' ']).next().is_some_and(is_level)
             || text.split([' ', '-', 'T', '_']).any(|part| time(part).is_ok())
     };
-    preceded(char('['), terminated(verify(take_while_m_n(1, 100, |c| c != ']'), is_stamp), char(']')))
-        .parse(input)
+    preceded(
+        char('['),
+        terminated(verify(take_while_m_n(1, 100, |c| c != ']'), is_stamp), char(']')),
+    )
+    .parse(input)
 }
 
 fn is_level(word: &str) -> bool {

@@ -2,16 +2,19 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::Cuda, &[
-    error("CUDA_ERROR_OUT_OF_MEMORY"),
-    error("cudaErrorMemoryAllocation"),
-    error("cudaMalloc failed").beside(&["out of memory"]),
-    error("parallel_for failed: out of memory"),
-    error("CUBLAS_STATUS_ALLOC_FAILED").kind(Kind::Library),
-    error("CUDNN_STATUS_ALLOC_FAILED").kind(Kind::Library),
-    error("CUFFT_ALLOC_FAILED").kind(Kind::Library),
-    Message::on(DeviceKind::Hip, "hipErrorOutOfMemory").shared(),
-]);
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::Cuda,
+    &[
+        error("CUDA_ERROR_OUT_OF_MEMORY"),
+        error("cudaErrorMemoryAllocation"),
+        error("cudaMalloc failed").beside(&["out of memory"]),
+        error("parallel_for failed: out of memory"),
+        error("CUBLAS_STATUS_ALLOC_FAILED").kind(Kind::Library),
+        error("CUDNN_STATUS_ALLOC_FAILED").kind(Kind::Library),
+        error("CUFFT_ALLOC_FAILED").kind(Kind::Library),
+        Message::on(DeviceKind::Hip, "hipErrorOutOfMemory").shared(),
+    ],
+);
 
 const fn error(template: &'static str) -> Message {
     Message::cuda(template).shared()

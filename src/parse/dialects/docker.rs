@@ -2,17 +2,24 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::Docker, &[
-    container("OOMKilled\": true"),
-    container("OOMKilled: true"),
-    container("OOMKilled=true"),
-    Message::harmless("OOMKilled\": false"),
-    Message::harmless("OOMKilled: false"),
-    Message::harmless("OOMKilled=false"),
-]);
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::Docker,
+    &[
+        container("OOMKilled\": true"),
+        container("OOMKilled: true"),
+        container("OOMKilled=true"),
+        Message::harmless("OOMKilled\": false"),
+        Message::harmless("OOMKilled: false"),
+        Message::harmless("OOMKilled=false"),
+    ],
+);
 
 const fn container(template: &'static str) -> Message {
-    Message::host(template).kind(Kind::LimitKill).clauses(&["\"Memory\": {limit:B}"]).reach(8000).refine(find_limit)
+    Message::host(template)
+        .kind(Kind::LimitKill)
+        .clauses(&["\"Memory\": {limit:B}"])
+        .reach(8000)
+        .refine(find_limit)
 }
 
 /// A limit of 0 is none, so it was the machine that ran out.

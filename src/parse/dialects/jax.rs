@@ -4,19 +4,27 @@ use super::prelude::*;
 use crate::ids::Resource;
 use crate::parse::template;
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::Jax, &[
-    xla(Message::cuda("Out of memory while trying to allocate {requested}")).clauses(&["on device {index:B}"]),
-    xla(Message::cuda("Failed to allocate request for {requested}")).clauses(&["device ordinal {index:B}"]),
-    xla(Message::host("RESOURCE_EXHAUSTED: Out of memory allocating {requested}")),
-    tpu("Ran out of memory in memory space hbm").clauses(NEED).phase(Phase::Compile),
-    Message { resource: Resource::OnChip, ..tpu("Ran out of memory in memory space vmem") }
-        .clauses(&["Used {requested} of {limit}", "with size {requested} and limit {limit}"])
-        .phase(Phase::Compile),
-    tpu("Attempting to allocate {requested}. That was not possible").clauses(&["There are {free} free"]),
-    tpu("Attempting to reserve {requested} at the bottom of memory").clauses(&["There are {free} free"]),
-    Message::on_chip("kernel exceeds available shared memory").clauses(&["smem_bytes={requested:B} > max_smem_bytes={limit:B}"]),
-    Message::harmless("Can't reduce memory use below"),
-])
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::Jax,
+    &[
+        xla(Message::cuda("Out of memory while trying to allocate {requested}"))
+            .clauses(&["on device {index:B}"]),
+        xla(Message::cuda("Failed to allocate request for {requested}"))
+            .clauses(&["device ordinal {index:B}"]),
+        xla(Message::host("RESOURCE_EXHAUSTED: Out of memory allocating {requested}")),
+        tpu("Ran out of memory in memory space hbm").clauses(NEED).phase(Phase::Compile),
+        Message { resource: Resource::OnChip, ..tpu("Ran out of memory in memory space vmem") }
+            .clauses(&["Used {requested} of {limit}", "with size {requested} and limit {limit}"])
+            .phase(Phase::Compile),
+        tpu("Attempting to allocate {requested}. That was not possible")
+            .clauses(&["There are {free} free"]),
+        tpu("Attempting to reserve {requested} at the bottom of memory")
+            .clauses(&["There are {free} free"]),
+        Message::on_chip("kernel exceeds available shared memory")
+            .clauses(&["smem_bytes={requested:B} > max_smem_bytes={limit:B}"]),
+        Message::harmless("Can't reduce memory use below"),
+    ],
+)
 .context(&["parameter allocation: {weights}", "Total hbm usage >=…arguments {weights}"]);
 
 /// What a compiled program needs is a request; nothing is allocated yet.
@@ -50,12 +58,22 @@ pub(super) fn name_owner(doc: &Doc, failure: &mut Failure) -> bool {
     let owners: [(&[&str], Framework); 3] = [
         (&["torch_xla"], Framework::PyTorch),
         (&["jaxlib", "/jax/", "jax.errors", "XlaRuntimeError"], Framework::Jax),
-        (&["tensorflow/python", "tensorflow.python", "ResourceExhaustedError", "tensorflow/core"], Framework::TensorFlow),
+        (
+            &[
+                "tensorflow/python",
+                "tensorflow.python",
+                "ResourceExhaustedError",
+                "tensorflow/core",
+            ],
+            Framework::TensorFlow,
+        ),
     ];
     let owner = owners.iter().find(|(marks, _)| failure.rests_on(doc, 60, marks));
     if let Some(&(_, framework)) = owner {
         failure.framework = framework;
-    } else if failure.near(doc, 0, &["external/xla/"]) || doc.line_at(failure.span.start).prefix.contains("external/xla/") {
+    } else if failure.near(doc, 0, &["external/xla/"])
+        || doc.line_at(failure.span.start).prefix.contains("external/xla/")
+    {
         failure.framework = Framework::Jax;
     }
     true

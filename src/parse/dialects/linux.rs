@@ -5,25 +5,30 @@ use crate::clean::Span;
 use crate::parse::{Holder, template};
 use crate::size::{GIB, KIB};
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::Linux, &[
-    kernel("Killed process {scratch:B}").clauses(&["({name}", "anon-rss:{allocated}"]).reach(200),
-    kernel("Kill process {} (…or sacrifice child"),
-    kernel("invoked oom-killer"),
-    kernel("oom-kill:constraint="),
-    kernel("Memory cgroup out of memory"),
-    kernel("killed as a result of limit of"),
-    kernel("memory: usage {scratch}, limit {limit}, failcnt").refine(at_the_limit),
-    daemon("due to memory pressure for"),
-    daemon("due to memory used ({allocated:B}) / total ({total:B})"),
-    daemon("systemd-oomd killed"),
-    daemon("killed by the OOM killer."),
-    daemon("Failed with result 'oom-kill'"),
-    daemon("sending SIGTERM to process…VmRSS {allocated}"),
-    daemon("sending SIGKILL to process…VmRSS {allocated}"),
-    Message::harmless("oom_reaper: reaped process"),
-    Message::harmless("page allocation failure"),
-    Message::harmless("__vm_enough_memory"),
-]);
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::Linux,
+    &[
+        kernel("Killed process {scratch:B}")
+            .clauses(&["({name}", "anon-rss:{allocated}"])
+            .reach(200),
+        kernel("Kill process {} (…or sacrifice child"),
+        kernel("invoked oom-killer"),
+        kernel("oom-kill:constraint="),
+        kernel("Memory cgroup out of memory"),
+        kernel("killed as a result of limit of"),
+        kernel("memory: usage {scratch}, limit {limit}, failcnt").refine(at_the_limit),
+        daemon("due to memory pressure for"),
+        daemon("due to memory used ({allocated:B}) / total ({total:B})"),
+        daemon("systemd-oomd killed"),
+        daemon("killed by the OOM killer."),
+        daemon("Failed with result 'oom-kill'"),
+        daemon("sending SIGTERM to process…VmRSS {allocated}"),
+        daemon("sending SIGKILL to process…VmRSS {allocated}"),
+        Message::harmless("oom_reaper: reaped process"),
+        Message::harmless("page allocation failure"),
+        Message::harmless("__vm_enough_memory"),
+    ],
+);
 
 /// A report with a long task table runs to this many lines.
 const REPORT_LINES: usize = 600;
@@ -44,7 +49,9 @@ const fn daemon(template: &'static str) -> Message {
 /// The line is also printed for cgroups that are not full.
 fn at_the_limit(doc: &Doc, failure: &mut Failure) -> bool {
     let usage = failure.figures.take(Field::Scratch);
-    let is_full = usage.zip(failure.figures.bytes(Field::Limit)).is_some_and(|(usage, limit)| usage >= limit - limit / 100);
+    let is_full = usage
+        .zip(failure.figures.bytes(Field::Limit))
+        .is_some_and(|(usage, limit)| usage >= limit - limit / 100);
     is_full && read_report(doc, failure)
 }
 
@@ -59,7 +66,8 @@ fn read_report(doc: &Doc, failure: &mut Failure) -> bool {
     let in_cgroup = ["CONSTRAINT_MEMCG", "Memory cgroup", "as a result of limit", "memory: usage"];
     if doc.find_any(&in_cgroup, report.clone()).is_some() {
         failure.kind = Kind::LimitKill;
-        let limit = read("memory: usage {}, limit {limit}").and_then(|found| found.bytes(Field::Limit));
+        let limit =
+            read("memory: usage {}, limit {limit}").and_then(|found| found.bytes(Field::Limit));
         failure.figures.derive(Field::Limit, limit.filter(|&limit| limit < LARGEST_LIMIT));
     }
     let mut pages = |template| read(template).and_then(|found| found.bytes(Field::Scratch));
@@ -75,7 +83,8 @@ fn read_report(doc: &Doc, failure: &mut Failure) -> bool {
 /// From the line that opens the kernel's report to the one that names the victim.
 fn report_of(doc: &Doc, failure: &Failure) -> Span {
     let region = failure.around(doc, REPORT_LINES, REPORT_LINES);
-    let previous_victim = doc.find_in("Killed process", region.start..failure.around(doc, 0, 0).start).last();
+    let previous_victim =
+        doc.find_in("Killed process", region.start..failure.around(doc, 0, 0).start).last();
     let start = previous_victim.map_or(region.start, |victim| victim.end);
     let victim = doc.find_in("Killed process", failure.span.start..region.end).next();
     start..victim.map_or(region.end, |victim| victim.end)
@@ -84,12 +93,15 @@ fn report_of(doc: &Doc, failure: &Failure) -> Span {
 /// The columns vary between kernels, so the header says where `rss` is.
 fn task_table(report: &str) -> Vec<Holder> {
     let mut rows = report.lines().skip_while(|line| !line.contains("total_vm"));
-    let Some((_, header)) = rows.next().and_then(|line| line.rsplit_once(']')) else { return Vec::new() };
+    let Some((_, header)) = rows.next().and_then(|line| line.rsplit_once(']')) else {
+        return Vec::new();
+    };
     let columns: Vec<&str> = header.split_whitespace().collect();
     let task = |row: &str| {
         let (pid, cells) = row.split_once(']')?;
         let cells: Vec<&str> = cells.split_whitespace().collect();
-        let pages: u64 = cells.get(columns.iter().position(|&name| name == "rss")?)?.parse().ok()?;
+        let pages: u64 =
+            cells.get(columns.iter().position(|&name| name == "rss")?)?.parse().ok()?;
         Some(Holder {
             pid: pid.rsplit(['[', ' ']).next()?.parse().ok()?,
             bytes: pages.checked_mul(PAGE)?,

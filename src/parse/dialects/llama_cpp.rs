@@ -4,36 +4,64 @@ use super::prelude::*;
 use crate::ids::Status;
 use crate::parse::template;
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::LlamaCpp, &[
-    ggml(Message::cuda("cudaMalloc failed: out of memory")).refine(cuda_malloc),
-    ggml(Message::device("failed to allocate {name} buffer of size {requested:B}")),
-    ggml(Message::cuda("CUDA error: out of memory current device: {index:B}")).kind(Kind::DriverCall),
-    ggml(Message::on(DeviceKind::Hip, "ROCm error: out of memory")).kind(Kind::DriverCall),
-    ggml(Message::cuda("CUDA error 2 at…out of memory")).kind(Kind::DriverCall),
-    ggml(Message::on(DeviceKind::Vulkan, "Device memory allocation of size {requested:B} failed")),
-    ggml(Message::on(DeviceKind::Vulkan, "ErrorOutOfDeviceMemory")).beside(&["ggml", "llama"]).shared(),
-    Message::on(DeviceKind::Vulkan, "Requested buffer size exceeds device").kind(Kind::BufferLimit).wrapper(),
-    metal("error: failed to allocate buffer, size = {requested}"),
-    metal("is larger than buffer maximum of {limit:B}").kind(Kind::BufferLimit).refine(buffer_size),
-    metal("Insufficient Memory (00000008").beside(&["ggml", "failed with status"]).phase(Phase::Generate).shared(),
-    ggml(Message::host("failed to allocate buffer of size {requested:B}")),
-    ggml(Message::host("insufficient memory (attempted to allocate {requested}")),
-    purpose("error loading model: unable to allocate {name} buffer").kind(Kind::ModelBuffer).phase(Phase::Load),
-    purpose("failed to allocate buffer for kv cache").kind(Kind::KvCache),
-    purpose("failed to allocate buffer for rs cache").kind(Kind::KvCache),
-    purpose("llama_kv_cache_init() failed for self-attention cache").kind(Kind::KvCache),
-    purpose("failed to allocate compute").kind(Kind::ComputeBuffer),
-    Message::host("model requires more system memory ({requested}) than is available ({free})").kind(Kind::ModelBuffer).phase(Phase::Load),
-    Message::host("model request too large for system")
-        .clauses(&["requested=\"{requested}", "available=\"{free}", "available={free:B}", "total=\"{total}"])
-        .kind(Kind::ModelBuffer)
-        .phase(Phase::Load),
-    Message::device("memory layout cannot be allocated").kind(Kind::ModelBuffer).phase(Phase::Load).wrapper(),
-    Message::harmless("of pinned memory"),
-    Message::harmless("failed to mlock"),
-    Message::harmless("compute buffer allocation failed, retrying"),
-    Message::harmless("failed to find a memory slot"),
-])
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::LlamaCpp,
+    &[
+        ggml(Message::cuda("cudaMalloc failed: out of memory")).refine(cuda_malloc),
+        ggml(Message::device("failed to allocate {name} buffer of size {requested:B}")),
+        ggml(Message::cuda("CUDA error: out of memory current device: {index:B}"))
+            .kind(Kind::DriverCall),
+        ggml(Message::on(DeviceKind::Hip, "ROCm error: out of memory")).kind(Kind::DriverCall),
+        ggml(Message::cuda("CUDA error 2 at…out of memory")).kind(Kind::DriverCall),
+        ggml(Message::on(
+            DeviceKind::Vulkan,
+            "Device memory allocation of size {requested:B} failed",
+        )),
+        ggml(Message::on(DeviceKind::Vulkan, "ErrorOutOfDeviceMemory"))
+            .beside(&["ggml", "llama"])
+            .shared(),
+        Message::on(DeviceKind::Vulkan, "Requested buffer size exceeds device")
+            .kind(Kind::BufferLimit)
+            .wrapper(),
+        metal("error: failed to allocate buffer, size = {requested}"),
+        metal("is larger than buffer maximum of {limit:B}")
+            .kind(Kind::BufferLimit)
+            .refine(buffer_size),
+        metal("Insufficient Memory (00000008")
+            .beside(&["ggml", "failed with status"])
+            .phase(Phase::Generate)
+            .shared(),
+        ggml(Message::host("failed to allocate buffer of size {requested:B}")),
+        ggml(Message::host("insufficient memory (attempted to allocate {requested}")),
+        purpose("error loading model: unable to allocate {name} buffer")
+            .kind(Kind::ModelBuffer)
+            .phase(Phase::Load),
+        purpose("failed to allocate buffer for kv cache").kind(Kind::KvCache),
+        purpose("failed to allocate buffer for rs cache").kind(Kind::KvCache),
+        purpose("llama_kv_cache_init() failed for self-attention cache").kind(Kind::KvCache),
+        purpose("failed to allocate compute").kind(Kind::ComputeBuffer),
+        Message::host("model requires more system memory ({requested}) than is available ({free})")
+            .kind(Kind::ModelBuffer)
+            .phase(Phase::Load),
+        Message::host("model request too large for system")
+            .clauses(&[
+                "requested=\"{requested}",
+                "available=\"{free}",
+                "available={free:B}",
+                "total=\"{total}",
+            ])
+            .kind(Kind::ModelBuffer)
+            .phase(Phase::Load),
+        Message::device("memory layout cannot be allocated")
+            .kind(Kind::ModelBuffer)
+            .phase(Phase::Load)
+            .wrapper(),
+        Message::harmless("of pinned memory"),
+        Message::harmless("failed to mlock"),
+        Message::harmless("compute buffer allocation failed, retrying"),
+        Message::harmless("failed to find a memory slot"),
+    ],
+)
 .context(&["using device…- {free} free"]);
 
 const fn ggml(message: Message) -> Message {
@@ -51,7 +79,8 @@ const fn purpose(template: &'static str) -> Message {
 /// MXNet and others print the same words, but none says what it was allocating.
 fn cuda_malloc(doc: &Doc, failure: &mut Failure) -> bool {
     failure.read_before(doc, 1, "allocating {requested} on device {index:B}");
-    (failure.figures.count() > 0 || failure.rests_on(doc, 20, &["llama", "ggml"])) && place(doc, failure)
+    (failure.figures.count() > 0 || failure.rests_on(doc, 20, &["llama", "ggml"]))
+        && place(doc, failure)
 }
 
 fn buffer_size(doc: &Doc, failure: &mut Failure) -> bool {

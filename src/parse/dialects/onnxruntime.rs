@@ -2,19 +2,32 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::OnnxRuntime, &[
-    Message::device("Failed to allocate memory for requested buffer of size {requested:B}").refine(arena),
-    Message::device("Available memory of {room:B} is smaller than requested bytes of {requested:B}").kind(Kind::CapExceeded).refine(arena),
-    Message::cuda("CUDA failure 2: out of memory").clauses(&["GPU={index:B}"]).refine(find_node),
-    Message::host("Status Message: bad allocation").refine(find_node),
-    Message::on(DeviceKind::DirectMl, "8007000E").beside(&["onnxruntime"]).refine(find_node),
-]);
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::OnnxRuntime,
+    &[
+        Message::device("Failed to allocate memory for requested buffer of size {requested:B}")
+            .refine(arena),
+        Message::device(
+            "Available memory of {room:B} is smaller than requested bytes of {requested:B}",
+        )
+        .kind(Kind::CapExceeded)
+        .refine(arena),
+        Message::cuda("CUDA failure 2: out of memory")
+            .clauses(&["GPU={index:B}"])
+            .refine(find_node),
+        Message::host("Status Message: bad allocation").refine(find_node),
+        Message::on(DeviceKind::DirectMl, "8007000E").beside(&["onnxruntime"]).refine(find_node),
+    ],
+);
 
 /// One arena serves the CPU and the GPU, and its message names neither.
 fn arena(doc: &Doc, failure: &mut Failure) -> bool {
     if failure.near(doc, 2, &["_nchwc"]) {
         failure.move_to_host();
-    } else if doc.find_any(&["CUDAExecutionProvider", "Cuda", "onnxruntime-gpu"], doc.whole()).is_some() {
+    } else if doc
+        .find_any(&["CUDAExecutionProvider", "Cuda", "onnxruntime-gpu"], doc.whole())
+        .is_some()
+    {
         failure.device = Some(DeviceKind::Cuda);
     } else if doc.find("CPUExecutionProvider").next().is_some() {
         failure.move_to_host();

@@ -3,21 +3,26 @@
 use super::prelude::*;
 use crate::parse::template;
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::Paddle, &[
-    allocator(Message::cuda("Out of memory error on GPU")),
-    allocator(Message::device("Out of memory error on")).refine(plug_in_device),
-    allocator(Message::cuda("Cannot allocate {requested} memory on GPU")).shared(),
-    Message::cuda("enforce allocating <= available failed, {requested:B} > {free:B}").kind(Kind::Pool),
-    Message::cuda("enforce allocating < available failed, {requested:B} >= {free:B}").kind(Kind::Pool),
-    Message::cuda("Cannot allocate {requested} in GPU {index:B}")
-        .clauses(&["available {free}", "avaliable {free}", "total {total:B}"])
-        .shared()
-        .suspected(),
-    Message::host("Fail to alloc memory of {requested:B} size").refine(find_operator),
-    Message::shm("Unexpected BUS error encountered in DataLoader worker").phase(Phase::Data),
-    Message::cuda("paddle::memory::allocation::BadAlloc").shared().refine(find_operator),
-    Message::harmless("Cannot malloc {} pinned memory"),
-])
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::Paddle,
+    &[
+        allocator(Message::cuda("Out of memory error on GPU")),
+        allocator(Message::device("Out of memory error on")).refine(plug_in_device),
+        allocator(Message::cuda("Cannot allocate {requested} memory on GPU")).shared(),
+        Message::cuda("enforce allocating <= available failed, {requested:B} > {free:B}")
+            .kind(Kind::Pool),
+        Message::cuda("enforce allocating < available failed, {requested:B} >= {free:B}")
+            .kind(Kind::Pool),
+        Message::cuda("Cannot allocate {requested} in GPU {index:B}")
+            .clauses(&["available {free}", "avaliable {free}", "total {total:B}"])
+            .shared()
+            .suspected(),
+        Message::host("Fail to alloc memory of {requested:B} size").refine(find_operator),
+        Message::shm("Unexpected BUS error encountered in DataLoader worker").phase(Phase::Data),
+        Message::cuda("paddle::memory::allocation::BadAlloc").shared().refine(find_operator),
+        Message::harmless("Cannot malloc {} pinned memory"),
+    ],
+)
 .boilerplate(&[
     ("Please check whether there is any other process using", "batch size of your model"),
     ("If no, please try one of the following", "=xxx"),
@@ -42,7 +47,8 @@ const fn allocator(message: Message) -> Message {
 
 fn plug_in_device(doc: &Doc, failure: &mut Failure) -> bool {
     let kinds = [("error on npu", DeviceKind::Npu), ("error on XPU", DeviceKind::Xpu)];
-    failure.device = kinds.iter().find(|(name, _)| failure.near(doc, 0, &[name])).map(|kind| kind.1);
+    failure.device =
+        kinds.iter().find(|(name, _)| failure.near(doc, 0, &[name])).map(|kind| kind.1);
     failure.figures.count() > 0 && complete(doc, failure)
 }
 
@@ -59,7 +65,8 @@ fn find_operator(doc: &Doc, failure: &mut Failure) -> bool {
     const WRAPPERS: [&str; 3] = ["pd_kernel.phi_kernel", "run_program", "dygraph"];
     let region = failure.around(doc, 80, 20);
     let named = |template: &&str| {
-        let mut names = template::find(doc, template, region.clone()).filter_map(|(_, found)| found.operator);
+        let mut names =
+            template::find(doc, template, region.clone()).filter_map(|(_, found)| found.operator);
         names.find(|name| !WRAPPERS.contains(&name.as_str()))
     };
     let forms = [

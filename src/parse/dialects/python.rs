@@ -3,18 +3,23 @@
 use super::prelude::*;
 use crate::parse::machine::address_limit;
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::Python, &[
-    Message::host("MemoryError").shared().refine(is_class_name),
-    Message::host("C error: out of memory"),
-    Message::host("[Errno 12]"),
-    // The text is translated, so only the number identifies it.
-    commit_limit("[WinError 1455]"),
-    commit_limit("(os error 1455)"),
-    commit_limit("The paging file is too small").shared(),
-    commit_limit("页面文件太小").shared(),
-    Message::host("failed to map segment from shared object").kind(Kind::Mapping).refine(under_a_limit),
-    Message::host("exit codes of the workers are…SIGKILL").kind(Kind::WorkerKill).suspected(),
-])
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::Python,
+    &[
+        Message::host("MemoryError").shared().refine(is_class_name),
+        Message::host("C error: out of memory"),
+        Message::host("[Errno 12]"),
+        // The text is translated, so only the number identifies it.
+        commit_limit("[WinError 1455]"),
+        commit_limit("(os error 1455)"),
+        commit_limit("The paging file is too small").shared(),
+        commit_limit("页面文件太小").shared(),
+        Message::host("failed to map segment from shared object")
+            .kind(Kind::Mapping)
+            .refine(under_a_limit),
+        Message::host("exit codes of the workers are…SIGKILL").kind(Kind::WorkerKill).suspected(),
+    ],
+)
 .boilerplate(&[
     ("This could be caused by a segmentation fault", "kill the worker"),
     ("This can be caused by a too short worker timeout", "memory leak"),

@@ -3,50 +3,62 @@
 use super::prelude::*;
 use crate::parse::{Holder, template};
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::PyTorch, &[
-    caching(DeviceKind::Cuda, "CUDA out of memory"),
-    caching(DeviceKind::Hip, "HIP out of memory"),
-    caching(DeviceKind::Xpu, "XPU out of memory"),
-    caching(DeviceKind::Npu, "NPU out of memory"),
-    // What is left of a message that lost its start.
-    caching(DeviceKind::Cuda, "Tried to allocate {requested}").beside(&["GPU", "of memory."]).shared(),
-    caching(DeviceKind::Cuda, "has a total capacity of {total}").beside(&["PyTorch"]).shared(),
-    Message::cuda("torch.cuda.OutOfMemoryError").shared(),
-    Message::cuda("torch.OutOfMemoryError").shared(),
-    Message::cuda("c10::OutOfMemoryError").shared(),
-    translated("CUDA 内存不足"),
-    translated("CUDA 显存不足"),
-    translated("CUDA 内存溢出"),
-    translated("CUDA 超出内存"),
-    Message::cuda("NVML_SUCCESS == r INTERNAL ASSERT FAILED").beside(&["CUDACachingAllocator"]),
-    // cudaMallocAsync. In some releases the message ends after these words.
-    Message::cuda("Allocation on device").beside(&["OutOfMemoryError", "would exceed", "Exception during processing", "Got an OOM"])
-        .clauses(&[
-            "on device {index:B} would",
-            "Currently allocated : {allocated}",
-            "Requested : {requested}",
-            "Device limit : {total}",
-            "according to CUDA): {free}",
-            "memory fraction) : {limit}",
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::PyTorch,
+    &[
+        caching(DeviceKind::Cuda, "CUDA out of memory"),
+        caching(DeviceKind::Hip, "HIP out of memory"),
+        caching(DeviceKind::Xpu, "XPU out of memory"),
+        caching(DeviceKind::Npu, "NPU out of memory"),
+        // What is left of a message that lost its start.
+        caching(DeviceKind::Cuda, "Tried to allocate {requested}")
+            .beside(&["GPU", "of memory."])
+            .shared(),
+        caching(DeviceKind::Cuda, "has a total capacity of {total}").beside(&["PyTorch"]).shared(),
+        Message::cuda("torch.cuda.OutOfMemoryError").shared(),
+        Message::cuda("torch.OutOfMemoryError").shared(),
+        Message::cuda("c10::OutOfMemoryError").shared(),
+        translated("CUDA 内存不足"),
+        translated("CUDA 显存不足"),
+        translated("CUDA 内存溢出"),
+        translated("CUDA 超出内存"),
+        Message::cuda("NVML_SUCCESS == r INTERNAL ASSERT FAILED").beside(&["CUDACachingAllocator"]),
+        // cudaMallocAsync. In some releases the message ends after these words.
+        Message::cuda("Allocation on device")
+            .beside(&[
+                "OutOfMemoryError",
+                "would exceed",
+                "Exception during processing",
+                "Got an OOM",
+            ])
+            .clauses(&[
+                "on device {index:B} would",
+                "Currently allocated : {allocated}",
+                "Requested : {requested}",
+                "Device limit : {total}",
+                "according to CUDA): {free}",
+                "memory fraction) : {limit}",
+            ]),
+        Message::on(DeviceKind::Mps, "MPS backend out of memory").clauses(&[
+            "MPS allocated: {allocated}",
+            "other allocations: {other}",
+            "max allowed: {limit}",
+            "Tried to allocate {requested}",
         ]),
-    Message::on(DeviceKind::Mps, "MPS backend out of memory").clauses(&[
-        "MPS allocated: {allocated}",
-        "other allocations: {other}",
-        "max allowed: {limit}",
-        "Tried to allocate {requested}",
-    ]),
-    Message::on(DeviceKind::Mps, "Invalid buffer size: {requested}").kind(Kind::BufferLimit),
-    Message::on(DeviceKind::Xpu, "can NOT allocate memory block with size larger than")
-        .clauses(&["Tried to allocate {requested}", "(GPU {index:B}", "{total} total capacity"])
-        .kind(Kind::BufferLimit),
-    Message::on(DeviceKind::Xpu, "UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY"),
-    Message::on(DeviceKind::DirectMl, "Could not allocate tensor with {requested}"),
-    Message::on(DeviceKind::DirectMl, "There is not enough GPU video memory available").shared(),
-    Message::device("PT_DEVMEM Allocation failed").clauses(&["for size::{requested:B}"]),
-    Message::harmless("memory allocation failed with OOM on device"),
-    Message::harmless("memory mapping failed with OOM on device"),
-    Message::harmless("recovered from an allocation failure"),
-])
+        Message::on(DeviceKind::Mps, "Invalid buffer size: {requested}").kind(Kind::BufferLimit),
+        Message::on(DeviceKind::Xpu, "can NOT allocate memory block with size larger than")
+            .clauses(&["Tried to allocate {requested}", "(GPU {index:B}", "{total} total capacity"])
+            .kind(Kind::BufferLimit),
+        Message::on(DeviceKind::Xpu, "UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY"),
+        Message::on(DeviceKind::DirectMl, "Could not allocate tensor with {requested}"),
+        Message::on(DeviceKind::DirectMl, "There is not enough GPU video memory available")
+            .shared(),
+        Message::device("PT_DEVMEM Allocation failed").clauses(&["for size::{requested:B}"]),
+        Message::harmless("memory allocation failed with OOM on device"),
+        Message::harmless("memory mapping failed with OOM on device"),
+        Message::harmless("recovered from an allocation failure"),
+    ],
+)
 .boilerplate(&[
     ("If reserved memory is >>", "ALLOC_CONF"),
     ("If reserved but unallocated memory is large", "Memory Management"),

@@ -2,34 +2,47 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::PyTorch, &[
-    driver(DeviceKind::Cuda, "CUDA error: out of memory"),
-    driver(DeviceKind::Cuda, "CUDA 错误:内存不足"),
-    driver(DeviceKind::Cuda, "CUDA driver error: out of memory"),
-    driver(DeviceKind::Hip, "HIP error: out of memory"),
-    Message::cuda("cuda runtime error (2) : out of memory").refine(find_pinning),
-    Message::cuda("THCudaCheck FAIL…error=2 :").refine(find_pinning),
-    Message::cuda("Unexpected error from cudaGetDeviceCount()…Error 2: out of memory").kind(Kind::DeviceQuery).phase(Phase::Init),
-    library("CUDA error: CUBLAS_STATUS_ALLOC_FAILED"),
-    library("cublas runtime error : resource allocation failed"),
-    library("cuDNN error: CUDNN_STATUS_ALLOC_FAILED"),
-    library("CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED"),
-    library("Not enough memory for workspace"),
-    library("cuFFT error: CUFFT_ALLOC_FAILED"),
-    library("cusolver error: CUSOLVER_STATUS_ALLOC_FAILED"),
-    library("CUDA error: CUSPARSE_STATUS_ALLOC_FAILED"),
-    library("CUBLAS_STATUS_NOT_INITIALIZED when calling `cublasCreate").suspected(),
-    library("Unable to find a valid cuDNN algorithm to run convolution").suspected(),
-    library("was unable to find an engine to execute this computation").suspected().refine(unless_libraries_mismatch),
-    Message::host("CUDNN_STATUS_INTERNAL_ERROR_HOST_ALLOCATION_FAILED"),
-    Message::cuda("CUDA out of memory with batch=").recovered(),
-    Message::cuda("CUDA out of memory in TaskAlignedAssigner").recovered(),
-    Message::harmless("Ran out of memory when regular VAE"),
-    Message::device("Got an OOM, unloading all loaded models").wrapper(),
-    Message::device("Not enough memory, use lower resolution").clauses(&["Need: {requested}", "Have: {free}"]).kind(Kind::AttentionEstimate),
-    Message::device("No executable batch size found, reached zero").kind(Kind::NoBatchFits).wrapper(),
-    Message::device("Some modules are dispatched on the CPU or the disk").kind(Kind::ModelBuffer).phase(Phase::Load),
-])
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::PyTorch,
+    &[
+        driver(DeviceKind::Cuda, "CUDA error: out of memory"),
+        driver(DeviceKind::Cuda, "CUDA 错误:内存不足"),
+        driver(DeviceKind::Cuda, "CUDA driver error: out of memory"),
+        driver(DeviceKind::Hip, "HIP error: out of memory"),
+        Message::cuda("cuda runtime error (2) : out of memory").refine(find_pinning),
+        Message::cuda("THCudaCheck FAIL…error=2 :").refine(find_pinning),
+        Message::cuda("Unexpected error from cudaGetDeviceCount()…Error 2: out of memory")
+            .kind(Kind::DeviceQuery)
+            .phase(Phase::Init),
+        library("CUDA error: CUBLAS_STATUS_ALLOC_FAILED"),
+        library("cublas runtime error : resource allocation failed"),
+        library("cuDNN error: CUDNN_STATUS_ALLOC_FAILED"),
+        library("CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED"),
+        library("Not enough memory for workspace"),
+        library("cuFFT error: CUFFT_ALLOC_FAILED"),
+        library("cusolver error: CUSOLVER_STATUS_ALLOC_FAILED"),
+        library("CUDA error: CUSPARSE_STATUS_ALLOC_FAILED"),
+        library("CUBLAS_STATUS_NOT_INITIALIZED when calling `cublasCreate").suspected(),
+        library("Unable to find a valid cuDNN algorithm to run convolution").suspected(),
+        library("was unable to find an engine to execute this computation")
+            .suspected()
+            .refine(unless_libraries_mismatch),
+        Message::host("CUDNN_STATUS_INTERNAL_ERROR_HOST_ALLOCATION_FAILED"),
+        Message::cuda("CUDA out of memory with batch=").recovered(),
+        Message::cuda("CUDA out of memory in TaskAlignedAssigner").recovered(),
+        Message::harmless("Ran out of memory when regular VAE"),
+        Message::device("Got an OOM, unloading all loaded models").wrapper(),
+        Message::device("Not enough memory, use lower resolution")
+            .clauses(&["Need: {requested}", "Have: {free}"])
+            .kind(Kind::AttentionEstimate),
+        Message::device("No executable batch size found, reached zero")
+            .kind(Kind::NoBatchFits)
+            .wrapper(),
+        Message::device("Some modules are dispatched on the CPU or the disk")
+            .kind(Kind::ModelBuffer)
+            .phase(Phase::Load),
+    ],
+)
 .boilerplate(&[
     ("TIPS: If the workflow worked before", "large number"),
     ("This error means you ran out of memory", "GPU"),

@@ -4,15 +4,21 @@ use super::prelude::*;
 use crate::parse::{Holder, token};
 use crate::size::GIB;
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::Ray, &[
-    monitor("killed due to the node running low on memory"),
-    monitor("killed due to memory pressure (OOM)").refine(any_killed),
-    monitor("of the memory on node {name} is used ({allocated:GiB} / {total})"),
-    Message::host("ObjectStoreFullError").kind(Kind::ObjectStore),
-    Message::shm("object store size ({requested:decimal}) exceeds /dev/shm size ({total:decimal})").phase(Phase::Init),
-    Message::harmless("The process is killed by SIGKILL by OOM killer"),
-    Message::harmless("was killed by the OOM killer due to high memory usage"),
-])
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::Ray,
+    &[
+        monitor("killed due to the node running low on memory"),
+        monitor("killed due to memory pressure (OOM)").refine(any_killed),
+        monitor("of the memory on node {name} is used ({allocated:GiB} / {total})"),
+        Message::host("ObjectStoreFullError").kind(Kind::ObjectStore),
+        Message::shm(
+            "object store size ({requested:decimal}) exceeds /dev/shm size ({total:decimal})",
+        )
+        .phase(Phase::Init),
+        Message::harmless("The process is killed by SIGKILL by OOM killer"),
+        Message::harmless("was killed by the OOM killer due to high memory usage"),
+    ],
+)
 .boilerplate(&[
     ("Refer to the documentation on how to address the out of memory", "to zero"),
     ("There are some potential root causes", "unexpected errors"),

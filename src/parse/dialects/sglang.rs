@@ -2,23 +2,35 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::Sglang, &[
-    start("Not enough memory. Please try to increase --mem-fraction-static").kind(Kind::KvCache),
-    start("Loaded weights leave no GPU memory for the KV cache").kind(Kind::KvCache),
-    start("Capture cuda graph failed").beside(&["out of memory", "ALLOC_FAILED"]).kind(Kind::GraphCapture).wrapper(),
-    start("Capture prefill CUDA graph failed").beside(&["out of memory"]).kind(Kind::GraphCapture).wrapper(),
-    start("The memory capacity is unbalanced").kind(Kind::UnbalancedDevices).refine(unless_warning),
-    Message::cuda("out of memory. Try to lower your batch size")
-        .clauses(&["Try to allocate {wanted:B} tokens"])
-        .kind(Kind::KvPoolFull)
-        .phase(Phase::Generate),
-    Message::host("Not enough host memory available")
-        .clauses(&["Requesting {requested:decimal}", "only have {free:decimal}"])
-        .kind(Kind::OffloadSpace)
-        .phase(Phase::Init),
-    Message::harmless("Decode out of memory happened"),
-    Message::harmless("If exit code is -9 (SIGKILL), a common cause is the OS OOM killer"),
-])
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::Sglang,
+    &[
+        start("Not enough memory. Please try to increase --mem-fraction-static")
+            .kind(Kind::KvCache),
+        start("Loaded weights leave no GPU memory for the KV cache").kind(Kind::KvCache),
+        start("Capture cuda graph failed")
+            .beside(&["out of memory", "ALLOC_FAILED"])
+            .kind(Kind::GraphCapture)
+            .wrapper(),
+        start("Capture prefill CUDA graph failed")
+            .beside(&["out of memory"])
+            .kind(Kind::GraphCapture)
+            .wrapper(),
+        start("The memory capacity is unbalanced")
+            .kind(Kind::UnbalancedDevices)
+            .refine(unless_warning),
+        Message::cuda("out of memory. Try to lower your batch size")
+            .clauses(&["Try to allocate {wanted:B} tokens"])
+            .kind(Kind::KvPoolFull)
+            .phase(Phase::Generate),
+        Message::host("Not enough host memory available")
+            .clauses(&["Requesting {requested:decimal}", "only have {free:decimal}"])
+            .kind(Kind::OffloadSpace)
+            .phase(Phase::Init),
+        Message::harmless("Decode out of memory happened"),
+        Message::harmless("If exit code is -9 (SIGKILL), a common cause is the OS OOM killer"),
+    ],
+)
 .context(&["Load weight end…mem usage={weights}"])
 .boilerplate(&[("Possible solutions:", "issues/new")]);
 
@@ -27,5 +39,6 @@ const fn start(template: &'static str) -> Message {
 }
 
 fn unless_warning(doc: &Doc, failure: &mut Failure) -> bool {
-    failure.near(doc, 0, &["Error:"]) || !doc.line_at(failure.span.start).prefix.contains(|c: char| c.is_ascii_digit())
+    failure.near(doc, 0, &["Error:"])
+        || !doc.line_at(failure.span.start).prefix.contains(|c: char| c.is_ascii_digit())
 }

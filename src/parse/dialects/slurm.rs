@@ -4,18 +4,23 @@ use super::prelude::*;
 use crate::ids::Status;
 use crate::size::{KIB, MIB};
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::Slurm, &[
-    job("oom-kill event"),
-    job("oom_kill event"),
-    job("exceeded memory limit ({allocated:B} > {limit:B})").refine(find_unit),
-    job("exceeded virtual memory limit ({allocated:B} > {limit:B})").refine(find_unit),
-    job("Exceeded job memory limit").refine(unless_touched),
-    job("Exceeded step memory limit").refine(unless_touched),
-    job(": Out Of Memory").beside(&["srun: error"]),
-    job("OUT_OF_ME+"),
-    job("OUT_OF_MEMORY").beside(&["0:125", "State: OUT_OF", "JobState=", "MaxRSS", "exit code 0"]).shared(),
-    job("Reason=OutOfMemory"),
-])
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::Slurm,
+    &[
+        job("oom-kill event"),
+        job("oom_kill event"),
+        job("exceeded memory limit ({allocated:B} > {limit:B})").refine(find_unit),
+        job("exceeded virtual memory limit ({allocated:B} > {limit:B})").refine(find_unit),
+        job("Exceeded job memory limit").refine(unless_touched),
+        job("Exceeded step memory limit").refine(unless_touched),
+        job(": Out Of Memory").beside(&["srun: error"]),
+        job("OUT_OF_ME+"),
+        job("OUT_OF_MEMORY")
+            .beside(&["0:125", "State: OUT_OF", "JobState=", "MaxRSS", "exit code 0"])
+            .shared(),
+        job("Reason=OutOfMemory"),
+    ],
+)
 .context(&["Memory Utilized: {allocated}", "Memory Efficiency: {}% of {limit}"])
 .boilerplate(&[("Some of your processes may have been killed", "handler")]);
 

@@ -1,31 +1,43 @@
 //! TensorFlow and Keras, and the pool allocator that JAX shares with them.
 
-use super::prelude::*;
 use super::jax::name_owner;
+use super::prelude::*;
 use crate::clean::Span;
 use crate::parse::template;
 use crate::size::{element_size, product};
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::TensorFlow, &[
-    tensor("OOM when allocating tensor"),
-    tensor("OOM when allocating temporary tensor"),
-    Message::cuda("failed to allocate memory").beside(&["ResourceExhaustedError", "RESOURCE_EXHAUSTED", "[Op:"]).refine(locate).shared(),
-    Message::cuda("Dst tensor is not initialized").kind(Kind::InputCopy).refine(locate_copy),
-    Message::cuda("ran out of memory trying to allocate {requested}")
-        .clauses(&["requested by op {operator}"])
-        .refine(pool_gave_up),
-    Message::cuda("cuMemAllocAsync failed to allocate {requested}")
-        .clauses(&["Free memory/Total memory: {free:B}/{total:B}"]),
-    Message::host("failed to alloc {requested} on host").kind(Kind::Pinned),
-    library("Could not create cudnn handle: CUDNN_STATUS_ALLOC_FAILED"),
-    library("failed to create cublas handle: CUBLAS_STATUS_ALLOC_FAILED"),
-    library("Failed to get convolution algorithm").suspected().wrapper().refine(unless_versions_mismatch),
-    Message::cuda("ResourceExhaustedError").refine(unless_quota).shared(),
-    Message::harmless("ran out of memory trying to allocate…The caller indicates that this is not a failure").refine(on_one_line),
-    Message::harmless("deallocate free memory regions"),
-    Message::harmless("from device: CUDA_ERROR_OUT_OF_MEMORY"),
-    Message::harmless("Hint: If you want to see a list of allocated tensors"),
-])
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::TensorFlow,
+    &[
+        tensor("OOM when allocating tensor"),
+        tensor("OOM when allocating temporary tensor"),
+        Message::cuda("failed to allocate memory")
+            .beside(&["ResourceExhaustedError", "RESOURCE_EXHAUSTED", "[Op:"])
+            .refine(locate)
+            .shared(),
+        Message::cuda("Dst tensor is not initialized").kind(Kind::InputCopy).refine(locate_copy),
+        Message::cuda("ran out of memory trying to allocate {requested}")
+            .clauses(&["requested by op {operator}"])
+            .refine(pool_gave_up),
+        Message::cuda("cuMemAllocAsync failed to allocate {requested}")
+            .clauses(&["Free memory/Total memory: {free:B}/{total:B}"]),
+        Message::host("failed to alloc {requested} on host").kind(Kind::Pinned),
+        library("Could not create cudnn handle: CUDNN_STATUS_ALLOC_FAILED"),
+        library("failed to create cublas handle: CUBLAS_STATUS_ALLOC_FAILED"),
+        library("Failed to get convolution algorithm")
+            .suspected()
+            .wrapper()
+            .refine(unless_versions_mismatch),
+        Message::cuda("ResourceExhaustedError").refine(unless_quota).shared(),
+        Message::harmless(
+            "ran out of memory trying to allocate…The caller indicates that this is not a failure",
+        )
+        .refine(on_one_line),
+        Message::harmless("deallocate free memory regions"),
+        Message::harmless("from device: CUDA_ERROR_OUT_OF_MEMORY"),
+        Message::harmless("Hint: If you want to see a list of allocated tensors"),
+    ],
+)
 .context(&[
     "Limit: {limit:B} InUse: {allocated:B}",
     "Sum Total of in-use chunks: {allocated}",
@@ -58,7 +70,8 @@ const fn library(template: &'static str) -> Message {
 /// Finds the size, the memory and the operator.
 fn locate(doc: &Doc, failure: &mut Failure) -> bool {
     let figures = &mut failure.figures;
-    let element = figures.dtype.as_deref().and_then(element_size).filter(|_| !figures.shape.is_empty());
+    let element =
+        figures.dtype.as_deref().and_then(element_size).filter(|_| !figures.shape.is_empty());
     let bytes = element.and_then(|element| product(figures.shape.iter().copied().chain([element])));
     figures.derive(Field::Requested, bytes);
     if is_host_allocator(failure) || failure.near(doc, 0, &["device:CPU:0 by"]) {
@@ -74,7 +87,8 @@ fn locate(doc: &Doc, failure: &mut Failure) -> bool {
         ("function_node __wrapped__{operator}", &before),
     ];
     let named = |(form, region): &(&str, &Span)| {
-        let mut names = template::find(doc, form, (*region).clone()).filter_map(|(_, found)| found.operator);
+        let mut names =
+            template::find(doc, form, (*region).clone()).filter_map(|(_, found)| found.operator);
         names.find(|name| !name.starts_with("__inference") && !name.is_empty())
     };
     if let Some(node) = forms.iter().find_map(named) {
@@ -97,7 +111,9 @@ fn phase_of(node: &str) -> Option<Phase> {
         Some(Phase::Optimizer)
     } else if has(&["gradient_tape/", "gradients/", "_grad/", "Grad", "Backprop"]) {
         Some(Phase::Backward)
-    } else if has(&["RandomUniform", "TruncatedNormal", "RandomStandardNormal", "Initializer"]) && !has(&["dropout"]) {
+    } else if has(&["RandomUniform", "TruncatedNormal", "RandomStandardNormal", "Initializer"])
+        && !has(&["dropout"])
+    {
         Some(Phase::Load)
     } else {
         None

@@ -2,21 +2,27 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::TensorRt, &[
-    build("Requested amount of GPU memory ({requested}) could not be allocated"),
-    build("Error Code 2: OutOfMemory"),
-    build("Error Code 1: Cuda Runtime (out of memory)"),
-    build("Cuda Error in {name}: 2 (out of memory)"),
-    build("OutOfMemory Error in"),
-    Message::cuda("could not find any implementation for node")
-        .clauses(&["for node {operator}"])
-        .kind(Kind::EngineBuild)
-        .phase(Phase::Compile)
-        .refine(after_memory_trouble),
-    Message::harmless("Device memory is insufficient to use tactic"),
-    Message::harmless("Skipping tactic"),
-])
-.boilerplate(&[("Try decreasing the workspace size", "()"), ("try increasing the workspace size", "()")]);
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::TensorRt,
+    &[
+        build("Requested amount of GPU memory ({requested}) could not be allocated"),
+        build("Error Code 2: OutOfMemory"),
+        build("Error Code 1: Cuda Runtime (out of memory)"),
+        build("Cuda Error in {name}: 2 (out of memory)"),
+        build("OutOfMemory Error in"),
+        Message::cuda("could not find any implementation for node")
+            .clauses(&["for node {operator}"])
+            .kind(Kind::EngineBuild)
+            .phase(Phase::Compile)
+            .refine(after_memory_trouble),
+        Message::harmless("Device memory is insufficient to use tactic"),
+        Message::harmless("Skipping tactic"),
+    ],
+)
+.boilerplate(&[
+    ("Try decreasing the workspace size", "()"),
+    ("try increasing the workspace size", "()"),
+]);
 
 const fn build(template: &'static str) -> Message {
     Message::cuda(template).kind(Kind::EngineBuild).refine(unless_skipped)
@@ -40,5 +46,9 @@ const SKIPPED: Message = Message::harmless("Skipping tactic");
 /// Alone, the message is as often about an unsupported layer.
 fn after_memory_trouble(doc: &Doc, failure: &mut Failure) -> bool {
     failure.read_before(doc, 60, "Tactic Device request: {requested} Available: {free}");
-    failure.rests_on(doc, 60, &["out of memory", "insufficient memory", "insuficient memory", "memory is insufficient"])
+    failure.rests_on(
+        doc,
+        60,
+        &["out of memory", "insufficient memory", "insuficient memory", "memory is insufficient"],
+    )
 }

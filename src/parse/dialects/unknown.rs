@@ -4,38 +4,44 @@ use super::prelude::*;
 use crate::ids::Resource;
 use crate::parse::template;
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::Unknown, &[
-    plain("out of memory"),
-    plain("OutOfMemory"),
-    plain("OUT_OF_MEMORY"),
-    plain("out of device memory"),
-    plain("out of GPU memory"),
-    plain("out of host memory"),
-    plain("not enough memory"),
-    plain("not enough GPU memory"),
-    plain("not enough device memory"),
-    plain("insufficient memory"),
-    plain("insufficient GPU memory"),
-    plain("insufficient device memory"),
-    plain("memory exhausted"),
-    plain("failed to allocate"),
-    plain("cannot allocate"),
-    plain("can't allocate"),
-    plain("could not allocate"),
-    plain("couldn't allocate"),
-    plain("unable to allocate"),
-    plain("allocation failed"),
-    plain("allocation failure"),
-    plain("allocation of {requested} failed"),
-    plain("malloc failed"),
-    plain("内存不足"),
-    plain("显存不足"),
-    plain("无法分配内存"),
-    Message::harmless("Insufficient memory").beside(&["nodes are available", "FailedScheduling"]).shared(),
-    Message::harmless("GC (Allocation Failure)"),
-]);
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::Unknown,
+    &[
+        plain("out of memory"),
+        plain("OutOfMemory"),
+        plain("OUT_OF_MEMORY"),
+        plain("out of device memory"),
+        plain("out of GPU memory"),
+        plain("out of host memory"),
+        plain("not enough memory"),
+        plain("not enough GPU memory"),
+        plain("not enough device memory"),
+        plain("insufficient memory"),
+        plain("insufficient GPU memory"),
+        plain("insufficient device memory"),
+        plain("memory exhausted"),
+        plain("failed to allocate"),
+        plain("cannot allocate"),
+        plain("can't allocate"),
+        plain("could not allocate"),
+        plain("couldn't allocate"),
+        plain("unable to allocate"),
+        plain("allocation failed"),
+        plain("allocation failure"),
+        plain("allocation of {requested} failed"),
+        plain("malloc failed"),
+        plain("内存不足"),
+        plain("显存不足"),
+        plain("无法分配内存"),
+        Message::harmless("Insufficient memory")
+            .beside(&["nodes are available", "FailedScheduling"])
+            .shared(),
+        Message::harmless("GC (Allocation Failure)"),
+    ],
+);
 
-const ERROR_WORDS: &[&str] = &["error", "exception", "fatal", "panic", "abort", "critical", "failed", "错误"];
+const ERROR_WORDS: &[&str] =
+    &["error", "exception", "fatal", "panic", "abort", "critical", "failed", "错误"];
 const WARNING_WORDS: &[&str] = &["warn", "retry", "falling back", "fall back", "警告"];
 const DEVICE_WORDS: &[&str] = &["GPU", "CUDA", "VRAM", "device", "HBM", "Vulkan", "OpenCL", "显存"];
 
@@ -51,17 +57,34 @@ fn is_reported(doc: &Doc, failure: &mut Failure) -> bool {
     let whole = doc.slice(line.clone()).to_lowercase();
     let has = |text: &str, words: &[&str]| words.iter().any(|word| text.contains(word));
 
-    let forms = ["allocate {requested}", "allocating {requested}", "of size {requested}", "requested {requested}", "requested: {requested}", "allocate…{requested}"];
-    if let Some((_, found)) = forms.iter().find_map(|form| template::find(doc, form, line.clone()).find(|(span, _)| span.end <= line.end)) {
+    let forms = [
+        "allocate {requested}",
+        "allocating {requested}",
+        "of size {requested}",
+        "requested {requested}",
+        "requested: {requested}",
+        "allocate…{requested}",
+    ];
+    if let Some((_, found)) = forms.iter().find_map(|form| {
+        template::find(doc, form, line.clone()).find(|(span, _)| span.end <= line.end)
+    }) {
         failure.figures.fill_from(&found);
     }
     let has_size = failure.figures.count() > 0;
-    let is_about_memory = has_size || has(&whole, &["memory", "malloc", "buffer", "tensor", "内存", "显存"]);
-    let is_labelled = before.rsplit_once([':', ']']).is_some_and(|(label, _)| has(label, ERROR_WORDS));
+    let is_about_memory =
+        has_size || has(&whole, &["memory", "malloc", "buffer", "tensor", "内存", "显存"]);
+    let is_labelled =
+        before.rsplit_once([':', ']']).is_some_and(|(label, _)| has(label, ERROR_WORDS));
     let is_class = doc.slice(failure.span.end..line.end).starts_with("Error:");
     let opens_clause = before.trim().is_empty() || before.trim_end().ends_with(':');
-    let is_terse = opens_clause && doc.slice(failure.span.end..line.end).trim_end_matches(['.', '!']).is_empty() && !before.trim().is_empty();
-    let is_error = is_labelled || is_class || is_terse || has(&prefix, ERROR_WORDS) || (has_size && (opens_clause || before.ends_with("memory ")));
+    let is_terse = opens_clause
+        && doc.slice(failure.span.end..line.end).trim_end_matches(['.', '!']).is_empty()
+        && !before.trim().is_empty();
+    let is_error = is_labelled
+        || is_class
+        || is_terse
+        || has(&prefix, ERROR_WORDS)
+        || (has_size && (opens_clause || before.ends_with("memory ")));
 
     if failure.near(doc, 0, DEVICE_WORDS) {
         failure.resource = Resource::Device;

@@ -2,31 +2,42 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(Framework::Vllm, &[
-    start("No available memory for the cache blocks").kind(Kind::KvCache),
-    start("is larger than the maximum number of tokens that can be stored in KV cache")
-        .clauses(&["KV cache ({fits:B})"])
-        .kind(Kind::ContextTooLong)
-        .refine(find_length),
-    start("KV cache is needed, which is larger than the available KV cache memory")
-        .clauses(&["cache memory ({room}", "maximum model length is {fits:B}"])
-        .kind(Kind::ContextTooLong)
-        .refine(find_length),
-    start("Free memory on device…({free:GiB}/{total}) on startup is less than")
-        .clauses(&["is less than…({}, {requested}", "cuda:{index:B}"])
-        .kind(Kind::StartupShare),
-    start("CUDA out of memory occurred when warming up").clauses(&["with {wanted:B} dummy"]).kind(Kind::WarmUp).wrapper(),
-    start("exceeds available Mamba cache blocks ({fits:B})").kind(Kind::KvPoolFull),
-    Message::cuda("CUDA Error: out of memory at…cumem_allocator").kind(Kind::DriverCall),
-    Message::host("Too large swap space. {requested} out of the {total}").kind(Kind::OffloadSpace).phase(Phase::Init).refine(unless_possibly),
-    Message::host("Available memory on node {} ({free:GiB}/{total}) on kv cache allocation is less than")
+pub(super) const DIALECT: Dialect = Dialect::new(
+    Framework::Vllm,
+    &[
+        start("No available memory for the cache blocks").kind(Kind::KvCache),
+        start("is larger than the maximum number of tokens that can be stored in KV cache")
+            .clauses(&["KV cache ({fits:B})"])
+            .kind(Kind::ContextTooLong)
+            .refine(find_length),
+        start("KV cache is needed, which is larger than the available KV cache memory")
+            .clauses(&["cache memory ({room}", "maximum model length is {fits:B}"])
+            .kind(Kind::ContextTooLong)
+            .refine(find_length),
+        start("Free memory on device…({free:GiB}/{total}) on startup is less than")
+            .clauses(&["is less than…({}, {requested}", "cuda:{index:B}"])
+            .kind(Kind::StartupShare),
+        start("CUDA out of memory occurred when warming up")
+            .clauses(&["with {wanted:B} dummy"])
+            .kind(Kind::WarmUp)
+            .wrapper(),
+        start("exceeds available Mamba cache blocks ({fits:B})").kind(Kind::KvPoolFull),
+        Message::cuda("CUDA Error: out of memory at…cumem_allocator").kind(Kind::DriverCall),
+        Message::host("Too large swap space. {requested} out of the {total}")
+            .kind(Kind::OffloadSpace)
+            .phase(Phase::Init)
+            .refine(unless_possibly),
+        Message::host(
+            "Available memory on node {} ({free:GiB}/{total}) on kv cache allocation is less than",
+        )
         .clauses(&["for kv ({requested}"])
         .kind(Kind::KvCache)
         .phase(Phase::Init),
-    Message::shm("Insufficient space in…{requested} required, {free} free").phase(Phase::Init),
-    Message::harmless("If you are running out of memory"),
-    Message::harmless("because there is not enough KV cache space"),
-])
+        Message::shm("Insufficient space in…{requested} required, {free} free").phase(Phase::Init),
+        Message::harmless("If you are running out of memory"),
+        Message::harmless("because there is not enough KV cache space"),
+    ],
+)
 .context(&[
     "Loading model weights took {weights}",
     "Model loading took {weights}",

@@ -56,26 +56,91 @@ const fn complains(clue: Clue, parts: &'static [Words]) -> Statement {
 pub(super) const STATEMENTS: &[Statement] = &[
     Statement { negated: Some(Clue::SaysSteady), ..says(Clue::SaysGrows, &[MEMORY, GROWS]) },
     says(Clue::SaysGrows, &["leak|泄漏|泄露"]),
-    complains(Clue::SaysGrows, &[MEMORY, "not released|not freed|never released|never freed|isnt released|isnt freed|not being released|not being freed|不释放|没有释放|未释放"]),
+    complains(
+        Clue::SaysGrows,
+        &[
+            MEMORY,
+            "not released|not freed|never released|never freed|isnt released|isnt freed|not being released|not being freed|不释放|没有释放|未释放",
+        ],
+    ),
     says(Clue::SaysSteady, &[MEMORY, STEADY]),
     says(Clue::SaysLate, &[UNIT_OF_WORK, AFTER_MANY]),
-    says(Clue::SaysAtOnce, &["first step|first iter|first batch|first forward|immediately|right away|straight away|一开始|第一步|刚开始|第一个batch"]),
-    says(Clue::SaysOnRepeat, &["run|time|model|call|fold|trial|cell|load|generation|运行|次|模型", "second |third |rerun|re run|again in the same|repeatedly|several models|multiple models|in a loop|第二次|再次|重复|多次|循环"]),
+    says(
+        Clue::SaysAtOnce,
+        &[
+            "first step|first iter|first batch|first forward|immediately|right away|straight away|一开始|第一步|刚开始|第一个batch",
+        ],
+    ),
+    says(
+        Clue::SaysOnRepeat,
+        &[
+            "run|time|model|call|fold|trial|cell|load|generation|运行|次|模型",
+            "second |third |rerun|re run|again in the same|repeatedly|several models|multiple models|in a loop|第二次|再次|重复|多次|循环",
+        ],
+    ),
     says(Clue::SaysInEval, &[ONLY_THEN, EVALUATION]),
-    says(Clue::SaysInference, &["inference|infer |predict|generat|demo|upscal|transcrib|推理|预测|生成"]),
+    says(
+        Clue::SaysInference,
+        &["inference|infer |predict|generat|demo|upscal|transcrib|推理|预测|生成"],
+    ),
     says(Clue::SaysTraining, &["train|fine tun|finetun|训练|微调"]),
     says(Clue::SaysLoading, &[MODEL, "loading|load the|load a|to load|i load|加载|载入"]),
-    says(Clue::SaysSomeSamples, &[SAMPLE, "the same|particular|specific|certain |同一|特定|某个|某些|个别"]),
-    says(Clue::SaysSomeSamples, &[SAMPLE, LARGE, "a few|some of|one of|outlier|occasional|unusually|much longer|much larger|most |少数|少量|有些|有的|部分|几条"]),
-    says(Clue::SaysSomeSamples, &[FAILS, "data|sample|数据|样本", "added|adding|new data|加入|新增|添加"]),
+    says(
+        Clue::SaysSomeSamples,
+        &[SAMPLE, "the same|particular|specific|certain |同一|特定|某个|某些|个别"],
+    ),
+    says(
+        Clue::SaysSomeSamples,
+        &[
+            SAMPLE,
+            LARGE,
+            "a few|some of|one of|outlier|occasional|unusually|much longer|much larger|most |少数|少量|有些|有的|部分|几条",
+        ],
+    ),
+    says(
+        Clue::SaysSomeSamples,
+        &[FAILS, "data|sample|数据|样本", "added|adding|new data|加入|新增|添加"],
+    ),
     says(Clue::SaysLargeInput, &[INPUT, LARGE]),
     says(Clue::SaysLargeBatch, &[BATCH, "increas|rais|larger|bigger|doubl|调大|增大|加大"]),
     complains(Clue::SaysBatchIsNoHelp, &[BATCH, LOWERED, NO_HELP]),
-    complains(Clue::SaysInputIsNoHelp, &["resolution|image size|input size|length|分辨率|长度", LOWERED, NO_HELP]),
-    complains(Clue::SaysAllocatorIsNoHelp, &["max split size|expandable segments|alloc conf", NO_HELP]),
-    complains(Clue::SaysModelIsNoHelp, &["model size|size of the model|tiny model|small model|smaller model|any model|模型大小|小模型", NO_HELP]),
-    says(Clue::SaysSharedDevice, &["another process|other process|another job|other job|another user|other user|someone else|colleague|shared gpu|shared server|其他进程|别的进程|其他人|别人|其他程序|被占用"]),
-    says(Clue::SaysOneDeviceFull, &[DEVICE, "others are idle|others are empty|other gpus are|other cards are|only one |only the first|only gpu|only uses|only using|default gpu|default card|unbalanc|imbalanc|uneven|只用|只有一|默认|不均|其他卡|其余"]),
-    says(Clue::SaysPlentyFree, &[MEMORY, "plenty|lots of|is free|is empty|is idle|barely used|充足|足够|空闲"]),
-    says(Clue::SaysLargeDataSet, &["dataset|data set|csv|corpus|dataframe|parquet|rows|数据集|语料", "whole|entire|large|huge|million|# gb|#gb|into memory|into ram|全部|整个|很大|万"]),
+    complains(
+        Clue::SaysInputIsNoHelp,
+        &["resolution|image size|input size|length|分辨率|长度", LOWERED, NO_HELP],
+    ),
+    complains(
+        Clue::SaysAllocatorIsNoHelp,
+        &["max split size|expandable segments|alloc conf", NO_HELP],
+    ),
+    complains(
+        Clue::SaysModelIsNoHelp,
+        &[
+            "model size|size of the model|tiny model|small model|smaller model|any model|模型大小|小模型",
+            NO_HELP,
+        ],
+    ),
+    says(
+        Clue::SaysSharedDevice,
+        &[
+            "another process|other process|another job|other job|another user|other user|someone else|colleague|shared gpu|shared server|其他进程|别的进程|其他人|别人|其他程序|被占用",
+        ],
+    ),
+    says(
+        Clue::SaysOneDeviceFull,
+        &[
+            DEVICE,
+            "others are idle|others are empty|other gpus are|other cards are|only one |only the first|only gpu|only uses|only using|default gpu|default card|unbalanc|imbalanc|uneven|只用|只有一|默认|不均|其他卡|其余",
+        ],
+    ),
+    says(
+        Clue::SaysPlentyFree,
+        &[MEMORY, "plenty|lots of|is free|is empty|is idle|barely used|充足|足够|空闲"],
+    ),
+    says(
+        Clue::SaysLargeDataSet,
+        &[
+            "dataset|data set|csv|corpus|dataframe|parquet|rows|数据集|语料",
+            "whole|entire|large|huge|million|# gb|#gb|into memory|into ram|全部|整个|很大|万",
+        ],
+    ),
 ];

@@ -134,7 +134,14 @@ pub(super) const NAMES: &[Name] = &[
 ];
 
 /// A plain batch size right after one of these is the evaluation's.
-pub(super) const EVALUATION_SECTIONS: &[&str] = &["val_dataloader", "test_dataloader", "val_loader =", "test_loader =", "Running Evaluation", "Running Prediction"];
+pub(super) const EVALUATION_SECTIONS: &[&str] = &[
+    "val_dataloader",
+    "test_dataloader",
+    "val_loader =",
+    "test_loader =",
+    "Running Evaluation",
+    "Running Prediction",
+];
 
 /// The key that a longer name stands for, and whether the name is more specific than its stem.
 /// `qualifiers` is the squeezed rest of the name, with `|` for the stem.
@@ -142,13 +149,19 @@ pub(super) fn qualify(key: Key, qualifiers: &str) -> Option<(Key, bool)> {
     let has = |words: &[&str]| words.iter().any(|word| qualifiers.contains(word));
     let is_eval = has(&["eval", "val|", "valid", "test", "predict", "dev|"]);
     Some(match key {
-        Batch if has(&["auto", "find", "logprob", "encode", "vae", "write", "preprocess"]) => return None,
+        Batch if has(&["auto", "find", "logprob", "encode", "vae", "write", "preprocess"]) => {
+            return None;
+        }
         Batch if is_eval => (EvalBatch, false),
         Batch if has(&["perdevice", "pergpu", "percard", "micro"]) => (Batch, true),
-        Batch if has(&["global", "total", "effective", "mini", "data.train", "rollout"]) => (GlobalBatch, false),
+        Batch if has(&["global", "total", "effective", "mini", "data.train", "rollout"]) => {
+            (GlobalBatch, false)
+        }
         Accumulation if is_eval => (EvalAccumulation, false),
         SeqLen if has(&["generation", "target", "min", "tocapture"]) || is_eval => return None,
-        Model if has(&["ref", "reward", "save", "served", "best", "output", "teacher"]) => return None,
+        Model if has(&["ref", "reward", "save", "served", "best", "output", "teacher"]) => {
+            return None;
+        }
         Workers if qualifiers.ends_with("esses") => return None,
         _ => (key, false),
     })

@@ -10,7 +10,10 @@ use crate::clean::{Doc, Span};
 /// `4 GPUs`, `8 x A100`, `two cards`, `4张卡`.
 static DEVICES: LazyLock<Regex> = LazyLock::new(|| {
     let count = r"(?-u:\b)(\d\d?|two|four|eight)".replace(r"\d", "[0-9]");
-    Regex::new(&format!("{count}(?: gpus| cards| ?[x*×] ?(?:[ahv][0-9]|rtx|[234]0[89]0)| [ahv][0-9]+s|张|块|卡)")).expect("a valid pattern")
+    Regex::new(&format!(
+        "{count}(?: gpus| cards| ?[x*×] ?(?:[ahv][0-9]|rtx|[234]0[89]0)| [ahv][0-9]+s|张|块|卡)"
+    ))
+    .expect("a valid pattern")
 });
 
 const MENTIONS: &[(&str, Key)] = &[
@@ -28,20 +31,29 @@ const MENTIONS: &[(&str, Key)] = &[
     ("fsdp", Key::Sharded),
 ];
 
-const IN_USE: &[&str] = &["using", "use ", "with ", "already", "enabled", "is on", " in ", "tried", "用", "开", "已"];
-const NOT_IN_USE: &[&str] = &["without", "no ", "not ", "n't", "disable", "off ", "should", "could", "would", "?", "没", "不用", "未", "关"];
+const IN_USE: &[&str] =
+    &["using", "use ", "with ", "already", "enabled", "is on", " in ", "tried", "用", "开", "已"];
+const NOT_IN_USE: &[&str] = &[
+    "without", "no ", "not ", "n't", "disable", "off ", "should", "could", "would", "?", "没",
+    "不用", "未", "关",
+];
 
 pub(super) fn find(doc: &Doc, sentences: &[Span]) -> Vec<Stated> {
     let mut settings = Vec::new();
     for span in sentences {
         let text = doc.slice(span.clone()).to_lowercase();
-        let mut state = |key, value| settings.push(Stated { authority: DEFAULT, ..Stated::in_words(key, value, span.start) });
+        let mut state = |key, value| {
+            settings.push(Stated { authority: DEFAULT, ..Stated::in_words(key, value, span.start) })
+        };
         if let Some(count) = device_count(&text) {
             state(Key::Devices, Value::Number(count));
         }
         let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
         if has(IN_USE) && !has(NOT_IN_USE) {
-            MENTIONS.iter().filter(|(word, _)| text.contains(word)).for_each(|&(_, key)| state(key, Value::Switch(true)));
+            MENTIONS
+                .iter()
+                .filter(|(word, _)| text.contains(word))
+                .for_each(|&(_, key)| state(key, Value::Switch(true)));
         }
         let mut words = text.split(|c: char| !(c.is_ascii_alphanumeric() || "-_./".contains(c)));
         if let Some(name) = words.find(|word| crate::model::parameters_in_name(word).is_some()) {
@@ -65,13 +77,19 @@ fn device_count(text: &str) -> Option<f64> {
 
 /// The value in `… of 8`, `… is 8` or `… 设置为8`, and the last one in `… from 32 to 8`.
 pub(super) fn number_after(text: &str) -> Option<f64> {
-    const LINKS: [&str; 12] = ["", "of", "is", "to", "was", "at", "set", "already", "only", "just", "down", "from"];
+    const LINKS: [&str; 12] =
+        ["", "of", "is", "to", "was", "at", "set", "already", "only", "just", "down", "from"];
     let is_digit = |c: char| c.is_ascii_digit();
     let (link, rest) = text.split_at(text.find(is_digit)?);
     let is_chinese = !link.is_ascii() && link.chars().count() <= 8 && !link.contains([',', '。']);
     if !is_chinese && !link.split(' ').all(|word| LINKS.contains(&word)) {
         return None;
     }
-    let (digits, rest) = rest.split_at(rest.find(|c| !is_digit(c) && c != '.').unwrap_or(rest.len()));
-    if link.contains("from") || link.contains('从') { number_after(rest) } else { digits.trim_end_matches('.').parse().ok() }
+    let (digits, rest) =
+        rest.split_at(rest.find(|c| !is_digit(c) && c != '.').unwrap_or(rest.len()));
+    if link.contains("from") || link.contains('从') {
+        number_after(rest)
+    } else {
+        digits.trim_end_matches('.').parse().ok()
+    }
 }

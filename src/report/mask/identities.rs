@@ -11,7 +11,9 @@ fn regex(pattern: &str) -> Regex {
 }
 
 static USERS: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r#"(?:/home[0-9]*/|/[Uu]sers/)([^/\\ \n"':,)]+)|\\Users\\+([^/\\\n"':,]{1,40})\\|torchinductor_((?-u:\w)+)|((?-u:[\w.-])+)@(?-u:[\w.-])+[: ][~/]"#)
+    regex(
+        r#"(?:/home[0-9]*/|/[Uu]sers/)([^/\\ \n"':,)]+)|\\Users\\+([^/\\\n"':,]{1,40})\\|torchinductor_((?-u:\w)+)|((?-u:[\w.-])+)@(?-u:[\w.-])+[: ][~/]"#,
+    )
 });
 
 static HOSTS: LazyLock<Regex> = LazyLock::new(|| {
@@ -22,13 +24,26 @@ static HOSTS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 static ADDRESSES: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?-u)(?<email>[\w.+-]+@[A-Za-z][\w-]*(?:\.[\w-]+)*\.[A-Za-z]{2,})|\b\d+(?:\.\d+){3,}\b|\b[0-9a-fA-F]{1,4}(?::[0-9a-fA-F]{0,4}){2,7}\b")
+    regex(
+        r"(?-u)(?<email>[\w.+-]+@[A-Za-z][\w-]*(?:\.[\w-]+)*\.[A-Za-z]{2,})|\b\d+(?:\.\d+){3,}\b|\b[0-9a-fA-F]{1,4}(?::[0-9a-fA-F]{0,4}){2,7}\b",
+    )
 });
 
 /// Hosts that frameworks' messages link to, or that name no machine.
-const PUBLIC_HOSTS: &[&str] = &["localhost", "pytorch.org", "nvidia.com", "github.com", "huggingface.co", "ray.io", "tensorflow.org", "vllm.ai", "readthedocs.io"];
+const PUBLIC_HOSTS: &[&str] = &[
+    "localhost",
+    "pytorch.org",
+    "nvidia.com",
+    "github.com",
+    "huggingface.co",
+    "ray.io",
+    "tensorflow.org",
+    "vllm.ai",
+    "readthedocs.io",
+];
 
-const VERSION_WORDS: &[&str] = &["version", "cudnn", "cuda", "cublas", "nccl", "tensorrt", "opencv", "driver", "==", ".so"];
+const VERSION_WORDS: &[&str] =
+    &["version", "cudnn", "cuda", "cublas", "nccl", "tensorrt", "opencv", "driver", "==", ".so"];
 
 #[derive(Debug, Default)]
 pub(super) struct Identities {
@@ -41,11 +56,18 @@ pub(super) struct Identities {
 
 impl Identities {
     pub(super) fn learn(&mut self, text: &str) {
-        let names = |regex: &'static Regex| regex.captures_iter(text).filter_map(|captures| Some(captures.iter().flatten().last()?.as_str()));
+        let names = |regex: &'static Regex| {
+            regex
+                .captures_iter(text)
+                .filter_map(|captures| Some(captures.iter().flatten().last()?.as_str()))
+        };
         for user in names(&USERS) {
             number_of(&mut self.users, user);
         }
-        for host in names(&HOSTS).filter(|host| !PUBLIC_HOSTS.iter().any(|public| host.ends_with(public)) && !matches!(*host, "None" | "null")) {
+        for host in names(&HOSTS).filter(|host| {
+            !PUBLIC_HOSTS.iter().any(|public| host.ends_with(public))
+                && !matches!(*host, "None" | "null")
+        }) {
             number_of(&mut self.hosts, host);
         }
     }
@@ -54,7 +76,9 @@ impl Identities {
         let replace_address = |captures: &Captures<'_>| {
             let found = captures.get_match();
             let (kind, known) = match captures.name("email") {
-                Some(_) if !self.hosts.iter().any(|host| found.as_str().ends_with(host)) => ("email", &mut self.emails),
+                Some(_) if !self.hosts.iter().any(|host| found.as_str().ends_with(host)) => {
+                    ("email", &mut self.emails)
+                }
                 None if is_ip(&text[..found.start()], found.as_str()) => ("ip", &mut self.ips),
                 _ => return found.as_str().to_owned(),
             };
@@ -63,9 +87,15 @@ impl Identities {
         };
         let text = ADDRESSES.replace_all(&text, replace_address).into_owned();
         // A name may also be an ordinary word, so it counts only where a name would stand.
-        let text = replace_names(&text, &self.users, "user", &mut self.replaced, |before, _, after| before.ends_with(['/', '\\', '_']) || after.starts_with('@'));
+        let text =
+            replace_names(&text, &self.users, "user", &mut self.replaced, |before, _, after| {
+                before.ends_with(['/', '\\', '_']) || after.starts_with('@')
+            });
         replace_names(&text, &self.hosts, "host", &mut self.replaced, |before, name, _| {
-            name.contains(|c: char| !c.is_ascii_alphabetic()) || before.trim_end().ends_with(['@', '/', ':', '=', '"', '\'', '-']) || before.ends_with("ON ") || before.ends_with("node ")
+            name.contains(|c: char| !c.is_ascii_alphabetic())
+                || before.trim_end().ends_with(['@', '/', ':', '=', '"', '\'', '-'])
+                || before.ends_with("ON ")
+                || before.ends_with("node ")
         })
     }
 
@@ -82,12 +112,20 @@ fn number_of(known: &mut Vec<String>, name: &str) -> usize {
 }
 
 /// In one pass, since a stand-in can itself be a name that was learned.
-fn replace_names(text: &str, names: &[String], kind: &str, replaced: &mut HashSet<String>, stands: fn(&str, &str, &str) -> bool) -> String {
+fn replace_names(
+    text: &str,
+    names: &[String],
+    kind: &str,
+    replaced: &mut HashSet<String>,
+    stands: fn(&str, &str, &str) -> bool,
+) -> String {
     let mut found: Vec<(usize, usize)> = Vec::new();
     for (nth, name) in names.iter().enumerate() {
         let is_whole = |&(at, _): &(usize, &str)| {
             let (before, after) = (&text[..at], &text[at + name.len()..]);
-            !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric) && stands(before, name, after)
+            !before.ends_with(char::is_alphanumeric)
+                && !after.starts_with(char::is_alphanumeric)
+                && stands(before, name, after)
         };
         found.extend(text.match_indices(name.as_str()).filter(is_whole).map(|(at, _)| (at, nth)));
     }
@@ -108,9 +146,13 @@ fn is_ip(before: &str, text: &str) -> bool {
     let Ok(address) = text.parse::<Ipv4Addr>() else {
         return text.parse::<Ipv6Addr>().is_ok() && text.contains(|c: char| c.is_ascii_digit());
     };
-    let lead = before[before.floor_char_boundary(before.len().saturating_sub(16))..].to_ascii_lowercase();
+    let lead =
+        before[before.floor_char_boundary(before.len().saturating_sub(16))..].to_ascii_lowercase();
     let last_words = lead.rsplit([',', ';', '(']).next().unwrap_or_default();
-    let is_address = ["ip=", "ip:", "addr", "//", "@", "host"].iter().any(|word| last_words.contains(word));
-    let is_version = VERSION_WORDS.iter().any(|word| last_words.contains(word)) || lead.ends_with('-') || !address.is_private() && address.octets()[0] <= 13;
+    let is_address =
+        ["ip=", "ip:", "addr", "//", "@", "host"].iter().any(|word| last_words.contains(word));
+    let is_version = VERSION_WORDS.iter().any(|word| last_words.contains(word))
+        || lead.ends_with('-')
+        || !address.is_private() && address.octets()[0] <= 13;
     !address.is_loopback() && !address.is_unspecified() && (is_address || !is_version)
 }

@@ -1,0 +1,138 @@
+//! The command line.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
+use whyoom::{Lang, Options, Setting};
+
+const EXAMPLES: &str = "\
+Examples:
+  python train.py 2>&1 | whyoom --tee     watch a job, and explain its failure
+  whyoom                                  paste a traceback
+  whyoom job.out job.err                  read one job's logs
+  whyoom --each logs/                     a row for each of many jobs
+  whyoom -f markdown job.log -o bug.md    write a report to attach to a bug
+  whyoom --set batch_size=8 job.log       supply what the log lacks
+  whyoom run -- python train.py           measure a job that is killed in silence
+
+Exit status:
+  0  no out-of-memory failure, or only ones that the job recovered from
+  1  at least one
+  2  an input could not be read, or the report could not be written";
+
+/// Explains why a machine-learning job ran out of memory, and what to change
+#[derive(Debug, Parser)]
+#[command(name = "whyoom", version, after_help = EXAMPLES, max_term_width = 100, disable_help_subcommand = true)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+
+    /// Logs or folders of one job; none, or -, for standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
+    pub(crate) files: Vec<PathBuf>,
+
+    /// Treat every file as a job of its own
+    #[arg(long)]
+    pub(crate) each: bool,
+
+    /// Copy standard input to standard output as it comes, and report on standard error
+    #[arg(long, conflicts_with_all = ["files", "each"])]
+    pub(crate) tee: bool,
+
+    #[command(flatten)]
+    pub(crate) report: ReportArgs,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// Run a job, measure its memory, and report if it runs out; exits with the job's status
+    Run {
+        /// The program and its arguments, which no shell reads
+        #[arg(required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
+        command: Vec<OsString>,
+    },
+    /// Describe a cause or a fix, or list them all
+    Explain {
+        /// An id from a report, such as fragmentation or reduce-batch
+        id: Option<String>,
+    },
+    /// Print the JSON Schema of a report
+    Schema,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, in roff
+    Man,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct ReportArgs {
+    /// The form of the report
+    #[arg(short, long, global = true, value_enum, default_value_t = Format::Text)]
+    pub(crate) format: Format,
+
+    /// Write the report to a file
+    #[arg(short, long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(crate) output: Option<PathBuf>,
+
+    /// Supply a setting that the log lacks, such as batch_size=8, seq_len=2048 or model=llama-3-8b
+    #[arg(long = "set", global = true, value_name = "KEY=VALUE")]
+    settings: Vec<Setting>,
+
+    /// The language of the report [default: from the locale]
+    #[arg(long, global = true, value_enum)]
+    lang: Option<Language>,
+
+    /// When to use colour; auto honours NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
+    pub(crate) color: ColorChoice,
+
+    /// Replace user names, host names and addresses [default for markdown]
+    #[arg(long, global = true, overrides_with = "no_redact")]
+    redact: bool,
+
+    /// Keep them; secrets are masked all the same
+    #[arg(long, global = true, overrides_with = "redact")]
+    no_redact: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Json,
+    Markdown,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Language {
+    En,
+    Zh,
+}
+
+impl ReportArgs {
+    pub(crate) fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.settings.clone_from(&self.settings);
+        options
+    }
+
+    pub(crate) fn redacts(&self) -> bool {
+        self.redact || self.format == Format::Markdown && !self.no_redact
+    }
+
+    pub(crate) fn lang(&self) -> Lang {
+        match self.lang {
+            Some(Language::Zh) => Lang::Zh,
+            None if locale().is_some_and(|locale| locale.starts_with("zh")) => Lang::Zh,
+            _ => Lang::En,
+        }
+    }
+}
+
+/// The first of these variables that is set decides, as POSIX has it.
+fn locale() -> Option<String> {
+    ["LC_ALL", "LC_MESSAGES", "LANG"]
+        .iter()
+        .find_map(|name| env::var(name).ok().filter(|value| !value.is_empty()))
+}

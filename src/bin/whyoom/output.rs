@@ -1,0 +1,114 @@
+//! Where a report goes, and in what style.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use clap::ColorChoice;
+use same_file::Handle;
+use whyoom::{Report, Style};
+
+use crate::Outcome;
+use crate::args::{Format, ReportArgs};
+use crate::files::Input;
+
+/// Longer lines are hard to read, and shorter ones cannot hold the report.
+const WIDTHS: std::ops::RangeInclusive<usize> = 40..=100;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stream {
+    Out,
+    Err,
+}
+
+pub(crate) struct Output {
+    pub(crate) style: Style,
+    /// The report goes to a stream, where it can be followed by a newer one.
+    pub(crate) is_stream: bool,
+    /// `None` once the reader has gone.
+    sink: Option<Box<dyn Write>>,
+}
+
+/// Says something on standard error, if anyone is there. A file's name can hold escape sequences.
+pub(crate) fn complain(message: impl Display) {
+    let message = message.to_string().replace(char::is_control, "?");
+    let _ = writeln!(io::stderr(), "whyoom: {message}");
+}
+
+/// Adds a file's name to an error about it.
+pub(crate) fn about(path: &Path, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+}
+
+impl Output {
+    pub(crate) fn new(args: &ReportArgs, stream: Stream, inputs: &[Input]) -> io::Result<Self> {
+        let (sink, size, is_terminal): (Box<dyn Write>, _, _) = match (&args.output, stream) {
+            (Some(path), _) => (Box::new(create(path, inputs)?), None, false),
+            (None, Stream::Out) => (
+                Box::new(io::stdout()),
+                terminal_size::terminal_size_of(io::stdout()),
+                io::stdout().is_terminal(),
+            ),
+            (None, Stream::Err) => (
+                Box::new(io::stderr()),
+                terminal_size::terminal_size_of(io::stderr()),
+                io::stderr().is_terminal(),
+            ),
+        };
+        let mut style = Style::default();
+        style.format = match args.format {
+            Format::Text => whyoom::Format::Text,
+            Format::Json => whyoom::Format::Json,
+            Format::Markdown => whyoom::Format::Markdown,
+        };
+        style.lang = args.lang();
+        style.redact = args.redacts();
+        style.width = size.map_or(style.width, |(width, _)| {
+            usize::from(width.0).clamp(*WIDTHS.start(), *WIDTHS.end())
+        });
+        let is_declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+            || std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        style.color = args.color == ColorChoice::Always
+            || args.color == ColorChoice::Auto && is_terminal && !is_declined;
+        #[cfg(windows)]
+        if style.color {
+            let _ = colored::control::set_virtual_terminal(true);
+        }
+        Ok(Self { style, is_stream: args.output.is_none(), sink: Some(sink) })
+    }
+
+    /// A closed pipe is no error: the reader has seen enough.
+    pub(crate) fn write(&mut self, text: &str) -> io::Result<()> {
+        let Some(sink) = &mut self.sink else { return Ok(()) };
+        match sink.write_all(text.as_bytes()).and_then(|()| sink.flush()) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.sink = None,
+            Err(error) => {
+                return Err(io::Error::other(format!("cannot write the report: {error}")));
+            }
+            Ok(()) => {}
+        }
+        Ok(())
+    }
+
+    pub(crate) fn report(&mut self, report: &Report) -> io::Result<Outcome> {
+        self.write(&report.render(&self.style))?;
+        Ok(Outcome::of(report))
+    }
+}
+
+fn create(path: &Path, inputs: &[Input]) -> io::Result<File> {
+    // Only a regular file can be lost, and opening anything else can block.
+    let target = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let is_target = |input: &Input| match input {
+        Input::Stdin => Handle::stdin().ok() == target,
+        Input::File { path, .. } => path.is_file() && Handle::from_path(path).ok() == target,
+    };
+    if target.is_some() && inputs.iter().any(is_target) {
+        return Err(about(
+            path,
+            &io::Error::other("is also an input, so the report was not written over it"),
+        ));
+    }
+    File::create(path).map_err(|error| about(path, &error))
+}

@@ -1,0 +1,150 @@
+//! Passes the job's output on as it comes, and scans it on the way.
+
+use std::io::{self, Read, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use whyoom::{Log, Scanner};
+
+use crate::files::READ_SIZE;
+
+/// Once the job has ended, how long its streams must be quiet, and how many such waits there are at
+/// most. A daemon that it started can hold them open for ever.
+const SETTLE: Duration = Duration::from_millis(5);
+const QUIET_WAITS: usize = 40;
+const MAX_WAITS: usize = 1000;
+
+pub(super) type Source = Box<dyn Read + Send>;
+
+pub(super) struct Relay {
+    shared: Arc<Shared>,
+    threads: Vec<JoinHandle<()>>,
+}
+
+#[derive(Default)]
+struct Shared {
+    scanned: Mutex<Scanned>,
+    /// How many threads hold output that they have not yet passed on.
+    writing: AtomicUsize,
+    was_active: AtomicBool,
+}
+
+#[derive(Default)]
+struct Scanned {
+    scanner: Scanner,
+    /// Each stream's unfinished line, so that the two never mix within one.
+    partial: [Vec<u8>; 2],
+}
+
+impl Relay {
+    /// Gives the job its standard output and error.
+    pub(super) fn attach(job: &mut Command) -> io::Result<Self> {
+        let mut relay = Self { shared: Arc::default(), threads: Vec::new() };
+        #[cfg(unix)]
+        if let Some((source, out, err)) = super::terminal::open_shared() {
+            job.stdout(out).stderr(err);
+            relay.start(0, source, io::stdout())?;
+            return Ok(relay);
+        }
+        let (source, out) = open(io::stdout())?;
+        job.stdout(out);
+        relay.start(0, source, io::stdout())?;
+        let (source, err) = open(io::stderr())?;
+        job.stderr(err);
+        relay.start(1, source, io::stderr())?;
+        Ok(relay)
+    }
+
+    fn start(
+        &mut self,
+        stream: usize,
+        mut source: Source,
+        mut sink: impl Write + Send + 'static,
+    ) -> io::Result<()> {
+        let shared = Arc::clone(&self.shared);
+        let pass_on = move || {
+            let mut buffer = vec![0; READ_SIZE];
+            loop {
+                let bytes = match source.read(&mut buffer) {
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                    // A pseudo-terminal ends with an error.
+                    Ok(0) | Err(_) => return,
+                    Ok(len) => &buffer[..len],
+                };
+                shared.writing.fetch_add(1, SeqCst);
+                let written = sink.write_all(bytes).and_then(|()| sink.flush());
+                let _ = panic::catch_unwind(AssertUnwindSafe(|| {
+                    shared.scanned.lock().map(|mut scanned| scanned.take(stream, bytes)).is_ok()
+                }));
+                shared.was_active.store(true, SeqCst);
+                shared.writing.fetch_sub(1, SeqCst);
+                // Closing the source gives the job the broken pipe that it would have had.
+                if written.is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+                    return;
+                }
+            }
+        };
+        self.threads.push(thread::Builder::new().spawn(pass_on)?);
+        Ok(())
+    }
+
+    /// Waits for the last of the output of a job that has ended.
+    pub(super) fn finish(self) -> Log {
+        let (mut quiet, mut waits) = (0, 0);
+        while !self.threads.iter().all(JoinHandle::is_finished)
+            && quiet < QUIET_WAITS
+            && waits < MAX_WAITS
+        {
+            thread::sleep(SETTLE);
+            // A slow reader, such as a pager, is waited for as long as it takes.
+            let is_writing = self.shared.writing.load(SeqCst) > 0;
+            waits += usize::from(!is_writing);
+            quiet = if is_writing || self.shared.was_active.swap(false, SeqCst) {
+                0
+            } else {
+                quiet + 1
+            };
+        }
+        let mut scanned = std::mem::take(
+            &mut *self.shared.scanned.lock().unwrap_or_else(PoisonError::into_inner),
+        );
+        for stream in 0..scanned.partial.len() {
+            scanned.take(stream, b"\n");
+        }
+        scanned.scanner.finish()
+    }
+}
+
+impl Scanned {
+    fn take(&mut self, stream: usize, bytes: &[u8]) {
+        let partial = &mut self.partial[stream];
+        let whole = memchr::memrchr2(b'\n', b'\r', bytes).map_or(0, |end| end + 1);
+        if whole > 0 || partial.len() > READ_SIZE {
+            self.scanner.feed(partial);
+            self.scanner.feed(&bytes[..whole]);
+            partial.clear();
+        }
+        partial.extend_from_slice(&bytes[whole..]);
+    }
+}
+
+/// A pseudo-terminal if `own` is a terminal, so that the job keeps its colours; else a pipe.
+#[cfg(unix)]
+fn open(own: impl std::os::fd::AsFd) -> io::Result<(Source, Stdio)> {
+    super::terminal::open(own)
+        .map_or_else(open_pipe, |(source, terminal)| Ok((source, terminal.into())))
+}
+
+#[cfg(not(unix))]
+fn open(_: impl Write) -> io::Result<(Source, Stdio)> {
+    open_pipe()
+}
+
+fn open_pipe() -> io::Result<(Source, Stdio)> {
+    let (reader, writer) = io::pipe()?;
+    Ok((Box::new(reader), writer.into()))
+}
