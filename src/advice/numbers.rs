@@ -129,6 +129,7 @@ fn batch(step: &mut Step, incident: &Incident) {
     if let Some((code, name)) = step
         .code
         .as_mut()
+        .filter(|code| !code.contains(['(', ':']))
         .zip(typed.or(incident.uses(Library::Trainer).then_some("gradient_accumulation_steps")))
     {
         let name = name.trim_start_matches('-');
@@ -256,6 +257,10 @@ fn memory(step: &mut Step, incident: &Incident) {
             "去掉 {limit} 的 ulimit 后再启动任务"
         );
         step.code = Some(format!("ulimit {flag} unlimited"));
+        return;
+    }
+    if incident.has(Clue::SmallVm) && !incident.is(Kind::LimitKill) {
+        step.action = tr!("give the virtual machine more RAM", "给虚拟机分配更多内存");
         return;
     }
     if incident.is(Kind::MachineKill) {

@@ -5,7 +5,7 @@ use crate::ids::Fix::{self, *};
 use crate::ids::{Cause, DeviceKind, Framework, Phase};
 use crate::incident::Incident;
 use crate::parse::{Clue, Field, Key, Kind, Library};
-use crate::size::GIB;
+use crate::size::product;
 
 /// The fixes that this incident moves to the front, then the rest of the cause's usual ones.
 pub(super) fn plan(cause: Cause, incident: &Incident) -> Vec<Fix> {
@@ -28,7 +28,9 @@ fn first_for(cause: Cause, incident: &Incident) -> &'static [Fix] {
             &[ReduceInput, EfficientAttention]
         }
         Cause::OptimizerState if has_several => &[ShardModel, CpuOffload, LighterOptimizer],
-        Cause::OversizedTensor if incident.is(Kind::InputCopy) => &[StreamData, ReduceBatch, Chunk],
+        Cause::OversizedTensor if incident.is(Kind::InputCopy) => {
+            &[StreamData, SmallerDtype, Chunk]
+        }
         Cause::OversizedTensor
             if incident.has(Clue::InAllPairs) || incident.has(Clue::InDensify) =>
         {
@@ -77,6 +79,9 @@ fn activations(incident: &Incident) -> &'static [Fix] {
             &[ReduceBatch, EfficientAttention, ReduceContext, CpuOffload]
         }
         _ if incident.is_serving() => &[ReduceBatch, AdjustReservation, ReduceContext],
+        _ if incident.has(Clue::InTileable) && incident.batch() <= Some(1) => {
+            &[Chunk, ReduceInput, SmallerDtype]
+        }
         _ if incident.has(Clue::InTileable) || incident.has(Clue::InAllPairs) => {
             &[Chunk, ReduceInput]
         }
@@ -100,15 +105,18 @@ fn activations(incident: &Incident) -> &'static [Fix] {
 
 fn weights(incident: &Incident) -> &'static [Fix] {
     // One layer of gigabytes is a dense layer on a flattened image.
-    let is_one_layer = incident.figures.shape.len() == 2 && incident.requested() >= Some(GIB / 2);
+    let is_one_layer = incident.figures.shape.len() == 2
+        && product(incident.figures.shape.iter().copied()) >= Some(100_000_000);
     match incident.framework {
         Framework::LlamaCpp if incident.on_host() => &[SmallerModel, ReduceContext, MoreMemory],
         Framework::LlamaCpp => &[CpuOffload, Quantize, SmallerModel],
         Framework::CTranslate2 => &[Quantize, SmallerModel],
         _ if is_one_layer => &[SmallerModel, ReduceInput],
-        _ if incident.on_host() => &[LowMemoryLoad, SmallerDtype, MoreMemory],
+        _ if incident.on_host() => &[LowMemoryLoad, MoreMemory, SmallerDtype],
         _ if incident.is_serving() => &[Quantize, ShardModel, CpuOffload],
-        _ if incident.device_count() > 1 => &[ShardModel, Quantize, SmallerDtype],
+        _ if incident.device_count() > 1 || incident.device == Some(DeviceKind::Tpu) => {
+            &[ShardModel, Quantize, SmallerDtype]
+        }
         _ if incident.has(Clue::UnderDiffusion) || incident.uses(Library::Diffusers) => {
             &[CpuOffload, SmallerDtype, Quantize]
         }

@@ -90,14 +90,18 @@ impl Incident {
         let run = run_of(&sources[own], at);
         let before = run.start..at;
         let is_current = |&&(clue, place): &&(Clue, usize)| match clue {
-            Clue::LoadingWeights | Clue::ReadingData | Clue::StartingWorkers | Clue::Evaluating => {
+            Clue::LoadingWeights
+            | Clue::InTileable
+            | Clue::ReadingData
+            | Clue::StartingWorkers
+            | Clue::Evaluating => {
                 let went_on = facts
                     .steps
                     .iter()
                     .any(|step| (doc.line_at(place).span.end..at).contains(&step.at));
                 before.contains(&place)
                     && doc.row(at) - doc.row(place) <= RECENT_LINES
-                    && (clue == Clue::Evaluating || !went_on)
+                    && (matches!(clue, Clue::Evaluating | Clue::InTileable) || !went_on)
             }
             _ => true,
         };
@@ -184,6 +188,7 @@ impl Incident {
             )
         };
         incident.kinds.dedup();
+        incident.phase = incident.phase.or_else(|| incident.phase_by_signs());
         incident.figures.operator = incident.figures.operator.take().or_else(|| stack.operator());
         incident.clues.extend(
             stack.clues().into_iter().map(|(clue, at)| (clue, sources[traced_in].doc.cite(at))),
@@ -256,11 +261,18 @@ impl Incident {
             || has_engine && self.is_training() != Some(true)
     }
 
+    /// What the job was doing by its last lines or by the reporter, when no frame tells.
+    fn phase_by_signs(&self) -> Option<Phase> {
+        // A progress bar for the weights stays on the screen long after they are in.
+        let was_cut_off = self.has(Clue::LoadingWeights) && self.frames.is_empty();
+        if was_cut_off || self.has(Clue::SaysLoading) && !self.has(Clue::SaysLate) {
+            return Some(Phase::Load);
+        }
+        (self.has(Clue::Evaluating) || self.has(Clue::SaysInEval)).then_some(Phase::Eval)
+    }
+
     pub(crate) fn is_loading(&self) -> bool {
-        // A progress bar for the weights is on the screen long after they are in.
-        let was_cut_off =
-            self.has(Clue::LoadingWeights) && (self.is_kill() || self.frames.is_empty());
-        self.phase.map_or(self.has(Clue::SaysLoading) || was_cut_off, |phase| phase == Phase::Load)
+        self.phase == Some(Phase::Load)
     }
 
     pub(crate) fn is_training(&self) -> Option<bool> {

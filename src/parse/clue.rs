@@ -44,6 +44,8 @@ pub(crate) enum Clue {
     // What the program printed.
     Windows,
     Wsl,
+    /// A virtual machine that has only part of the computer's RAM.
+    SmallVm,
     Python32,
     Notebook,
     Container,
@@ -74,6 +76,7 @@ pub(crate) enum Clue {
     SaysInference,
     SaysTraining,
     SaysLoading,
+    SaysReadingData,
     SaysSomeSamples,
     SaysLargeInput,
     SaysLargeBatch,

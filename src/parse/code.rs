@@ -10,7 +10,7 @@ use crate::log::Origin;
 
 /// `total += loss`, `losses.append(loss)` or `total = total + loss`, with nothing that detaches it.
 static KEEPS_GRAPH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)(?:\.append\((?:[ -'*-~]*[:,(\[])? *|\+= *|\w = \w+ \+ )(?:\w+_)?(?:loss|cost) *(?:[)#*/,}\]]|$)").expect("a valid pattern")
+    Regex::new(r"(?-u)(?:\.(?:append|update)\((?:[ -'*-~]*[:,(\[])? *|\+= *|\w = \w+ \+ )(?:\w+_)?(?:loss|cost) *(?:[)#*/,}\]]|$)").expect("a valid pattern")
 });
 
 pub(super) fn clues(doc: &Doc, printed: &Spans) -> Vec<(Clue, usize)> {
@@ -23,7 +23,9 @@ pub(super) fn clues(doc: &Doc, printed: &Spans) -> Vec<(Clue, usize)> {
 }
 
 fn kept_graph(doc: &Doc) -> Option<usize> {
-    let places = [".append(", "+=", "+ loss"].into_iter().flat_map(|mark| doc.find(mark).take(200));
+    let places = [".append(", ".update(", "+=", "+ loss"]
+        .into_iter()
+        .flat_map(|mark| doc.find(mark).take(200));
     places.map(|span| span.start).find(|&at| {
         let line = doc.line_at(at).span.clone();
         let statement = doc.slice(line.start.max(at.saturating_sub(60))..line.end.min(at + 160));

@@ -88,6 +88,11 @@ impl Failure {
         found.is_some()
     }
 
+    /// Makes it harmless. It stays a match, so that no vaguer dialect claims its words.
+    pub(super) fn dismiss(&mut self) {
+        self.message = &const { Message::harmless("") };
+    }
+
     pub(super) fn move_to_host(&mut self) {
         self.resource = Resource::Host;
         self.device = Some(DeviceKind::Cpu);

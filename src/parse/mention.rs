@@ -84,7 +84,7 @@ pub(super) fn is_mention(doc: &Doc, failure: &Failure) -> bool {
     let from = line.span.start.max(failure.span.start.saturating_sub(LEAD));
     let lead = doc.slice(from..failure.span.start).to_lowercase();
     let rest = doc.slice(failure.span.end..line.span.end.min(failure.span.end + LEAD));
-    is_code(&lead, rest) || is_hypothetical(&lead)
+    is_code(&lead, rest) || is_hypothetical(&lead) || is_named(&lead, rest)
 }
 
 fn is_code(lead: &str, rest: &str) -> bool {
@@ -103,6 +103,16 @@ fn is_code(lead: &str, rest: &str) -> bool {
     let is_comment = ["# ", "// "].iter().any(|mark| lead.trim_start().starts_with(mark))
         && !lead.contains("error:");
     statement.is_some_and(is_open) || is_tested || is_comment || lead.ends_with("== ")
+}
+
+/// "A CUDA out of memory error" names a kind of error, and quotes none.
+fn is_named(lead: &str, rest: &str) -> bool {
+    let is_generic = rest.starts_with(" errors")
+        || rest.starts_with(" issues")
+        || lead.ends_with(" a ")
+        || lead.ends_with(" an ");
+    is_generic
+        && [" error", " issue", " problem", " exception"].iter().any(|noun| rest.starts_with(noun))
 }
 
 fn is_hypothetical(lead: &str) -> bool {

@@ -28,13 +28,14 @@ pub(crate) struct Stated {
     /// As typed, with its dashes. Empty when the log states the setting in words.
     pub(crate) name: String,
     pub(crate) at: usize,
-    /// The higher wins: a default is below a value, and that is below one named as per device.
+    /// The higher wins: a default, what the reporter says, what was printed, and a per-device value.
     pub(crate) authority: u8,
 }
 
 const DEFAULT: u8 = 0;
-const GIVEN: u8 = 1;
-const SPECIFIC: u8 = 2;
+const SPOKEN: u8 = 1;
+const GIVEN: u8 = 2;
+const SPECIFIC: u8 = 3;
 
 /// A name that is printed more often than this keeps its first and last places.
 const MAX_PLACES: usize = 64;
@@ -162,7 +163,8 @@ fn read(doc: &Doc, name: &names::Name, stem: Span, in_prose: bool) -> Option<Sta
     let key = if is_evaluation { Key::EvalBatch } else { key };
     let authority = match () {
         () if joint.contains("default") => DEFAULT,
-        () if is_specific || in_prose => SPECIFIC,
+        () if in_prose && !is_flag => SPOKEN,
+        () if is_specific => SPECIFIC,
         () => GIVEN,
     };
     let name = if is_spaced { String::new() } else { typed.trim_start_matches("args.").to_owned() };

@@ -18,6 +18,17 @@ const SIGNS: &[(Clue, &[&str])] = &[
         Clue::Wsl,
         &["WSL2", "/wsl", "under WSL", "in WSL", "on WSL", "17179869184.00 GiB memory in use"],
     ),
+    (Clue::SmallVm, &["Docker Desktop", "WSL2", ".wslconfig", "colima", "VirtualBox"]),
+    (
+        Clue::InWorker,
+        &[
+            "PoolWorker-",
+            "Process SpawnProcess",
+            "Process ForkProcess",
+            "multiprocessing\\spawn.py",
+        ],
+    ),
+    (Clue::InTileable, &["ESRGAN", "upscal", "VAEDecode", "VAEEncode"]),
     (Clue::Python32, &["32 bit (Intel)", "32-bit Python", "-32/lib", "Program Files (x86)Python"]),
     (Clue::Notebook, &["ipython-input", "Cell In[", "ipykernel", "Jupyter", "Colab", "Kaggle"]),
     (Clue::Container, &["docker", "container"]),

@@ -97,6 +97,10 @@ const PHASES: &[(Phase, &[&str])] = &[
             "WhisperModel(",
             "ctranslate2.models.",
             "|add_weight|",
+            "_maybe_build",
+            "sequential.py|add|",
+            "sequential.py|__init__|",
+            "transcribe.py|__init__|",
             "prepare_model_for_kbit",
         ],
     ),
@@ -174,6 +178,7 @@ const PHASES: &[(Phase, &[&str])] = &[
             "logits.float()",
             "shift_logits",
             "modules/loss.py",
+            "log_softmax(logits",
         ],
     ),
     (
@@ -203,6 +208,8 @@ const PHASES: &[(Phase, &[&str])] = &[
             "|转发|",
             "|前向|",
             "F.linear(",
+            "/modeling_",
+            "nn/functional.py",
             "F.conv",
         ],
     ),
@@ -469,7 +476,12 @@ impl<'a> Stack<'a> {
     }
 
     fn innermost(&self) -> Option<usize> {
-        self.frames.iter().rposition(|frame| !WRAPPERS.contains(&frame.function.as_str()))
+        let is_native = |frame: &Frame| {
+            [".cpp", ".cc", ".h", "error.pxi"].iter().any(|end| frame.path.ends_with(end))
+        };
+        self.frames
+            .iter()
+            .rposition(|frame| !WRAPPERS.contains(&frame.function.as_str()) && !is_native(frame))
     }
 
     /// The frame by which two failures are told to be in the same place.

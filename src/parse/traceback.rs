@@ -17,6 +17,15 @@ const MAX_FRAMES: usize = 200;
 /// IPython prints a statement with its neighbours, and Paddle a C++ stack before its message.
 const MAX_LINES_APART: usize = 80;
 
+/// A launcher's own traceback says nothing about the job.
+const LAUNCHERS: [&str; 5] = [
+    "bin/torchrun",
+    "distributed/run.py",
+    "distributed/launch",
+    "bin/accelerate",
+    "accelerate/commands",
+];
+
 const MAX_PATH: usize = 400;
 const MAX_SOURCE: usize = 300;
 
@@ -284,7 +293,12 @@ fn following<'a>(
         let after = own_lines(doc, writer, last.span.end..doc.around(last.span.end, 0, 3).end);
         after.map(|line| doc.slice(line)).any(is_foreign_error)
     };
-    if frames.last().is_some_and(is_foreign) { Vec::new() } else { frames }
+    let is_launcher = |frame: &Frame| LAUNCHERS.iter().any(|path| frame.path.contains(path));
+    if frames.last().is_some_and(is_foreign) || frames.iter().any(is_launcher) {
+        Vec::new()
+    } else {
+        frames
+    }
 }
 
 /// Whether what stands between two parts of a traceback shows that they are not of one.
@@ -326,27 +340,33 @@ fn is_foreign_error(line: &str) -> bool {
     })
 }
 
-/// People often paste just the statement and the error.
+/// People often paste just the statement and the error, on one line or two.
 fn lone_statement(doc: &Doc, failure: &Failure) -> Option<Frame> {
     let row = doc.row(failure.span.start);
-    let lines = doc.lines()[row.saturating_sub(2)..row].iter().rev();
-    let is_marks = |line: &&Line| doc.slice(line.span.clone()).chars().all(|c| " ^~".contains(c));
-    let line = lines.into_iter().find(|line| !is_marks(line))?;
-    let text = doc.slice(line.span.clone());
-    let source = after_arrow(text).map_or(text, |(_, source)| source).trim();
-    let first_word = source.split(' ').next()?;
-    let is_statement = source.contains('(')
-        && source.is_ascii()
-        && source.len() <= MAX_SOURCE
-        && exception_start(source).is_none()
-        && (first_word == "return"
-            || first_word.contains('(')
-            || source[first_word.len()..].starts_with(" = "));
-    (is_statement && !source.starts_with("Namespace(")).then(|| Frame {
-        source: source.to_owned(),
-        span: line.span.clone(),
-        ..Frame::default()
+    let earlier =
+        doc.lines()[row.saturating_sub(2)..row].iter().rev().map(|line| line.span.clone());
+    let is_marks = |span: &Span| doc.slice(span.clone()).chars().all(|c| " ^~".contains(c));
+    let own_line = failure.around(doc, 0, 0).start..failure.span.start;
+    [own_line].into_iter().chain(earlier.filter(|span| !is_marks(span)).take(1)).find_map(|span| {
+        let text = doc.slice(span.clone());
+        let source = statement_in(after_arrow(text).map_or(text, |(_, source)| source))?;
+        Some(Frame { source: source.to_owned(), span, ..Frame::default() })
     })
+}
+
+/// From the first call in `text`, with what it is assigned to, to the last bracket.
+fn statement_in(text: &str) -> Option<&str> {
+    let is_name = |c: char| c.is_ascii_alphanumeric() || "_.".contains(c);
+    let call = text.match_indices('(').find_map(|(at, _)| {
+        let name = &text[text[..at].trim_end_matches(is_name).len()..at];
+        name.starts_with(|c: char| c.is_ascii_lowercase() || c == 'F').then_some(at - name.len())
+    })?;
+    let start = text[..call]
+        .strip_suffix(" = ")
+        .map_or(call, |target| target.trim_end_matches(is_name).len());
+    let end = text.rfind(')').filter(|&end| end > call).map_or(text.len(), |end| end + 1);
+    Some(&text[start..end])
+        .filter(|source| source.len() <= MAX_SOURCE && !source.starts_with("what("))
 }
 
 #[cfg(test)]

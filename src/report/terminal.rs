@@ -139,7 +139,7 @@ impl Screen<'_> {
     fn incident(&mut self, Incident { facts, ranking, advice }: &Incident) {
         let line = words::lines(facts.cite.as_slice(), self.names_files);
         self.line_with_tag("", &words::headline(facts), Some(Ink::Bold(Color::Red)), line);
-        if let Some(location) = facts.user_frame.as_ref().map(words::location) {
+        if let Some(location) = facts.user_frame.as_ref().map(words::short_location) {
             self.line("  ", &tr!("at {location}", "位置 {location}"), None);
         }
         if let Some(repeats) = words::repeats(facts) {

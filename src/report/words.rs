@@ -188,6 +188,12 @@ pub(super) fn location(frame: &Frame) -> String {
     format!("{}{line}{function}", frame.path)
 }
 
+/// The same without the folders, which a reader of their own log knows.
+pub(super) fn short_location(frame: &Frame) -> String {
+    let file = frame.path.rsplit(['/', '\\']).next().unwrap_or_default();
+    location(&Frame { path: file.to_owned(), ..frame.clone() })
+}
+
 /// `line 7`, `lines 7, 9`, or `job.err:7` when there are several files.
 pub(super) fn lines(cites: &[Cite], names_files: bool) -> Option<Text> {
     let mut places: Vec<(Option<&str>, u64)> = cites

@@ -71,14 +71,12 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         Phase::Eval,
         Phase::Generate,
     ]);
-    let is_full = incident.share_of_capacity(incident.bytes(Field::Allocated)) >= Some(0.75);
+    // Paddle counts other processes among what is allocated.
+    let is_full = incident.framework != Framework::Paddle
+        && incident.share_of_capacity(incident.bytes(Field::Allocated)) >= Some(0.75);
     let weight =
         if in_pass || is_full && incident.is_training() == Some(true) { Usual } else { Fallback };
-    // Paddle counts other processes among what is allocated.
-    let tensors = incident
-        .bytes(Field::Allocated)
-        .zip(incident.capacity())
-        .filter(|_| is_full && incident.framework != Framework::Paddle);
+    let tensors = incident.bytes(Field::Allocated).zip(incident.capacity()).filter(|_| is_full);
     let text = match tensors {
         Some((tensors, capacity)) => {
             let (share, tensors, capacity) =

@@ -19,7 +19,9 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         .filter(|holder| has_neighbour(holder.pid))
         .map(|holder| holder.bytes)
         .collect();
-    let held = siblings.iter().fold(0u64, |sum, &bytes| sum.saturating_add(bytes));
+    let listed = siblings.iter().fold(0u64, |sum, &bytes| sum.saturating_add(bytes));
+    // Some drivers list the processes without their sizes.
+    let held = if listed == 0 { incident.unaccounted().unwrap_or(0) } else { listed };
     if siblings.len() >= 2 && incident.share_of_capacity(Some(held)) >= Some(0.1) {
         let (count, held) = (siblings.len(), Bytes(held));
         let weight = if on_first { Strong } else { Hint };
@@ -46,8 +48,8 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             ),
         );
     }
-    if on_first && incident.device_count() > 1 {
-        let weight = if is_crowded { Strong } else { Faint };
+    if incident.bytes(Field::Index).is_none_or(|index| index == 0) {
+        let weight = if is_crowded && incident.device_count() > 1 { Strong } else { Faint };
         case.support_if(
             Clue::InCheckpointRead,
             weight,

@@ -67,7 +67,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     }
     if incident.is(Kind::BufferLimit) && matches!(incident.framework, Framework::LlamaCpp) {
         case.support(
-            Strong,
+            Hint,
             tr!(
                 "the driver caps the size of one buffer, however much is free",
                 "驱动限制了单个缓冲区的大小，与空闲多少无关"

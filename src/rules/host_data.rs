@@ -6,9 +6,16 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if !incident.on_host() || incident.in_model_memory() {
         return;
     }
+    // When a few bytes are refused, the frames show only who asked last.
+    let is_tiny = incident.requested().is_some_and(|bytes| bytes < MIB);
+    case.support_if(
+        Clue::SaysReadingData,
+        Hint,
+        tr!("the reporter places it in loading the data", "报告者说问题出现在加载数据时"),
+    );
     case.support_if(
         Clue::InDataSet,
-        Sign,
+        if is_tiny { Faint } else { Sign },
         tr!(
             "it failed reading, joining or converting a data set as a whole",
             "失败发生在整体读取、拼接或转换数据集时"

@@ -33,7 +33,9 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             "启动 worker 失败：父进程太大，无法复制"
         ),
     );
-    if incident.is_kill() || incident.is(Kind::CommitLimit) {
+    // A worker that is refused a few bytes was not refused for its own data.
+    let is_tiny = incident.requested().is_some_and(|bytes| bytes < MIB);
+    if incident.is_kill() || incident.is(Kind::CommitLimit) || is_tiny {
         case.support_if(
             Clue::StartingWorkers,
             Sign,

@@ -20,6 +20,16 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             },
         );
     }
+    if incident.is(Kind::MachineKill) || incident.is(Kind::Kill) {
+        case.support_if(
+            Clue::SmallVm,
+            Hint,
+            tr!(
+                "the job runs in a virtual machine, which has only part of the computer's RAM",
+                "任务运行在虚拟机里，它只分到了一部分内存"
+            ),
+        );
+    }
     if incident.is(Kind::CapExceeded) {
         case.support(
             Strong,

@@ -41,8 +41,9 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         );
     }
     if incident.framework == Framework::Paddle && incident.bytes(Field::Allocated).is_some() {
+        let weight = if incident.is_full_at_one_sample() { Hint } else { Faint };
         case.support(
-            Faint,
+            weight,
             tr!(
                 "Paddle's figure for what is allocated includes other processes",
                 "Paddle 报告的已分配显存包含其他进程"
@@ -94,7 +95,9 @@ fn by_the_figures(incident: &Incident, case: &mut Case<'_>) {
 /// The table may be from another moment, so it counts only where the message has no figures.
 fn by_nvidia_smi(incident: &Incident, case: &mut Case<'_>) {
     let index = incident.bytes(Field::Index).unwrap_or(0);
-    let Some(gpu) = incident.machine.gpus.iter().find(|gpu| gpu.index == index) else { return };
+    let gpus = &incident.machine.gpus;
+    // A job numbers the devices that it can see from 0, and a reporter pastes the row that matters.
+    let Some(gpu) = gpus.iter().find(|gpu| gpu.index == index || gpus.len() == 1) else { return };
     if share(gpu.used, gpu.total) >= 0.5 {
         // A live notebook kernel is itself the holder.
         let is_own = incident.has(Clue::Notebook) && gpu.processes.len() <= 1;

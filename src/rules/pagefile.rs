@@ -29,7 +29,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     } else if incident.on_host() && requested < 256 * MIB {
         let request = Bytes(requested);
         case.support(
-            Faint,
+            Hint,
             tr!(
                 "Windows refused a mere {request}, as it does at its commit limit",
                 "Windows 连 {request} 都拒绝了，像是达到了提交上限"

@@ -11,8 +11,8 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         case.support(
             Sign,
             tr!(
-                "the request is the framework's whole pool, not a tensor",
-                "申请的是框架的整个显存池，而不是某个张量"
+                "what failed is the framework's own pool, not a tensor",
+                "分配失败的是框架自己的显存池，而不是某个张量"
             ),
         );
     }

@@ -2,10 +2,6 @@
 
 use super::prelude::*;
 
-/// One short sample of a model of this size or less cannot fill a card of this size or more.
-const SMALL_MODEL: u64 = 1_000_000_000;
-const LARGE_CARD: u64 = 20 * GIB;
-
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if !incident.on_device() && !incident.on_host() {
         return;
@@ -39,8 +35,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         }
     }
     // Loading anything makes memory grow.
-    let weight =
-        if incident.is_loading() || incident.has(Clue::InDataSet) { Faint } else { Strong };
+    let weight = if is_loading(incident) { Faint } else { Strong };
     case.support_if(
         Clue::SaysGrows,
         weight,
@@ -63,12 +58,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         ),
     );
 
-    let is_small = incident.parameters().is_none_or(|count| count <= SMALL_MODEL)
-        && incident.settings.count(Key::SeqLen).is_some_and(|length| length <= 1024);
-    let is_unexplained = incident.batch() == Some(1)
-        && is_small
-        && incident.capacity() >= Some(LARGE_CARD)
-        && !incident.request_is_large();
+    let is_unexplained = incident.is_full_at_one_sample();
     case.support_if(
         Clue::CodeKeepsGraph,
         if is_unexplained { Strong } else { Sign },
@@ -106,14 +96,24 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     }
 }
 
+fn is_loading(incident: &Incident) -> bool {
+    let reads_data = incident.has(Clue::InDataSet)
+        || incident.has(Clue::ReadingData)
+        || incident.has(Clue::SaysReadingData);
+    incident.is_loading()
+        || reads_data
+            && incident.on_host()
+            && incident.steps_done() < 2
+            && !incident.has(Clue::SaysLate)
+}
+
 fn measured(incident: &Incident, case: &mut Case<'_>) {
     let Some(rate) = incident.measured.as_ref().and_then(|measured| measured.growth()) else {
         return;
     };
     // A job that dies in its first pass, or while loading, has also done nothing but grow.
-    let is_starting = incident.is_loading()
-        || incident.has(Clue::InDataSet)
-        || incident.in_model_memory() && incident.steps_done() < 2;
+    let is_starting =
+        is_loading(incident) || incident.in_model_memory() && incident.steps_done() < 2;
     let rate = Bytes(rate as u64);
     case.support_at(
         if is_starting { Faint } else { Strong },

@@ -15,14 +15,28 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
                 "被拒绝的内存是用来放模型权重的"
             ),
         );
-    } else if incident.phase == Some(Phase::Load) {
-        case.support(
+    } else if incident.is_loading() {
+        let sign = incident
+            .clue(Clue::SaysLoading)
+            .or(incident.clue(Clue::LoadingWeights))
+            .filter(|_| incident.frames.is_empty());
+        case.support_at(
             Sign,
+            sign.or(incident.cite.as_ref()),
             tr!("it failed while loading or building the model", "失败发生在加载或构建模型时"),
         );
-    } else if incident.is_loading() {
-        let cite = incident.clue(Clue::SaysLoading).or(incident.clue(Clue::LoadingWeights));
-        case.support_at(Sign, cite, tr!("the model was still loading", "当时模型还在加载"));
+    }
+    let follows_weights = incident.is(Kind::ComputeBuffer) || incident.is(Kind::KvCache);
+    if let Some(request) =
+        incident.requested().filter(|&bytes| follows_weights && bytes < 256 * MIB).map(Bytes)
+    {
+        case.support(
+            Strong,
+            tr!(
+                "the weights left no room even for a buffer of {request}",
+                "权重加载后，连 {request} 的缓冲区都放不下"
+            ),
+        );
     }
     if incident.is(Kind::NoBatchFits) {
         case.support(

@@ -17,5 +17,13 @@ pub(super) const DIALECT: Dialect = Dialect::new(
 );
 
 const fn error(template: &'static str) -> Message {
-    Message::cuda(template).shared()
+    Message::cuda(template).shared().refine(find_tensorflow)
+}
+
+/// TensorFlow passes these names on as they are.
+fn find_tensorflow(doc: &Doc, failure: &mut Failure) -> bool {
+    if failure.rests_on(doc, 20, &["tensorflow"]) {
+        failure.framework = Framework::TensorFlow;
+    }
+    true
 }

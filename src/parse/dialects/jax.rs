@@ -57,7 +57,17 @@ fn complete(doc: &Doc, failure: &mut Failure) -> bool {
 pub(super) fn name_owner(doc: &Doc, failure: &mut Failure) -> bool {
     let owners: [(&[&str], Framework); 3] = [
         (&["torch_xla"], Framework::PyTorch),
-        (&["jaxlib", "/jax/", "jax.errors", "XlaRuntimeError"], Framework::Jax),
+        (
+            &[
+                "jaxlib",
+                "/jax/",
+                "jax.errors",
+                "XlaRuntimeError",
+                "XLA_PYTHON_CLIENT",
+                "import jax",
+            ],
+            Framework::Jax,
+        ),
         (
             &[
                 "tensorflow/python",
@@ -71,8 +81,9 @@ pub(super) fn name_owner(doc: &Doc, failure: &mut Failure) -> bool {
     let owner = owners.iter().find(|(marks, _)| failure.rests_on(doc, 60, marks));
     if let Some(&(_, framework)) = owner {
         failure.framework = framework;
-    } else if failure.near(doc, 0, &["external/xla/"])
-        || doc.line_at(failure.span.start).prefix.contains("external/xla/")
+    } else if ["external/xla/", "external/org_tensorflow/"]
+        .iter()
+        .any(|path| doc.line_at(failure.span.start).prefix.contains(path))
     {
         failure.framework = Framework::Jax;
     }

@@ -25,7 +25,8 @@ pub(super) const DIALECT: Dialect = Dialect::new(
             .wrapper(),
         metal("error: failed to allocate buffer, size = {requested}"),
         metal("is larger than buffer maximum of {limit:B}")
-            .kind(Kind::BufferLimit)
+            .kind(Kind::ModelBuffer)
+            .phase(Phase::Load)
             .refine(buffer_size),
         metal("Insufficient Memory (00000008")
             .beside(&["ggml", "failed with status"])

@@ -9,7 +9,8 @@ pub(super) const DIALECT: Dialect = Dialect::new(Framework::Mlx, &[
     metal("[malloc] Unable to allocate {requested}"),
     metal("[malloc_or_wait] Unable to allocate {requested}"),
     metal("Command buffer execution failed: Insufficient Memory"),
-    metal("[metal::malloc] Resource limit ({fits:B}) exceeded").kind(Kind::BufferCount),
+    metal("kIOGPUCommandBufferCallbackErrorOutOfMemory").shared().refine(|doc, failure| !failure.near(doc, 3, &["ggml"])),
+ metal("[metal::malloc] Resource limit ({fits:B}) exceeded").kind(Kind::BufferCount),
 ]);
 
 const fn metal(template: &'static str) -> Message {

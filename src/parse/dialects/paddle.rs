@@ -14,7 +14,12 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         Message::cuda("enforce allocating < available failed, {requested:B} >= {free:B}")
             .kind(Kind::Pool),
         Message::cuda("Cannot allocate {requested} in GPU {index:B}")
-            .clauses(&["available {free}", "avaliable {free}", "total {total:B}"])
+            .clauses(&[
+                "available {free}",
+                "avaliable {free}",
+                "total {total:B}",
+                "memory used: {allocated}",
+            ])
             .shared()
             .suspected(),
         Message::host("Fail to alloc memory of {requested:B} size").refine(find_operator),
@@ -53,12 +58,15 @@ fn plug_in_device(doc: &Doc, failure: &mut Failure) -> bool {
 }
 
 fn complete(doc: &Doc, failure: &mut Failure) -> bool {
+    find_operator(doc, failure);
+    // The hint is printed for a tensor too, but then an operator is named.
+    let names_the_pool = failure.near(doc, 8, &["FLAGS_fraction_of_gpu_memory_to_use is"]);
     if failure.figures.get(Field::Limit).is_some() {
         failure.kind = Kind::CapExceeded;
-    } else if failure.near(doc, 8, &["FLAGS_fraction_of_gpu_memory_to_use is"]) {
+    } else if names_the_pool && failure.figures.operator.is_none() {
         failure.kind = Kind::Pool;
     }
-    find_operator(doc, failure)
+    true
 }
 
 fn find_operator(doc: &Doc, failure: &mut Failure) -> bool {
@@ -76,7 +84,14 @@ fn find_operator(doc: &Doc, failure: &mut Failure) -> bool {
         "paddle::experimental::{operator}(",
         "paddle::operators::{operator}<",
     ];
-    let name = forms.iter().find_map(named);
+    let raised = || {
+        let end = doc.find_in("raises an exception", region.clone()).next()?.start;
+        doc.slice(doc.line_at(end).span.start..end)
+            .split_whitespace()
+            .next_back()
+            .map(str::to_owned)
+    };
+    let name = forms.iter().find_map(named).or_else(raised);
     failure.figures.operator = name.map(|name| name.trim_end_matches("Kernel").to_owned());
     true
 }

@@ -47,7 +47,7 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         ]),
         Message::on(DeviceKind::Mps, "Invalid buffer size: {requested}").kind(Kind::BufferLimit),
         Message::on(DeviceKind::Xpu, "can NOT allocate memory block with size larger than")
-            .clauses(&["Tried to allocate {requested}", "(GPU {index:B}", "{total} total capacity"])
+            .clauses(CLAUSES)
             .kind(Kind::BufferLimit),
         Message::on(DeviceKind::Xpu, "UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY"),
         Message::on(DeviceKind::DirectMl, "Could not allocate tensor with {requested}"),
@@ -133,6 +133,10 @@ fn complete(doc: &Doc, failure: &mut Failure) -> bool {
     // `cached` and `reserved but unallocated` leave out what is allocated.
     let reserved = failure.figures.sum(Field::Allocated, Field::Idle);
     failure.figures.derive(Field::Reserved, reserved);
+    // Some drivers report 0 for every process.
+    if failure.figures.bytes(Field::Process) == Some(0) {
+        failure.figures.take(Field::Process);
+    }
 
     let sentence = failure.span.start..failure.span.end.max(failure.around(doc, 0, 0).end);
     let processes = template::find(doc, "Process {scratch:B} has {other} memory", sentence);

@@ -24,9 +24,7 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         library("CUDA error: CUSPARSE_STATUS_ALLOC_FAILED"),
         library("CUBLAS_STATUS_NOT_INITIALIZED when calling `cublasCreate").suspected(),
         library("Unable to find a valid cuDNN algorithm to run convolution").suspected(),
-        library("was unable to find an engine to execute this computation")
-            .suspected()
-            .refine(unless_libraries_mismatch),
+        library("was unable to find an engine to execute this computation").suspected(),
         Message::host("CUDNN_STATUS_INTERNAL_ERROR_HOST_ALLOCATION_FAILED"),
         Message::cuda("CUDA out of memory with batch=").recovered(),
         Message::cuda("CUDA out of memory in TaskAlignedAssigner").recovered(),
@@ -54,7 +52,7 @@ const fn driver(device: DeviceKind, template: &'static str) -> Message {
 }
 
 const fn library(template: &'static str) -> Message {
-    Message::cuda(template).kind(Kind::Library)
+    Message::cuda(template).kind(Kind::Library).refine(unless_broken)
 }
 
 /// Pinned RAM has no message of its own: only the call that failed tells it from the device.
@@ -68,6 +66,16 @@ fn find_pinning(doc: &Doc, failure: &mut Failure) -> bool {
     true
 }
 
-fn unless_libraries_mismatch(doc: &Doc, failure: &mut Failure) -> bool {
-    !failure.near(doc, 60, &["Could not load library", "undefined symbol"])
+/// After a device-side assertion, or with mismatched builds, the libraries fail in the same words.
+fn unless_broken(doc: &Doc, failure: &mut Failure) -> bool {
+    let faults = [
+        "] Assertion `",
+        "device-side assert triggered",
+        "Could not load library",
+        "undefined symbol",
+    ];
+    if failure.near(doc, 100, &faults) {
+        failure.dismiss();
+    }
+    true
 }

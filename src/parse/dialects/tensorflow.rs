@@ -15,7 +15,9 @@ pub(super) const DIALECT: Dialect = Dialect::new(
             .beside(&["ResourceExhaustedError", "RESOURCE_EXHAUSTED", "[Op:"])
             .refine(locate)
             .shared(),
-        Message::cuda("Dst tensor is not initialized").kind(Kind::InputCopy).refine(locate_copy),
+        copy("Dst tensor is not initialized"),
+        copy("Failed copying input tensor from…to…device:GPU:{index:B}")
+            .clauses(&["in order to run {operator}"]),
         Message::cuda("ran out of memory trying to allocate {requested}")
             .clauses(&["requested by op {operator}"])
             .refine(pool_gave_up),
@@ -40,6 +42,7 @@ pub(super) const DIALECT: Dialect = Dialect::new(
 )
 .context(&[
     "Limit: {limit:B} InUse: {allocated:B}",
+    "InUse: {allocated:B} MaxInUse",
     "Sum Total of in-use chunks: {allocated}",
     "total_region_allocated_bytes_: {reserved:B} memory_limit_: {limit:B}",
     "total free in pool {idle:B}, largest free chunk…{piece:B}",
@@ -61,6 +64,10 @@ const fn tensor(template: &'static str) -> Message {
         "device:GPU:{index:B} by",
         "by allocator {name}",
     ])
+}
+
+const fn copy(template: &'static str) -> Message {
+    Message::cuda(template).kind(Kind::InputCopy).phase(Phase::Data)
 }
 
 const fn library(template: &'static str) -> Message {
@@ -92,7 +99,11 @@ fn locate(doc: &Doc, failure: &mut Failure) -> bool {
         names.find(|name| !name.starts_with("__inference") && !name.is_empty())
     };
     if let Some(node) = forms.iter().find_map(named) {
-        failure.phase = phase_of(&node);
+        let in_layer = node.contains('/').then_some(Phase::Forward);
+        let by_function = [("test_function", Phase::Eval), ("predict_function", Phase::Eval)]
+            .into_iter()
+            .find(|(name, _)| failure.near(doc, 6, &[name]));
+        failure.phase = by_function.map(|(_, phase)| phase).or(phase_of(&node)).or(in_layer);
         let op = node.rsplit('/').next().unwrap_or(&node);
         failure.figures.operator = Some(op.split("_device_").next().unwrap_or(op).to_owned());
         failure.figures.name = Some(node);
@@ -118,11 +129,6 @@ fn phase_of(node: &str) -> Option<Phase> {
     } else {
         None
     }
-}
-
-fn locate_copy(doc: &Doc, failure: &mut Failure) -> bool {
-    failure.read_before(doc, 2, "device:GPU:{index:B} in order to run {operator}");
-    true
 }
 
 fn pool_gave_up(doc: &Doc, failure: &mut Failure) -> bool {

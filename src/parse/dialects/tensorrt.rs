@@ -33,15 +33,11 @@ fn unless_skipped(doc: &Doc, failure: &mut Failure) -> bool {
     if failure.near(doc, 30, &["tactic", "builder", "building"]) {
         failure.phase = Some(Phase::Compile);
     }
-    let skipped = doc.find_in("Skipping tactic", after).next().is_some();
-    if skipped {
-        // It stays a match, so that no vaguer dialect claims the line.
-        failure.message = &SKIPPED;
+    if doc.find_in("Skipping tactic", after).next().is_some() {
+        failure.dismiss();
     }
     true
 }
-
-const SKIPPED: Message = Message::harmless("Skipping tactic");
 
 /// Alone, the message is as often about an unsupported layer.
 fn after_memory_trouble(doc: &Doc, failure: &mut Failure) -> bool {

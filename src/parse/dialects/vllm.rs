@@ -22,7 +22,7 @@ pub(super) const DIALECT: Dialect = Dialect::new(
             .kind(Kind::WarmUp)
             .wrapper(),
         start("exceeds available Mamba cache blocks ({fits:B})").kind(Kind::KvPoolFull),
-        Message::cuda("CUDA Error: out of memory at…cumem_allocator").kind(Kind::DriverCall),
+        Message::cuda("CUDA Error: out of memory at…cumem_allocator").kind(Kind::Pool),
         Message::host("Too large swap space. {requested} out of the {total}")
             .kind(Kind::OffloadSpace)
             .phase(Phase::Init)
@@ -43,6 +43,7 @@ pub(super) const DIALECT: Dialect = Dialect::new(
     "Model loading took {weights}",
     "model weights take {weights}",
     "total_gpu_memory ({total})",
+    "total_gpu_memory={total}",
 ])
 .boilerplate(&[
     ("Try increasing `gpu_memory_utilization`", "the engine"),

@@ -20,18 +20,18 @@ const GROWS: Words = "grow|grew|keeps increas|keep increas|kept increas|increase
 const STEADY: Words = "stable|constant |flat |steady |stays at|stays the same|稳定|不变";
 const UNIT_OF_WORK: Words = "epoch|step|iter|batches|hour|minutes|requests|轮|步|小时|迭代|分钟";
 const AFTER_MANY: Words = "after #|after several|after a few|after some|after many|after about|after around|after roughly|after thousands|\
-    after hundreds|after a couple|after two|after three|fine for|ran for|runs for|trains for|trained for|partway|halfway|\
+    after hundreds|after a couple|after two|after three|several |fine for|ran for|runs for|trains for|trained for|partway|halfway|\
     几个|几轮|几十|几百|几千|一段时间|若干|多个|跑到|训练到|跑了|训练了";
 const EVALUATION: Words = "valid|eval|test set|testing|test time|test phase|验证|评估|测试集";
-const ONLY_THEN: Words = "only|during|when|as soon as|at |in |starts|but |时|阶段|就|只";
-const FAILS: Words = "fail|crash|die|oom|error|out of memory|happen|occur|break|broke|kill|blow|throw|get |got |报错|出错|爆|溢出|失败|不足|崩";
-const MODEL: Words = "model|weights|checkpoint|shard|pipeline|模型|权重";
+const ONLY_THEN: Words = "only|during|as soon as|时|阶段|只";
+const FAILS: Words = "fail|crash|die|oom|error|out of memory|happen|occur|break|broke|kill|blow|throw|stops |runs out|ran out|报错|出错|爆|溢出|失败|不足|崩";
+const MODEL: Words = "model|weights|checkpoint|shard|pipeline|pretrained|模型|权重";
 const SAMPLE: Words = "sample|example|input|image|file|document|sequence|sentence|utterance|record|video|audio|clip|prompt|text|scene|graph|\
     样本|图片|数据|文件|音频|句子|文本";
 const INPUT: Words = "resolution|image|sequence|input|context|prompt|length|video|frames|audio|document|text|tokens|分辨率|图片|图像|序列|长度|输入|文本|视频";
 const LARGE: Words = "large|long|big|huge|high|increas|rais|#k |#x#|大|长|高";
 const BATCH: Words = "batch|bs |bs#|批";
-const LOWERED: Words = "reduc|lower|decreas|smaller|halv|tried|chang|even |regardless|no matter|whatever|any |调小|减小|降低|改小|调到|调成|改成|无论|不管|即使";
+const LOWERED: Words = "reduc|lower|decreas|smaller|halv|tried|chang|even |regardless|no matter|whatever|any |调小|减小|降低|降到|改小|调到|调成|改成|无论|不管|即使";
 const NO_HELP: Words = "still|no difference|no effect|not help|didnt help|doesnt help|nothing|same error|no luck|no change|regardless|no matter|\
     persist|even |not work|didnt work|doesnt work|还是|仍然|依然|依旧|没用|无效|不行|也会|都会|一样";
 const DEVICE: Words = "gpu|card|device|cuda|卡";
@@ -66,6 +66,10 @@ pub(super) const STATEMENTS: &[Statement] = &[
     says(Clue::SaysSteady, &[MEMORY, STEADY]),
     says(Clue::SaysLate, &[UNIT_OF_WORK, AFTER_MANY]),
     says(
+        Clue::SaysLate,
+        &[FAILS, "eventually|sooner or later|after a while|over time|一段时间|跑着跑着"],
+    ),
+    says(
         Clue::SaysAtOnce,
         &[
             "first step|first iter|first batch|first forward|immediately|right away|straight away|一开始|第一步|刚开始|第一个batch",
@@ -74,17 +78,28 @@ pub(super) const STATEMENTS: &[Statement] = &[
     says(
         Clue::SaysOnRepeat,
         &[
-            "run|time|model|call|fold|trial|cell|load|generation|运行|次|模型",
-            "second |third |rerun|re run|again in the same|repeatedly|several models|multiple models|in a loop|第二次|再次|重复|多次|循环",
+            "second run|second time|second model|second call|second fold|third run|third time|next fold|next model|next trial|rerun|re run|again in the same|repeatedly|several models|multiple models|in a loop|第二次|再次|重复|多次|循环",
         ],
     ),
+    says(Clue::SaysInEval, &[FAILS, EVALUATION]),
     says(Clue::SaysInEval, &[ONLY_THEN, EVALUATION]),
     says(
         Clue::SaysInference,
         &["inference|infer |predict|generat|demo|upscal|transcrib|推理|预测|生成"],
     ),
     says(Clue::SaysTraining, &["train|fine tun|finetun|训练|微调"]),
-    says(Clue::SaysLoading, &[MODEL, "loading|load the|load a|to load|i load|加载|载入"]),
+    complains(
+        Clue::SaysLoading,
+        &[MODEL, "loading|load the|load a|load model|to load|i load|加载|载入"],
+    ),
+    says(Clue::SaysLoading, &["加载时|载入时"]),
+    says(
+        Clue::SaysReadingData,
+        &[
+            "data|images|files|csv|corpus|数据|图片|文件",
+            "load|reading|preprocess|加载|读取|预处理",
+        ],
+    ),
     says(
         Clue::SaysSomeSamples,
         &[SAMPLE, "the same|particular|specific|certain |同一|特定|某个|某些|个别"],
@@ -131,6 +146,10 @@ pub(super) const STATEMENTS: &[Statement] = &[
             DEVICE,
             "others are idle|others are empty|other gpus are|other cards are|only one |only the first|only gpu|only uses|only using|default gpu|default card|unbalanc|imbalanc|uneven|只用|只有一|默认|不均|其他卡|其余",
         ],
+    ),
+    says(
+        Clue::SaysModelIsNoHelp,
+        &[MODEL, "however small|how small|even a tiny|even the smallest|再小|多小"],
     ),
     says(
         Clue::SaysPlentyFree,

@@ -85,6 +85,7 @@ pub(super) const NAMES: &[Name] = &[
     whole("quantization_bit", Quantized, Switch),
     whole("gradient_checkpointing", Checkpointing, Switch),
     whole("enable_gradient_checkpointing", Checkpointing, Switch),
+    whole("grad_checkpoint", Checkpointing, Switch),
     whole("activation_checkpointing", Checkpointing, Switch),
     whole("recompute_activations", Checkpointing, Switch),
     part("attn_impl", Attention, Word),

@@ -69,9 +69,10 @@ pub(crate) fn run(command: &[OsString], args: &ReportArgs) -> io::Result<u8> {
     let log = relay.finish();
 
     // Whatever goes wrong from here on, the status is the job's.
-    match panic::catch_unwind(AssertUnwindSafe(|| report(command, log, measurements, args))) {
-        Ok(Err(error)) => complain(error),
-        Ok(Ok(())) | Err(_) => {}
+    let reported =
+        panic::catch_unwind(AssertUnwindSafe(|| report(command, log, measurements, args)));
+    if let Ok(Err(error)) = reported {
+        complain(error);
     }
     Ok(status)
 }
