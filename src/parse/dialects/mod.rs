@@ -92,3 +92,82 @@ pub(crate) const DIALECTS: &[Dialect] = &[
     kill::DIALECT,
     unknown::DIALECT,
 ];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ids::Framework;
+    use crate::parse::{Field, template};
+
+    fn templates(dialect: &Dialect) -> impl Iterator<Item = &'static str> {
+        let of_messages = dialect
+            .messages
+            .iter()
+            .flat_map(|message| [&message.template].into_iter().chain(message.clauses));
+        of_messages.chain(dialect.context).copied()
+    }
+
+    #[test]
+    fn every_placeholder_names_a_field() {
+        for template in DIALECTS.iter().flat_map(templates) {
+            for name in template::placeholders(template) {
+                let is_text = ["operator", "dtype", "name", "shape"].contains(&name);
+                assert!(is_text || Field::from_name(name).is_some(), "{template}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_table_of_messages_is_current() {
+        const FIGURES: [&str; 9] = [
+            "requested",
+            "allocated",
+            "reserved",
+            "idle",
+            "free",
+            "total",
+            "limit",
+            "shape",
+            "index",
+        ];
+        let mut page = String::from(
+            "# What is recognised\n\n\
+             This page is generated from the dialects. `{…}` stands for a figure or a name, and `…` for\n\
+             any short stretch. The operator, phase and location come from the traceback, for every\n\
+             framework. A message marked ? is reported as `suspected`, since it has other causes too.\n\n\
+             | framework | memory | figures read | messages |\n| --- | --- | --- | --- |\n",
+        );
+        for &framework in Framework::ALL {
+            let dialects = || DIALECTS.iter().filter(|dialect| dialect.framework == framework);
+            let failures = || {
+                dialects()
+                    .flat_map(|dialect| dialect.messages)
+                    .filter(|message| message.status.is_some())
+            };
+            let mut resources: Vec<&str> =
+                failures().map(|message| message.resource.id()).collect();
+            resources.sort_unstable();
+            resources.dedup();
+            let is_read = |name: &&str| {
+                dialects()
+                    .flat_map(templates)
+                    .flat_map(template::placeholders)
+                    .any(|read| read == *name)
+            };
+            let figures: Vec<&str> = FIGURES.into_iter().filter(is_read).collect();
+            let spell = |message: &crate::parse::dialect::Message| {
+                let doubt =
+                    if message.status == Some(crate::ids::Status::Suspected) { " ?" } else { "" };
+                format!("`{}`{doubt}", message.template.replace('`', "").replace(":B}", "}"))
+            };
+            let messages: Vec<String> = failures().map(spell).collect();
+            page += &format!(
+                "| {framework} | {} | {} | {} |\n",
+                resources.join(", "),
+                figures.join(", "),
+                messages.join("<br>")
+            );
+        }
+        crate::assert_doc_is_current("docs/recognised.md", &page);
+    }
+}

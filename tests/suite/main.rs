@@ -1,0 +1,20 @@
+//! Tests of the whole product, most of them through the real binary.
+
+mod chunks;
+mod cli;
+mod common;
+mod damage;
+mod files;
+mod labels;
+mod limits;
+mod markdown;
+mod output;
+#[cfg(unix)]
+mod paste;
+#[cfg(unix)]
+mod pipe;
+#[cfg(target_os = "linux")]
+mod run;
+mod story;
+#[cfg(unix)]
+mod terminal;

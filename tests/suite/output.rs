@@ -1,0 +1,71 @@
+//! Reviewed snapshots of what the user reads.
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::common::{assert_none, fixtures, root, stdout};
+
+#[test]
+fn text() {
+    for name in [
+        "quickstart",
+        "causes/host-offload",
+        "causes/kv-cache",
+        "causes/other-process",
+        "causes/retention",
+        "dialects/unknown/near-miss",
+    ] {
+        insta::assert_snapshot!(
+            name.replace('/', "-"),
+            stdout(&[&format!("fixtures/{name}.log")], "")
+        );
+    }
+}
+
+#[test]
+fn chinese() {
+    insta::assert_snapshot!(stdout(&["--lang=zh", "fixtures/quickstart.log"], ""));
+}
+
+#[test]
+fn markdown() {
+    let report = stdout(&["--format=markdown", "fixtures/quickstart.log"], "");
+    insta::assert_snapshot!(
+        report.replace(concat!("whyoom ", env!("CARGO_PKG_VERSION")), "whyoom VERSION")
+    );
+}
+
+#[test]
+fn json() {
+    let report = stdout(&["--format=json", "fixtures/quickstart.log"], "");
+    insta::assert_snapshot!(
+        report.replace(concat!('"', env!("CARGO_PKG_VERSION"), '"'), "\"VERSION\"")
+    );
+}
+
+#[test]
+fn the_readmes_sample_is_current() {
+    let readme = std::fs::read_to_string(root().join("README.md")).unwrap();
+    assert!(readme.contains(&stdout(&["fixtures/quickstart.log"], "")));
+}
+
+/// Only code is left unwrapped, so that it can be pasted.
+#[test]
+fn text_fits_eighty_columns_in_both_languages() {
+    let mut too_long = Vec::new();
+    for fixture in fixtures() {
+        let report = whyoom::analyze(fixture.text.as_bytes());
+        let json = crate::common::to_json(&report).to_string();
+        for lang in [whyoom::Lang::En, whyoom::Lang::Zh] {
+            let mut style = whyoom::Style::default();
+            style.lang = lang;
+            let is_code =
+                |line: &str| json.contains(&format!("\"code\":{}", serde_json::json!(line.trim())));
+            let text = report.render(&style);
+            let wide = text.lines().filter(|line| {
+                line.width() > 80 && line.split_whitespace().count() > 2 && !is_code(line)
+            });
+            too_long.extend(wide.map(|line| format!("{}: {line}", fixture.name)));
+        }
+    }
+    assert_none(too_long);
+}

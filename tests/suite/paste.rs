@@ -1,0 +1,62 @@
+//! Pasting into a real pseudo-terminal.
+
+use std::fs::File;
+use std::io::Write;
+use std::process::{Child, Stdio};
+
+use rustix::process::Signal;
+use rustix::termios::tcgetattr;
+
+use crate::common::{FAILURE, process};
+use crate::terminal::{self, read_until};
+
+/// Lets `user` act on a waiting whyoom, checks that the terminal is restored, and returns the result.
+fn session(user: impl FnOnce(&mut File, &Child)) -> (Option<i32>, String) {
+    let (mut master, terminal) = terminal::open();
+    let modes = tcgetattr(&terminal).unwrap().local_modes;
+    let end = || terminal.try_clone().unwrap();
+    let child = process().stdin(end()).stderr(end()).stdout(Stdio::piped()).spawn().unwrap();
+    assert!(read_until(&mut master, "Ctrl-D").contains("\x1b[?2004h"));
+    user(&mut master, &child);
+    read_until(&mut master, "\x1b[?2004l");
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(tcgetattr(&terminal).unwrap().local_modes, modes);
+    (output.status.code(), String::from_utf8(output.stdout).unwrap())
+}
+
+#[test]
+fn a_bracketed_paste_ends_itself_and_a_long_line_arrives_whole() {
+    let line = format!("{} {}", "word ".repeat(4000), FAILURE.replace('\n', " "));
+    let (status, report) = session(|master, _| write!(master, "\x1b[200~{line}\x1b[201~").unwrap());
+    assert_eq!(status, Some(1));
+    assert!(report.contains("idle cache 60.50 MiB"), "{report}");
+}
+
+#[test]
+fn without_brackets_ctrl_d_ends_it() {
+    let (status, report) =
+        session(|master, _| write!(master, "{}\x04", FAILURE.replace('\n', "\r")).unwrap());
+    assert_eq!(status, Some(1));
+    assert!(report.contains("line 4"), "{report}");
+}
+
+#[test]
+fn ctrl_c_and_signals_restore_the_terminal() {
+    assert_eq!(session(|master, _| master.write_all(b"\x03").unwrap()), (Some(130), String::new()));
+    assert_eq!(session(|_, child| terminal::send(child, Signal::TERM)).0, Some(143));
+}
+
+#[test]
+fn a_terminal_gets_colour_unless_it_is_declined() {
+    for (no_color, is_coloured) in [("", true), ("1", false)] {
+        let (mut master, terminal) = terminal::open();
+        let mut child = process()
+            .arg("fixtures/quickstart.log")
+            .env("NO_COLOR", no_color)
+            .stdout(terminal.try_clone().unwrap())
+            .spawn()
+            .unwrap();
+        assert_eq!(read_until(&mut master, "out of memory").contains('\x1b'), is_coloured);
+        assert_eq!(child.wait().unwrap().code(), Some(1));
+    }
+}
