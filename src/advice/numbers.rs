@@ -32,6 +32,16 @@ pub(super) fn fill_in(step: &mut Step, cause: Cause, incident: &Incident) {
         Fix::DisableOffload if incident.is(Kind::Pinned) => {
             step.code = Some("DataLoader(..., pin_memory=False)".to_owned())
         }
+        Fix::Chunk if cause == Cause::Logits => {
+            step.action = tr!(
+                "compute the loss in chunks, without the whole logits",
+                "分块计算 loss，不生成完整的 logits"
+            )
+        }
+        // The libraries' switches are for the loss and for images, not for any other large tensor.
+        Fix::Chunk if !incident.has(Clue::InTileable) && incident.framework != Framework::Jax => {
+            step.code = None
+        }
         Fix::Quantize if cause == Cause::KvCache => {
             step.action =
                 tr!("keep the KV cache in 8 bits, which halves it", "KV 缓存改用 8 位，占用减半");

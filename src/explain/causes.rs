@@ -49,8 +49,8 @@ pub(crate) fn cause_page(cause: Cause) -> CausePage {
                 "语言模型最后会产生 batch × 长度 × 词表大小的张量，计算 loss 时还会以 fp32 复制一份。词表达到 15 万时，它常常是整步中最大的张量。",
             ),
             check: Phrase::new(
-                "compare the request with batch × length × vocabulary × 4 bytes",
-                "把申请量与 batch × 长度 × 词表大小 × 4 字节对比",
+                "halve the batch or the length: the request should halve too",
+                "把 batch 或长度减半：申请量也应随之减半",
             ),
             fixes: &[ReduceBatch, Chunk, ReduceInput],
         },

@@ -2,7 +2,7 @@
 
 use super::Incident;
 use crate::ids::Framework;
-use crate::parse::{Field, Holder};
+use crate::parse::{Clue, Field, Holder};
 use crate::size::{GIB, share};
 
 /// What a process holds beyond its allocator's reserve, at most: its context and libraries.
@@ -24,16 +24,11 @@ pub(crate) enum Part {
 impl Incident {
     /// The size of the memory that ran out, as far as anything shows.
     pub(crate) fn capacity(&self) -> Option<u64> {
-        let by_paddle = self
-            .figures
-            .sum(Field::Allocated, Field::Free)
-            .filter(|_| self.framework == Framework::Paddle);
         let by_tool = || match self.on_device() {
             true => self.machine.gpus.iter().map(|gpu| gpu.total).max(),
             false => self.machine.ram.as_ref().map(|ram| ram.total).filter(|_| self.on_host()),
         };
         self.bytes(Field::Total)
-            .or(by_paddle)
             .or(self.bytes(Field::Limit))
             .or_else(by_tool)
             .filter(|&bytes| bytes > 0)
@@ -76,6 +71,15 @@ impl Incident {
     pub(crate) fn unaccounted(&self) -> Option<u64> {
         let known = self.figures.sum(Field::Reserved, Field::Free)?;
         Some(self.bytes(Field::Total)?.saturating_sub(known))
+    }
+
+    /// Whether a second framework in the failing process accounts for what is missing.
+    pub(crate) fn has_foreign_pool(&self) -> bool {
+        let is_missing =
+            self.share_of_capacity(self.unaccounted()).is_none_or(|share| share >= 0.3);
+        self.has(Clue::PoolTaken)
+            && !matches!(self.framework, Framework::TensorFlow | Framework::Jax)
+            && is_missing
     }
 
     /// What other processes hold for certain.

@@ -332,6 +332,17 @@ impl Incident {
             .unwrap_or_else(|| counts.max().unwrap_or(1).max(1))
     }
 
+    /// The last step before the failure, if the job had run `steps` of the very work that failed.
+    pub(crate) fn ran_for(&self, steps: u64) -> Option<&(Step, Cite)> {
+        let left_training = self.in_phase(&[Phase::Eval, Phase::Generate, Phase::Save])
+            && self.progress.as_ref().is_some_and(|(_, cite)| cite.quote.contains("loss"));
+        let changed_work = left_training
+            || self.in_phase(&[Phase::Eval, Phase::Save]) && self.has(Clue::UnderTraining);
+        self.progress
+            .as_ref()
+            .filter(|(step, _)| self.steps_done() >= steps && !step.is_last && !changed_work)
+    }
+
     /// Steps that the job is known to have finished. An epoch counts as many.
     pub(crate) fn steps_done(&self) -> u64 {
         self.progress.as_ref().map_or(0, |(step, _)| {

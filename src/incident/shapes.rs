@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::Incident;
 use crate::clean::Cite;
-use crate::ids::{DeviceKind, Framework};
+use crate::ids::{DeviceKind, Framework, Phase};
 use crate::model::Model;
 use crate::parse::{Clue, Field, Key};
 use crate::size::{Bytes, MIB, product};
@@ -135,6 +135,12 @@ impl Incident {
             })
         };
         let mut shapes: Vec<Shape> = candidates.iter().filter_map(fit).collect();
+        // A traceback that ends outside attention rules its scores out.
+        let may_be_scores = self.frames.len() < 2
+            || self.phase == Some(Phase::Backward)
+            || self.has(Clue::InAttentionLayer)
+            || self.has(Clue::InScores);
+        shapes.retain(|shape| shape.tensor != Tensor::Scores || may_be_scores);
         shapes.dedup_by_key(|shape| shape.tensor);
         shapes
     }

@@ -47,6 +47,8 @@ pub(crate) enum Clue {
     /// A virtual machine that has only part of the computer's RAM.
     SmallVm,
     Python32,
+    /// TensorFlow or JAX has taken its pool.
+    PoolTaken,
     Notebook,
     Container,
     Slurm,
@@ -68,6 +70,7 @@ pub(crate) enum Clue {
 
     // What the reporter says.
     SaysGrows,
+    SaysLeak,
     SaysSteady,
     SaysLate,
     SaysAtOnce,

@@ -6,6 +6,9 @@ use crate::clean::Doc;
 /// Bars that count something other than the job's own steps.
 const OTHER_BARS: &[&str] = &[
     "load",
+    "read",
+    "nvcc",
+    "c++",
     "fetch",
     "map",
     "token",
@@ -25,6 +28,8 @@ pub(crate) struct Step {
     /// The count of steps, or of epochs where the line has no other.
     pub(crate) count: u64,
     pub(crate) is_epoch: bool,
+    /// It is the last of its bar, so what follows is other work.
+    pub(crate) is_last: bool,
 }
 
 /// At most one for each line, in the order of the log.
@@ -44,7 +49,12 @@ pub(super) fn steps(doc: &Doc, printed: &Spans, prose: &Spans) -> Vec<Step> {
             let is_setting =
                 doc.slice(span.start.saturating_sub(1)..span.start).ends_with(['_', '-'])
                     && !doc.slice(span.start.saturating_sub(7)..span.start).ends_with("global_");
-            (!is_setting).then_some(Step { at: span.start, count, is_epoch: word == "epoch" })
+            (!is_setting).then_some(Step {
+                at: span.start,
+                count,
+                is_epoch: word == "epoch",
+                is_last: false,
+            })
         })
     };
     let all = bars(doc).chain(counted("step")).chain(counted("iter")).chain(counted("epoch"));
@@ -55,21 +65,22 @@ pub(super) fn steps(doc: &Doc, printed: &Spans, prose: &Spans) -> Vec<Step> {
     steps
 }
 
-/// tqdm's and Keras's `411/1000 [`.
+/// tqdm's and Keras's `411/1000 [`, and a line that opens with `[411/1000]`.
 fn bars(doc: &Doc) -> impl Iterator<Item = Step> {
-    doc.text().match_indices(" [").filter_map(|(at, _)| {
+    doc.text().match_indices('/').filter_map(|(at, _)| {
+        let digits = |c: char| c.is_ascii_digit();
+        let (before, after) = (doc.slice(at.saturating_sub(24)..at), doc.slice(at + 1..at + 24));
+        let (lead, rest) = (before.trim_end_matches(digits), after.trim_start_matches(digits));
+        let count: u64 = before[lead.len()..].parse().ok()?;
+        let total: u64 = after[..after.len() - rest.len()].parse().ok()?;
         let line = doc.line_at(at).span.clone();
-        let before = doc.slice(line.start.max(at.saturating_sub(24))..at);
-        let (done, total) = before.rsplit([' ', '|']).next()?.split_once('/')?;
-        let count = total.parse::<u64>().and(done.parse()).ok()?;
+        let is_counter = rest.starts_with(']') && line.start + 1 + before.len() - lead.len() == at;
         let label = doc
             .slice(line.start.max(at.saturating_sub(200))..line.end.min(at + 40))
             .to_ascii_lowercase()
             .replace("dataloader", "");
-        (!OTHER_BARS.iter().any(|word| label.contains(word))).then_some(Step {
-            at,
-            count,
-            is_epoch: false,
-        })
+        let is_work = (rest.starts_with(" [") || is_counter)
+            && !OTHER_BARS.iter().any(|word| label.contains(word));
+        is_work.then_some(Step { at, count, is_epoch: false, is_last: count == total })
     })
 }

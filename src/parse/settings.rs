@@ -1,5 +1,6 @@
 //! Settings, wherever they stand: command lines, argument dumps, JSON, YAML, logger lines, code.
 
+mod implied;
 mod key;
 mod names;
 mod spoken;
@@ -78,6 +79,7 @@ pub(super) fn find(doc: &Doc, advice: &Spans, sentences: &[Span]) -> Vec<Stated>
         let places = doc.find(words).take(MAX_PLACES).filter(|span| !advice.contains(span.start));
         settings.extend(places.map(|span| Stated::in_words(*key, value.to_value(), span.start)));
     }
+    settings.extend(implied::find(doc));
     settings.extend(spoken::find(doc, sentences));
     settings.sort_by_key(|stated| stated.at);
     settings

@@ -29,6 +29,10 @@ const SIGNS: &[(Clue, &[&str])] = &[
         ],
     ),
     (Clue::InTileable, &["ESRGAN", "upscal", "VAEDecode", "VAEEncode"]),
+    (
+        Clue::PoolTaken,
+        &["Created device /job:", "Created TensorFlow device", "XLA backend allocating"],
+    ),
     (Clue::Python32, &["32 bit (Intel)", "32-bit Python", "-32/lib", "Program Files (x86)Python"]),
     (Clue::Notebook, &["ipython-input", "Cell In[", "ipykernel", "Jupyter", "Colab", "Kaggle"]),
     (Clue::Container, &["docker", "container"]),

@@ -52,6 +52,8 @@ const PHASES: &[(Phase, &[&str])] = &[
             "_dynamo/convert_frame.py",
             "compile_fx",
             "autotuner.py",
+            "triton_heuristics.py|_make_launchers",
+            "|precompile|",
             "onnx.export(",
             "jit.trace(",
             "cpp_extension.py",
@@ -122,6 +124,8 @@ const PHASES: &[(Phase, &[&str])] = &[
             "utils/data/",
             "|__getitem__|",
             "collate",
+            "|load_data",
+            "|read_data",
             "|_prepare_input|",
             "datasets/arrow_dataset.py",
             "pandas/io/",
@@ -477,7 +481,7 @@ impl<'a> Stack<'a> {
 
     fn innermost(&self) -> Option<usize> {
         let is_native = |frame: &Frame| {
-            [".cpp", ".cc", ".h", "error.pxi"].iter().any(|end| frame.path.ends_with(end))
+            [".cpp", ".cc", ".h", ".pyx", ".pxi"].iter().any(|end| frame.path.ends_with(end))
         };
         self.frames
             .iter()
@@ -575,7 +579,7 @@ fn operator_in(source: &str) -> Option<String> {
     let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '.';
     let mut calls = statement.match_indices('(').map(|(at, _)| {
         let name = &statement[statement[..at].trim_end_matches(is_name).len()..at];
-        name.trim_start_matches("self.").trim_start_matches('.')
+        name.trim_start_matches("torch._C._nn.").trim_start_matches("self.").trim_start_matches('.')
     });
     let allocates = |name: &&str| {
         name.rsplit('.').next().is_some_and(|last| !last.is_empty() && !VIEWS.contains(&last))

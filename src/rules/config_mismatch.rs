@@ -7,10 +7,11 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     let (Some(named), Some(name)) = (incident.model(), incident.settings.word(Key::Model)) else {
         return;
     };
+    // A clear margin, since a release of a family can differ a little from the row for it.
     if let Some(hidden) = incident
         .settings
         .count(Key::Hidden)
-        .filter(|&hidden| named.larger_siblings().any(|larger| larger.hidden == hidden))
+        .filter(|&hidden| hidden > named.hidden + named.hidden / 4)
     {
         let own = named.hidden;
         let cites = [Key::Hidden, Key::Model].map(|key| incident.settings.cite(key));

@@ -30,6 +30,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     let (idle_share, percent) = (share(idle, capacity), percent(idle, capacity));
     let weight = match idle_share {
         0.3.. if idle >= requested => Sign,
+        0.2.. if idle / 5 >= requested => Sign,
         0.15.. if idle / 2 >= requested => Hint,
         0.1.. if idle / 5 >= requested => Hint,
         0.05.. => Faint,

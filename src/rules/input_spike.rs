@@ -26,9 +26,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         ),
     );
     // A job of fixed shapes that has run for a while can only fail on something new.
-    let changed_phase = incident.in_phase(&[Phase::Eval, Phase::Generate, Phase::Save])
-        && incident.has(Clue::UnderTraining);
-    if let Some((step, cite)) = incident.progress.as_ref().filter(|_| ran && !changed_phase) {
+    if let Some((step, cite)) = incident.ran_for(SETTLED) {
         let (count, is_steady) =
             (step.count, incident.trend.as_ref().is_some_and(|trend| !trend.is_rising));
         let unit = if step.is_epoch { tr!("epoch", "epoch") } else { tr!("step", "step") };

@@ -58,7 +58,10 @@ fn by_the_figures(incident: &Incident, case: &mut Case<'_>) {
         total.checked_sub(incident.bytes(Field::Free)?).filter(|_| incident.is(Kind::StartupShare))
     };
     let known = incident.other_processes().or_else(at_start);
-    let Some(foreign) = known.or(incident.unaccounted()) else { return };
+    let Some(foreign) = known.or(incident.unaccounted().filter(|_| !incident.has_foreign_pool()))
+    else {
+        return;
+    };
     let (size, percent) = (Bytes(foreign), percent(foreign, total));
     let weight = match share(foreign, total) {
         _ if foreign <= OVERHEAD

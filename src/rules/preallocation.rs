@@ -16,6 +16,16 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             ),
         );
     }
+    if incident.has_foreign_pool() {
+        case.support_if(
+            Clue::PoolTaken,
+            Strong,
+            tr!(
+                "another framework in this process took nearly the whole device when it started",
+                "同一进程中的另一个框架启动时占用了几乎全部显存"
+            ),
+        );
+    }
     if incident.is(Kind::StartupShare) {
         case.support(
             Sign,

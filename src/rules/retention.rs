@@ -18,7 +18,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     measured(incident, case);
     if let Some(trend) = &incident.trend {
         let ([(first, from), (last, to)], count) = (&trend.ends, trend.readings);
-        if !trend.is_rising && !incident.has(Clue::SaysGrows) && incident.on_device() {
+        if !trend.is_rising && incident.on_device() {
             return case.refute(tr!(
                 "the logged memory held steady at {last}",
                 "日志中的内存读数稳定在 {last}"
@@ -50,8 +50,13 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         ),
     );
     case.support_if(
-        Clue::SaysOnRepeat,
+        Clue::SaysLeak,
         Hint,
+        tr!("the reporter suspects a leak", "报告者怀疑有内存泄漏"),
+    );
+    case.support_if(
+        Clue::SaysOnRepeat,
+        if incident.has(Clue::Notebook) { Strong } else { Sign },
         tr!(
             "the reporter says that it fails on a later run in the same process",
             "报告者说在同一进程中再次运行时才失败"
@@ -83,10 +88,10 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             Hint,
             tr!("the reporter says that many steps ran first", "报告者说之前已正常运行了很多步"),
         );
-        let changed_phase = incident.in_phase(&[Phase::Eval, Phase::Generate, Phase::Save]);
-        if let Some((_, cite)) =
-            incident.progress.as_ref().filter(|_| incident.steps_done() >= 100 && !changed_phase)
-        {
+        let is_full = incident
+            .share_of_capacity(incident.bytes(Field::Allocated))
+            .is_none_or(|share| share >= 0.8);
+        if let Some((_, cite)) = incident.ran_for(100).filter(|_| is_full) {
             case.support_at(
                 if incident.on_device() { Hint } else { Faint },
                 [cite],

@@ -56,7 +56,7 @@ proptest! {
 
     #[test]
     fn chunks_of_any_size_give_the_same_log(text: Index, lead in prop_oneof![Just(0), 0..900_000usize], chunk in prop_oneof![1..64usize, 1..100_000usize], wide: bool) {
-        let text = ordinary_lines(lead) + text.get(texts());
+        let text = ordinary_lines(lead) + text.get(texts()).as_str();
         let input: Vec<u8> = if wide { text.encode_utf16().flat_map(u16::to_le_bytes).collect() } else { text.into() };
         prop_assert!(scan(&input, chunk) == scan(&input, input.len()));
     }

@@ -28,7 +28,8 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         Message::harmless("page allocation failure"),
         Message::harmless("__vm_enough_memory"),
     ],
-);
+)
+.context(&["mem avail: {free:MiB} of {total}"]);
 
 /// A report with a long task table runs to this many lines.
 const REPORT_LINES: usize = 600;

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::parse::template;
+use crate::size::GIB;
 
 pub(super) const DIALECT: Dialect = Dialect::new(
     Framework::Paddle,
@@ -61,9 +62,15 @@ fn complete(doc: &Doc, failure: &mut Failure) -> bool {
     find_operator(doc, failure);
     // The hint is printed for a tensor too, but then an operator is named.
     let names_the_pool = failure.near(doc, 8, &["FLAGS_fraction_of_gpu_memory_to_use is"]);
+    // What is allocated is the capacity less what is free, or nonsense if the driver's query failed.
+    let capacity =
+        failure.figures.sum(Field::Allocated, Field::Free).filter(|&bytes| bytes < 1024 * GIB);
     if failure.figures.get(Field::Limit).is_some() {
         failure.kind = Kind::CapExceeded;
-    } else if names_the_pool && failure.figures.operator.is_none() {
+        return true;
+    }
+    failure.figures.derive(Field::Total, failure.figures.bytes(Field::Total).or(capacity));
+    if names_the_pool && failure.figures.operator.is_none() {
         failure.kind = Kind::Pool;
     }
     true
@@ -92,6 +99,9 @@ fn find_operator(doc: &Doc, failure: &mut Failure) -> bool {
             .map(str::to_owned)
     };
     let name = forms.iter().find_map(named).or_else(raised);
+    if name.as_ref().is_some_and(|name| name.ends_with("_grad")) {
+        failure.phase = Some(Phase::Backward);
+    }
     failure.figures.operator = name.map(|name| name.trim_end_matches("Kernel").to_owned());
     true
 }

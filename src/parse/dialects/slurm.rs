@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::ids::Status;
+use crate::parse::token;
 use crate::size::{KIB, MIB};
 
 pub(super) const DIALECT: Dialect = Dialect::new(
@@ -14,10 +15,11 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         job("Exceeded job memory limit").refine(unless_touched),
         job("Exceeded step memory limit").refine(unless_touched),
         job(": Out Of Memory").beside(&["srun: error"]),
-        job("OUT_OF_ME+"),
+        job("OUT_OF_ME+").refine(read_sacct),
         job("OUT_OF_MEMORY")
             .beside(&["0:125", "State: OUT_OF", "JobState=", "MaxRSS", "exit code 0"])
-            .shared(),
+            .shared()
+            .refine(read_sacct),
         job("Reason=OutOfMemory"),
     ],
 )
@@ -41,6 +43,23 @@ fn find_unit(doc: &Doc, failure: &mut Failure) -> bool {
     for field in [Field::Allocated, Field::Limit] {
         let bytes = failure.figures.take(field).and_then(|count| count.checked_mul(unit));
         failure.figures.derive(field, bytes);
+    }
+    true
+}
+
+/// `sacct` right-aligns each figure under its heading. A job's row has the limit, a step's the use.
+fn read_sacct(doc: &Doc, failure: &mut Failure) -> bool {
+    for (heading, field) in [("ReqMem", Field::Limit), ("MaxRSS", Field::Allocated)] {
+        let Some(span) = doc.find_in(heading, failure.around(doc, 8, 0)).last() else { continue };
+        let column = span.end - doc.line_at(span.start).span.start;
+        let rows = doc.slice(failure.around(doc, 0, 4)).lines();
+        let cell = |row: &str| {
+            token::size(row.get(..column)?.rsplit(' ').next()?.trim_end_matches('n')).ok()?.1
+        };
+        if let Some(size) = rows.filter_map(cell).max_by_key(|size| size.bytes) {
+            failure.figures.set(field, size);
+            failure.context.push(span.start..failure.around(doc, 0, 4).end);
+        }
     }
     true
 }

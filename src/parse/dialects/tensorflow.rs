@@ -152,6 +152,7 @@ fn on_one_line(doc: &Doc, failure: &mut Failure) -> bool {
 
 fn unless_versions_mismatch(doc: &Doc, failure: &mut Failure) -> bool {
     !failure.near(doc, 200, &["Loaded runtime CuDNN library", "Could not load dynamic library"])
+        && locate(doc, failure)
 }
 
 /// The status is also gRPC's, for quotas and message sizes.

@@ -9,7 +9,7 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         build("Error Code 2: OutOfMemory"),
         build("Error Code 1: Cuda Runtime (out of memory)"),
         build("Cuda Error in {name}: 2 (out of memory)"),
-        build("OutOfMemory Error in"),
+        build("OutOfMemory Error in…computeCosts"),
         Message::cuda("could not find any implementation for node")
             .clauses(&["for node {operator}"])
             .kind(Kind::EngineBuild)

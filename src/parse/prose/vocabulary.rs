@@ -55,7 +55,7 @@ const fn complains(clue: Clue, parts: &'static [Words]) -> Statement {
 
 pub(super) const STATEMENTS: &[Statement] = &[
     Statement { negated: Some(Clue::SaysSteady), ..says(Clue::SaysGrows, &[MEMORY, GROWS]) },
-    says(Clue::SaysGrows, &["leak|泄漏|泄露"]),
+    says(Clue::SaysLeak, &["leak|泄漏|泄露"]),
     complains(
         Clue::SaysGrows,
         &[
@@ -78,7 +78,7 @@ pub(super) const STATEMENTS: &[Statement] = &[
     says(
         Clue::SaysOnRepeat,
         &[
-            "second run|second time|second model|second call|second fold|third run|third time|next fold|next model|next trial|rerun|re run|again in the same|repeatedly|several models|multiple models|in a loop|第二次|再次|重复|多次|循环",
+            "second run|second time|second model|second call|second fold|third run|third time|next fold|next model|next trial|rerun|re run|it again|cell again|without restarting|the first time|again in the same|several models|multiple models|in a loop|第二次|再次运行|再运行|重复运行|多次调用|循环",
         ],
     ),
     says(Clue::SaysInEval, &[FAILS, EVALUATION]),
@@ -102,7 +102,17 @@ pub(super) const STATEMENTS: &[Statement] = &[
     ),
     says(
         Clue::SaysSomeSamples,
-        &[SAMPLE, "the same|particular|specific|certain |同一|特定|某个|某些|个别"],
+        &[
+            "same step|same iter|same batch every|same point|same place every|同一个step|同一步|固定的step",
+        ],
+    ),
+    says(
+        Clue::SaysSomeSamples,
+        &[
+            SAMPLE,
+            FAILS,
+            "same sample|same example|same file|same image|same record|same input|particular|specific|certain |同一|特定|某个|某些|个别",
+        ],
     ),
     says(
         Clue::SaysSomeSamples,
