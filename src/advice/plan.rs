@@ -28,6 +28,9 @@ fn first_for(cause: Cause, incident: &Incident) -> &'static [Fix] {
             &[ReduceInput, EfficientAttention]
         }
         Cause::OptimizerState if has_several => &[ShardModel, CpuOffload, LighterOptimizer],
+        Cause::OptimizerState if incident.gradients_overflow() => {
+            &[TrainFewerParams, Quantize, CpuOffload]
+        }
         Cause::OversizedTensor if incident.is(Kind::InputCopy) => {
             &[StreamData, SmallerDtype, Chunk]
         }

@@ -168,6 +168,9 @@ fn wrong_moment(fix: Fix, incident: &Incident, ranking: &Ranking) -> Option<Text
         {
             Some(tr!("nothing is being trained", "当前没有在训练"))
         }
+        LighterOptimizer if incident.gradients_overflow() => {
+            Some(tr!("the weights and their gradients alone do not fit", "光是权重和梯度就放不下"))
+        }
         ReduceBatch if incident.is(Kind::ContextTooLong) => {
             Some(tr!("it is a single request that does not fit", "放不下的是单个请求"))
         }

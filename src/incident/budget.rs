@@ -1,6 +1,7 @@
 //! What a model's parameters need, before any batch.
 
 use super::Incident;
+use crate::ids::{Framework, Phase};
 use crate::model::parameters_in_name;
 use crate::parse::{Field, Key, Library};
 use crate::size::{Bytes, GIB};
@@ -64,12 +65,19 @@ impl Incident {
             return Some(Need { bytes, text: tr!("the weights take {size}", "权重占 {size}") });
         }
         // Where the log names no type, assume the narrowest that is usual.
-        let is_quantized =
-            self.settings.is_quantized() || self.framework == crate::ids::Framework::LlamaCpp;
+        let is_quantized = self.settings.is_quantized() || self.framework == Framework::LlamaCpp;
         let bytes_each =
             if is_quantized { 0.55 } else { self.settings.weight_size().unwrap_or(2) as f64 };
         let is_split = self.settings.is_sharded() || self.is_training() != Some(true);
         self.need(bytes_each, if is_split && self.on_device() { self.device_count() } else { 1 })
+    }
+
+    /// Whether the half of [`Self::training_need`] that no optimizer can save is already too much.
+    pub(crate) fn gradients_overflow(&self) -> bool {
+        self.training_need()
+            .zip(self.capacity())
+            .is_some_and(|(need, capacity)| need.bytes / 2 > capacity)
+            && self.phase != Some(Phase::Optimizer)
     }
 
     /// Weights, gradients and Adam's two moments, when every parameter is trained on the device.

@@ -91,7 +91,10 @@ fn is_code(lead: &str, rest: &str) -> bool {
     // In a flattened traceback the statement that raised stands right before what it printed.
     let statement = CODE.iter().filter_map(|word| lead.rfind(word)).max().map(|at| &lead[at..]);
     let is_open = |statement: &str| {
-        let in_string = statement.matches(['"', '\'']).count() % 2 == 1;
+        let is_quote = |&(at, _): &(usize, &str)| {
+            !statement[at..].starts_with("'s ") && !statement[at..].starts_with("'t ")
+        };
+        let in_string = statement.match_indices(['"', '\'']).filter(is_quote).count() % 2 == 1;
         in_string || !(statement.contains(": ") || statement.split_whitespace().count() > 5)
     };
     let is_tested = ["\" in ", "' in ", "\" not in ", "' not in "].iter().any(|test| {

@@ -61,7 +61,15 @@ fn is_prose(sentence: &str, needs_speaker: bool) -> bool {
     let is_chinese = sentence.chars().filter(|c| ('一'..='鿿').contains(c)).count() >= 3;
     let symbols = sentence.bytes().filter(|byte| b"=(){}[]|<>\\".contains(byte)).count();
     let words = sentence.split_whitespace().count();
-    is_chinese || words >= 3 && symbols * 2 < words && find(&text, FUNCTION_WORDS).is_some()
+    let figures = sentence
+        .split_whitespace()
+        .filter(|word| word.contains(|c: char| c.is_ascii_digit()))
+        .count();
+    is_chinese
+        || words >= 3
+            && symbols * 2 < words
+            && figures * 2 < words
+            && find(&text, FUNCTION_WORDS).is_some()
 }
 
 /// Lower case, with single spaces for punctuation and one at each end, and `#` for each number.
@@ -88,7 +96,7 @@ fn find(text: &str, words: Words) -> Option<usize> {
             || !text[..at].ends_with(|c: char| c.is_ascii_alphabetic())
     };
     words
-        .split('|')
+        .split_terminator('|')
         .filter_map(|word| text.match_indices(word).map(|(at, _)| at).find(|&at| starts_word(at)))
         .min()
 }
@@ -106,6 +114,9 @@ pub(super) fn clues(doc: &Doc, sentences: &[Span]) -> Vec<(Clue, usize)> {
 fn said_in(sentence: &str) -> impl Iterator<Item = Clue> {
     let text = normalise(sentence);
     STATEMENTS.iter().filter_map(move |statement| {
+        if find(&text, statement.unless).is_some() {
+            return None;
+        }
         let predicate = statement.parts.iter().try_fold(0, |_, words| find(&text, words))?;
         let lead =
             &text[text.floor_char_boundary(predicate.saturating_sub(NEGATION_REACH))..predicate];

@@ -11,6 +11,7 @@ use regex::Regex;
 
 use super::Spans;
 use crate::clean::{Doc, Span, squeezed};
+use crate::model::{Model, parameters_in_name};
 pub(crate) use key::Key;
 use names::{ANNOUNCEMENTS, NAMES, Type};
 
@@ -147,6 +148,14 @@ fn read(doc: &Doc, name: &names::Name, stem: Span, in_prose: bool) -> Option<Sta
         {
             return None;
         }
+        // `model = model.cuda()` is code. A model's name has a size, a version or an owner in it.
+        Type::Word
+            if name.key == Key::Model
+                && (rest[captures.get_match().end()..].starts_with('(')
+                    || !text.contains(|c: char| c.is_ascii_digit() || c == '/' || c == '-')) =>
+        {
+            return None;
+        }
         Type::Word => Value::Word(text.to_owned()),
     };
 
@@ -164,6 +173,13 @@ fn read(doc: &Doc, name: &names::Name, stem: Span, in_prose: bool) -> Option<Sta
         && doc.find_any(names::EVALUATION_SECTIONS, section).is_some();
     let key = if is_evaluation { Key::EvalBatch } else { key };
     let authority = match () {
+        () if key == Key::Model
+            && parameters_in_name(text)
+                .or(Model::named(text).map(|model| model.parameters))
+                .is_none() =>
+        {
+            DEFAULT
+        }
         () if joint.contains("default") => DEFAULT,
         () if in_prose && !is_flag => SPOKEN,
         () if is_specific => SPECIFIC,

@@ -48,11 +48,25 @@ fn read_into<'a>(template: &str, input: &'a str, figures: &mut Figures) -> Optio
         return Some(rest);
     }
     let (placeholder, template) = template[at + 1..].split_once('}')?;
-    let (input, ()) = capture(placeholder, input, figures).ok()?;
-    read_into(template, input, figures)
+    // Only the words after it can show that a bare number goes on past a line break.
+    let numbers: &[ReadNumber] = if placeholder.contains(':') && !template.is_empty() {
+        &[token::number, token::broken_number]
+    } else {
+        &[token::number]
+    };
+    numbers.iter().find_map(|&number| {
+        read_into(template, capture(placeholder, number, input, figures).ok()?.0, figures)
+    })
 }
 
-fn capture<'a>(placeholder: &str, input: &'a str, figures: &mut Figures) -> Parsed<'a, ()> {
+type ReadNumber = fn(&str) -> Parsed<'_, token::Number>;
+
+fn capture<'a>(
+    placeholder: &str,
+    number: ReadNumber,
+    input: &'a str,
+    figures: &mut Figures,
+) -> Parsed<'a, ()> {
     let mut name_into = |slot: fn(&mut Figures) -> &mut Option<String>| {
         token::name.map(|name| *slot(figures) = Some(name.to_owned())).parse(input)
     };
@@ -65,7 +79,7 @@ fn capture<'a>(placeholder: &str, input: &'a str, figures: &mut Figures) -> Pars
         _ => {}
     }
     let (field, unit) = placeholder.split_once(':').unwrap_or((placeholder, ""));
-    let bare = |unit: u64| token::number.map(move |number| number.times(unit));
+    let bare = |unit: u64| number.map(move |number| number.times(unit));
     let (rest, size) = match unit {
         "B" => alt((token::size, bare(1))).parse(input),
         "KiB" => alt((token::size, bare(KIB))).parse(input),

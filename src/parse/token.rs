@@ -78,8 +78,8 @@ pub(crate) fn number(input: &str) -> Parsed<'_, Number> {
     text.map(Number::from_text).parse(skip_filler(input))
 }
 
-/// A number with one line break in it. Only a unit after it shows that it is one number.
-fn broken_number(input: &str) -> Parsed<'_, Number> {
+/// A number with one line break in it. Only what follows it shows that it is one number.
+pub(crate) fn broken_number(input: &str) -> Parsed<'_, Number> {
     let piece = || take_while_m_n(0, 32, |c: char| c.is_ascii_digit() || c == '.' || c == ',');
     let text = recognize((digit1, piece(), opt((char('\n'), piece()))));
     text.map(Number::from_text).parse(skip_filler(input))

@@ -119,7 +119,8 @@ fn the_request_tells_a_larger_model_from_the_named_one() {
 #[test]
 fn a_supplied_model_gives_a_budget() {
     let text = stdout(&["--set", "model=llama-3-8b", "--set", "lora=off"], FAILURE);
-    assert!(text.contains("8.0 B parameters × 16 bytes = 119.66 GiB"), "{text}");
+    assert!(text.contains("8.0 B parameters × 16 bytes") && text.contains("119.66 GiB"), "{text}");
+    assert!(!text.contains("Adafactor"), "{text}");
 }
 
 #[test]

@@ -89,8 +89,12 @@ fn from_a_shell(doc: &Doc, failure: &mut Failure) -> bool {
         before.ends_with(['"', '\'', '`', '「']) && after.starts_with(['"', '\'', '`', '」']);
     let after_pid = before.ends_with(|c: char| c.is_ascii_digit() || c == '+');
     let ends_line = matches!(after.trim(), "" | "." | "。" | ": 9");
-    let stands_apart =
-        ends_line || is_quoted || after.starts_with("  ") || (after_pid && after.starts_with(' '));
+    let after_bar = before.ends_with("/s]") || before.ends_with("/it]");
+    let stands_apart = ends_line
+        || after_bar
+        || is_quoted
+        || after.starts_with("  ")
+        || (after_pid && after.starts_with(' '));
     is_as_printed && stands_apart && unexplained(doc, failure)
 }
 

@@ -47,18 +47,19 @@ fn find_unit(doc: &Doc, failure: &mut Failure) -> bool {
     true
 }
 
-/// `sacct` right-aligns each figure under its heading. A job's row has the limit, a step's the use.
+/// `sacct` prints the memory that was asked for in `G` or `M`, and each step's peak in `K`.
 fn read_sacct(doc: &Doc, failure: &mut Failure) -> bool {
-    for (heading, field) in [("ReqMem", Field::Limit), ("MaxRSS", Field::Allocated)] {
-        let Some(span) = doc.find_in(heading, failure.around(doc, 8, 0)).last() else { continue };
-        let column = span.end - doc.line_at(span.start).span.start;
-        let rows = doc.slice(failure.around(doc, 0, 4)).lines();
-        let cell = |row: &str| {
-            token::size(row.get(..column)?.rsplit(' ').next()?.trim_end_matches('n')).ok()?.1
-        };
-        if let Some(size) = rows.filter_map(cell).max_by_key(|size| size.bytes) {
+    let rows = failure.around(doc, 0, 4);
+    for (heading, units, field) in
+        [("ReqMem", &['G', 'M'][..], Field::Limit), ("MaxRSS", &['K'], Field::Allocated)]
+    {
+        let cells =
+            doc.slice(rows.clone()).split([' ', '\n', '|']).map(|cell| cell.trim_end_matches('n'));
+        let size =
+            cells.filter(|cell| cell.ends_with(units)).find_map(|cell| token::size(cell).ok()?.1);
+        if let Some(size) = size.filter(|_| failure.rests_on(doc, 8, &[heading])) {
             failure.figures.set(field, size);
-            failure.context.push(span.start..failure.around(doc, 0, 4).end);
+            failure.context.push(rows.clone());
         }
     }
     true

@@ -19,9 +19,10 @@ pub(super) const DIALECT: Dialect = Dialect::new(
 
 /// An autotuner logs each configuration that does not fit, and goes on to the next.
 fn unless_tuning(doc: &Doc, failure: &mut Failure) -> bool {
-    let is_raised = failure.near(doc, 0, &["OutOfResources", "Error:", "No valid triton configs"]);
-    let is_logged = !doc.line_at(failure.span.start).prefix.is_empty();
-    if is_logged && !is_raised || failure.near(doc, 2, &["Ignoring this choice"]) {
+    let lead = failure.span.start.saturating_sub(40)..failure.span.start;
+    let is_raised = doc.find_any(&["OutOfResources", "Error:"], lead).is_some();
+    let is_tuning = failure.near(doc, 3, &["select_algorithm", "AUTOTUNE "]);
+    if is_tuning && !is_raised || failure.near(doc, 2, &["Ignoring this choice"]) {
         failure.dismiss();
     }
     true

@@ -39,18 +39,20 @@ const DEVICE: Words = "gpu|card|device|cuda|卡";
 /// A sentence makes a statement when it has a word from each part. The last is the predicate.
 pub(super) struct Statement {
     pub(super) parts: &'static [Words],
+    /// Words that show the sentence to be about something else.
+    pub(super) unless: Words,
     pub(super) clue: Clue,
     /// What the sentence says when the predicate is negated.
     pub(super) negated: Option<Clue>,
 }
 
 const fn says(clue: Clue, parts: &'static [Words]) -> Statement {
-    Statement { parts, clue, negated: None }
+    Statement { parts, unless: "", clue, negated: None }
 }
 
 /// For predicates that are themselves negative.
 const fn complains(clue: Clue, parts: &'static [Words]) -> Statement {
-    Statement { parts, clue, negated: Some(clue) }
+    Statement { negated: Some(clue), ..says(clue, parts) }
 }
 
 pub(super) const STATEMENTS: &[Statement] = &[
@@ -106,14 +108,13 @@ pub(super) const STATEMENTS: &[Statement] = &[
             "same step|same iter|same batch every|same point|same place every|同一个step|同一步|固定的step",
         ],
     ),
-    says(
-        Clue::SaysSomeSamples,
-        &[
-            SAMPLE,
-            FAILS,
-            "same sample|same example|same file|same image|same record|same input|particular|specific|certain |同一|特定|某个|某些|个别",
-        ],
-    ),
+    Statement {
+        unless: "same error|same problem|same issue|same way|same thing|same result|same size",
+        ..says(
+            Clue::SaysSomeSamples,
+            &[SAMPLE, FAILS, "the same|particular|specific|certain |同一|特定|某个|某些|个别"],
+        )
+    },
     says(
         Clue::SaysSomeSamples,
         &[

@@ -1,6 +1,6 @@
 //! Settings that a log shows without naming them: a model in passing, and the shape of an input.
 
-use super::{DEFAULT, Key, SPOKEN, Stated, Value};
+use super::{Key, SPOKEN, Stated, Value};
 use crate::clean::Doc;
 use crate::model::parameters_in_name;
 use crate::parse::template;
@@ -24,7 +24,7 @@ pub(super) fn find(doc: &Doc) -> Vec<Stated> {
             .next()?;
         let name = name.trim_end_matches(['.', ':']);
         parameters_in_name(name)
-            .map(|_| stated(DEFAULT, Key::Model, Value::Word(name.to_owned()), span.start))
+            .map(|_| stated(SPOKEN, Key::Model, Value::Word(name.to_owned()), span.start))
     });
     let shapes = template::find(doc, "input_ids…Size({shape}", doc.whole()).take(MAX_MENTIONS);
     let dimensions =

@@ -18,7 +18,7 @@ static USERS: LazyLock<Regex> = LazyLock::new(|| {
 
 static HOSTS: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
-        r#"(?-u)(?:(?i:\bhost(?:name)?|master_addr|\bnode(?:name|list)?)["']? *[:=] *["']?|--(?:master.addr|host) |srun: error: |slurmstepd-| ON |on node |://(?:[!-.0-?A-~]*@)?)([A-Za-z][\w.-]*\w)"#,
+        r#"(?-u)(?:(?i:\bhost(?:name)?|master_addr|\bnode(?:name|list)?)["']? *[:=] *["']?|--(?:master[_-]addr|host) |srun: error: |slurmstepd-| ON |on node |://(?:[!-.0-?A-~]*@)?)([A-Za-z][\w.-]*\w)"#,
         r"|\w@([A-Za-z][\w.-]*)[: ][~/]|\b([A-Za-z][\w.-]*):\d+:\d+ \[\d+\]|:\d\d ([A-Za-z][\w.-]*) kernel:",
     ))
 });
