@@ -61,7 +61,7 @@ impl Limit {
     }
 }
 
-/// The later half of a run is cut into this many parts, each of which must rise.
+/// A stretch of a run is cut into this many parts, each of which must rise.
 const PARTS: usize = 4;
 
 /// A warning needs this share of the limit in use, which start-up alone seldom reaches,
@@ -74,23 +74,34 @@ impl Measurements {
     /// Bytes a second, if use rose steadily through the later half of the run.
     pub(crate) fn growth(&self) -> Option<f64> {
         let &(end, _) = self.samples.last()?;
-        let later = &self.samples[self.samples.partition_point(|&(time, _)| time < end / 2.0)..];
-        if later.len() <= PARTS {
-            return None;
-        }
-        // Peaks, since use within a step rises and falls.
-        let parts = (0..=PARTS).map(|nth| {
-            &later[nth * later.len() / (PARTS + 1)..(nth + 1) * later.len() / (PARTS + 1)]
-        });
-        let peaks: Vec<(f64, u64)> =
-            parts.filter_map(|part| part.iter().copied().max_by_key(|&(_, bytes)| bytes)).collect();
-        let (first, last) = (peaks.first()?, peaks.last()?);
-        let rise = last.1.checked_sub(first.1)?;
+        // A job that fails stays at its peak while it prints its traceback and shuts down.
+        let peak = self.peak();
+        let at_peak = self
+            .samples
+            .iter()
+            .find(|&&(_, bytes)| share(bytes, peak) >= 0.99)
+            .map(|&(time, _)| time);
+        let end = at_peak.filter(|&time| self.failed && time >= 0.7 * end).unwrap_or(end);
+        self.growth_between(end / 2.0, end)
+    }
+
+    fn growth_between(&self, start: f64, end: f64) -> Option<f64> {
+        // The peak of each stretch of time, since use within a step rises and falls.
+        let stretch = (end - start) / PARTS as f64;
+        let peak_of = |nth: usize| {
+            let times = start + (nth as f64 - 1.0) * stretch..=start + nth as f64 * stretch;
+            self.samples
+                .iter()
+                .filter(|(time, _)| times.contains(time))
+                .map(|&(_, bytes)| bytes)
+                .max()
+        };
+        let peaks: Vec<u64> = (0..=PARTS).map(peak_of).collect::<Option<_>>()?;
+        let rise = peaks[PARTS].checked_sub(peaks[0])?;
         let is_even = peaks
             .windows(2)
-            .all(|pair| share(pair[1].1.saturating_sub(pair[0].1), rise) >= 0.3 / PARTS as f64);
-        (is_even && share(rise, last.1) >= 0.03 && last.0 > first.0)
-            .then(|| rise as f64 / (last.0 - first.0))
+            .all(|pair| share(pair[1].saturating_sub(pair[0]), rise) >= 0.4 / PARTS as f64);
+        (is_even && share(rise, peaks[PARTS]) >= 0.03).then(|| rise as f64 / (end - start))
     }
 
     pub(crate) fn peak(&self) -> u64 {
@@ -100,7 +111,8 @@ impl Measurements {
     /// A line for the user, if steady growth will reach the limit soon.
     pub fn warning(&self, lang: Lang) -> Option<String> {
         let (&(elapsed, used), (kind, limit)) = (self.samples.last()?, self.limit?);
-        let rate = self.growth()?;
+        // Start-up comes in bursts, so a warning needs an even rise over most of the run as well.
+        let rate = self.growth_between(elapsed / 4.0, elapsed).and(self.growth())?;
         let seconds = limit.saturating_sub(used) as f64 / rate;
         if elapsed < WARN_AFTER || share(used, limit) < WARN_SHARE || seconds > WARN_WITHIN {
             return None;

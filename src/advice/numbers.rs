@@ -1,12 +1,15 @@
 //! Puts into a fix the numbers that follow from the log, under the names that the user typed.
 
 use super::{Step, spelling};
-use crate::ids::{Cause, Cost, DeviceKind, Direction, Fix, Framework};
+use crate::ids::{Cause, Cost, DeviceKind, Direction, Fix, Framework, Phase};
 use crate::incident::Incident;
 use crate::measurements::Limit;
 use crate::parse::{Clue, Field, Key, Kind, Library, size_in_words};
 use crate::size::{Bytes, GIB, MIB, share};
 use crate::text::tr;
+
+/// Below this a device idles, so a batch is not cut past it on a mere guess.
+const SMALLEST_EFFICIENT_BATCH: u64 = 4;
 
 pub(super) fn fill_in(step: &mut Step, cause: Cause, incident: &Incident) {
     match step.fix {
@@ -106,8 +109,13 @@ fn batch(step: &mut Step, incident: &Incident) {
         }
         return;
     };
-    // A divisor of the old batch, so that accumulation keeps the effective one exactly.
     let target = (now / divisor(incident)).max(1);
+    // Training that fails in the forward pass has not reached its peak, so half is often too much.
+    let is_early = is_training
+        && incident.phase == Some(Phase::Forward)
+        && now / 4 >= SMALLEST_EFFICIENT_BATCH;
+    let target = if is_early { target.min(now / 4) } else { target };
+    // A divisor of the old batch, so that accumulation keeps the effective one exactly.
     let new = (target.div_ceil(2)..=target)
         .rev()
         .take(1000)

@@ -50,12 +50,13 @@ fn terminal_width(lines: &[SourceLine]) -> Option<usize> {
     (endings.len() >= 2 && cuts().any(inside_word)).then_some(width)
 }
 
-/// Boxes, rules and progress bars fill the width without having been cut.
+/// Boxes, rules, tables and progress bars fill the width without having been cut.
 fn is_full(line: &str, width: usize) -> bool {
     const DRAWN: [&str; 10] = ["│", "╮", "╯", " |", "-+", "==", "--", "/s]", "/it]", "^^"];
     line.len() >= width
         && line.chars().count() == width
         && !DRAWN.iter().any(|ending| line.ends_with(ending))
+        && line.split("   ").filter(|cell| !cell.is_empty()).count() < 3
 }
 
 fn continues(line: &SourceLine, next: &SourceLine) -> bool {

@@ -579,7 +579,10 @@ fn operator_in(source: &str) -> Option<String> {
     let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '.';
     let mut calls = statement.match_indices('(').map(|(at, _)| {
         let name = &statement[statement[..at].trim_end_matches(is_name).len()..at];
-        name.trim_start_matches("torch._C._nn.").trim_start_matches("self.").trim_start_matches('.')
+        name.trim_start_matches("torch._C._nn.")
+            .trim_start_matches("torch.nn.functional.")
+            .trim_start_matches("self.")
+            .trim_start_matches('.')
     });
     let allocates = |name: &&str| {
         name.rsplit('.').next().is_some_and(|last| !last.is_empty() && !VIEWS.contains(&last))

@@ -31,17 +31,22 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         let Some(shape) = incident
             .shapes_of(Some(larger))
             .into_iter()
-            .find(|shape| shape.tensor == Tensor::FeedForward)
+            .find(|shape| !matches!(shape.tensor, Tensor::Weight | Tensor::Logits))
         else {
             continue;
         };
         // Without a file of its own, the configuration comes with the name and can hardly differ.
         let weight = if incident.settings.get(Key::ConfigFile).is_some() { Strong } else { Faint };
         case.support_at(weight, &shape.cites, shape.text);
-        let (width, own, family, size) = (larger.ffn, named.ffn, larger.family, larger.size);
+        let (family, size) = (larger.family, larger.size);
+        let (found, own) = match shape.tensor {
+            Tensor::Scores => (larger.heads, named.heads),
+            Tensor::Hidden => (larger.hidden, named.hidden),
+            _ => (larger.ffn, named.ffn),
+        };
         let text = tr!(
-            "{width} is the width of {family}-{size}; {name} has {own}",
-            "{width} 是 {family}-{size} 的宽度；{name} 应为 {own}"
+            "{found} belongs to {family}-{size}; {name} has {own}",
+            "{found} 是 {family}-{size} 的维度；{name} 应为 {own}"
         );
         return case.support_at(weight, incident.settings.cite(Key::Model), text);
     }

@@ -21,10 +21,9 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         ));
     } else if incident.is_kill() {
         case.support(Fallback, tr!("SIGKILL is how the kernel ends a job when RAM runs out, though other things send it too", "内存耗尽时内核会用 SIGKILL 结束任务，但别的原因也会发出这个信号"));
-    } else {
-        let weight = if incident.in_model_memory() { Faint } else { Fallback };
+    } else if !incident.in_model_memory() {
         case.support(
-            weight,
+            Fallback,
             tr!(
                 "the system refused RAM, and the log does not show what held it",
                 "系统拒绝分配内存，日志看不出内存被什么占用"

@@ -55,7 +55,9 @@ pub(crate) fn rank(incident: &Incident) -> Ranking {
         Weight::Strong => Weight::Usual,
         _ => Weight::Faint,
     };
-    supported.retain(|&(weight, ..)| weight >= floor);
+    supported.retain(|&(weight, ..)| {
+        weight >= floor && (weight != Weight::Fallback || best < Weight::Sign)
+    });
     for (place, (weight, cause, support)) in supported.into_iter().take(MAX_CAUSES).enumerate() {
         let reasons = support.into_iter().take(MAX_REASONS).map(|(_, reason)| reason).collect();
         ranking.causes.push(Ranked {

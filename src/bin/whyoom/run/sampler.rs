@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use rustix::time::{ClockId, clock_gettime};
 use whyoom::{Lang, Limit, Measurements};
 
 use super::cgroup::Cgroup;
@@ -63,7 +64,7 @@ impl Sampler {
             let (started, mut has_warned) = (Instant::now(), false);
             let mut pause = PAUSES[0];
             while stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
-                let before = Instant::now();
+                let before = processor_time();
                 self.sample(pid, started.elapsed().as_secs_f64());
                 if !has_warned && let Some(warning) = self.measurements().warning(lang) {
                     has_warned = true;
@@ -71,7 +72,7 @@ impl Sampler {
                 }
                 pause = (started.elapsed() / 40)
                     .clamp(PAUSES[0], PAUSES[1])
-                    .max(before.elapsed().saturating_mul(REST).min(started.elapsed()));
+                    .max(processor_time().saturating_sub(before) * REST);
             }
             let mut measurements = self.measurements();
             measurements.kernel_killed =
@@ -153,6 +154,11 @@ impl Sampling {
         drop(self.stop);
         self.thread.and_then(|thread| thread.join().ok()).unwrap_or_default()
     }
+}
+
+/// Unlike the clock, this does not count time spent waiting for a busy processor.
+fn processor_time() -> Duration {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
 }
 
 fn room((used, limit): (u64, u64)) -> u64 {
