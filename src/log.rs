@@ -53,3 +53,19 @@ impl SourceLine {
         Self { number, text: text.to_owned(), origin, repeats: 0, follows_gap: false }
     }
 }
+
+/// Past this many lines, those shorter than this are run together.
+const MANY_LINES: usize = 30_000;
+const TINY_LINE: usize = 24;
+
+/// Adds a line. Each costs far more than a few bytes of text, so a flood of tiny ones is packed.
+pub(crate) fn push_line(lines: &mut Vec<SourceLine>, line: SourceLine) {
+    let is_flood = lines.len() >= MANY_LINES && line.text.len() < TINY_LINE && !line.follows_gap;
+    match lines.last_mut().filter(|last| is_flood && last.text.len() < 2 * TINY_LINE) {
+        Some(last) => {
+            last.text.extend([" ", &line.text]);
+            last.repeats += line.repeats;
+        }
+        None => lines.push(line),
+    }
+}

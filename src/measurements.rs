@@ -104,6 +104,18 @@ impl Measurements {
         (is_even && share(rise, peaks[PARTS]) >= 0.03).then(|| rise as f64 / (end - start))
     }
 
+    /// The bytes by which use rose, if most of the peak came in the last quarter of the run.
+    pub(crate) fn jump(&self) -> Option<u64> {
+        let &(end, _) = self.samples.last()?;
+        let before = self
+            .samples
+            .iter()
+            .filter(|&&(time, _)| time <= 0.75 * end)
+            .map(|&(_, bytes)| bytes)
+            .max()?;
+        Some(self.peak() - before).filter(|&rise| rise > before)
+    }
+
     pub(crate) fn peak(&self) -> u64 {
         self.samples.iter().map(|&(_, bytes)| bytes).max().unwrap_or(0)
     }
@@ -155,7 +167,9 @@ mod tests {
 
     #[test]
     fn a_jump_is_no_growth() {
-        assert_eq!(run(|second| if second < 90 { 100 + second } else { 1100 }).growth(), None);
+        let jump = run(|second| if second < 90 { 100 + second } else { 1100 });
+        assert_eq!((jump.growth(), jump.jump()), (None, Some(925)));
+        assert_eq!(run(|second| 10 * second).jump(), None);
     }
 
     #[test]

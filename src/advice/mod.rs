@@ -84,6 +84,15 @@ fn step(fix: Fix, cause: Cause, incident: &Incident) -> Step {
 }
 
 fn next_check(incident: &Incident, ranking: &Ranking) -> Option<Text> {
+    if incident.measured.is_some()
+        && incident.is_kill()
+        && matches!(ranking.first(), Some(Cause::HostExhausted | Cause::MemoryCap))
+    {
+        return Some(tr!(
+            "rerun with ulimit -d a little below the peak, to get a traceback in place of the kill",
+            "把 ulimit -d 设得比峰值略低再重跑，这样得到的是调用栈，而不是被直接杀死"
+        ));
+    }
     if incident.status == Status::Suspected && incident.is_kill() {
         return Some(tr!(
             "see whether the kernel sent the kill: sudo dmesg -T | grep -i 'killed process'; or rerun under: whyoom run -- COMMAND",

@@ -27,6 +27,9 @@ fn first_for(cause: Cause, incident: &Incident) -> &'static [Fix] {
         Cause::Attention if incident.share_of_capacity(incident.requested()) > Some(4.0) => {
             &[ReduceInput, EfficientAttention]
         }
+        Cause::Attention if incident.is_training() == Some(false) && incident.batch().is_none() => {
+            &[EfficientAttention, ReduceInput, Chunk]
+        }
         Cause::OptimizerState if has_several => &[ShardModel, CpuOffload, LighterOptimizer],
         Cause::OptimizerState if incident.gradients_overflow() => {
             &[TrainFewerParams, Quantize, CpuOffload]
@@ -44,6 +47,7 @@ fn first_for(cause: Cause, incident: &Incident) -> &'static [Fix] {
         {
             &[Chunk, StreamData, CheckShape]
         }
+        Cause::OversizedTensor if incident.works_on_arrays() => &[Chunk],
         Cause::KvCache if incident.is(Kind::KvPoolFull) => {
             &[ReduceBatch, AdjustReservation, ReduceContext]
         }
@@ -81,6 +85,7 @@ fn activations(incident: &Incident) -> &'static [Fix] {
         _ if incident.framework == Framework::LlamaCpp => {
             &[ReduceBatch, EfficientAttention, ReduceContext, CpuOffload]
         }
+        _ if incident.works_on_arrays() => &[Chunk, StreamData, SmallerDtype],
         _ if incident.is_serving() => &[ReduceBatch, AdjustReservation, ReduceContext],
         _ if incident.has(Clue::InTileable) && incident.batch() <= Some(1) => {
             &[Chunk, ReduceInput, SmallerDtype]

@@ -77,7 +77,13 @@ fn already_done(fix: Fix, incident: &Incident) -> Option<Text> {
                 "已经试过更小的输入，同样失败"
             ));
         }
-        FewerWorkers if settings.count(Key::Workers) == Some(0) => {
+        FewerWorkers
+            if settings.count(Key::Workers) == Some(0)
+                || incident
+                    .measured
+                    .as_ref()
+                    .is_some_and(|measured| measured.processes.len() == 1) =>
+        {
             return Some(tr!("there are no workers", "没有 worker 可减"));
         }
         MixedPrecision => settings.element_size() == Some(2) || settings.is_quantized(),

@@ -10,7 +10,7 @@ pub(crate) use doc::{Cite, Doc, Line, Span};
 pub(crate) use index::{is_filler, squeezed};
 pub(crate) use markup::strip_escapes;
 
-use crate::log::{Log, SourceLine};
+use crate::log::{Log, SourceLine, push_line};
 
 /// The plain lines of a log, each remembering where it stood and which process wrote it.
 pub(crate) fn clean(log: &Log) -> Doc {
@@ -25,7 +25,12 @@ pub(crate) fn clean(log: &Log) -> Doc {
         }
     }
     // A terminal wraps what it shows: after colours are gone, before anything else is removed.
-    let lines: Vec<SourceLine> = wrap::rejoin(lines).into_iter().flat_map(plain_lines).collect();
+    let mut plain = Vec::with_capacity(lines.len());
+    wrap::rejoin(lines)
+        .into_iter()
+        .flat_map(plain_lines)
+        .for_each(|line| push_line(&mut plain, line));
+    let lines = plain;
     let prefixes = prefix::find(&lines);
     Doc::new(log.name.clone(), lines.iter().zip(prefixes))
 }

@@ -253,6 +253,14 @@ impl Incident {
         self.on_device() || self.on_host() && computes && is_tensor && is_placed && !is_elsewhere
     }
 
+    /// Whether the framework computes on whole tables and arrays, and so has no batch.
+    pub(crate) fn works_on_arrays(&self) -> bool {
+        matches!(
+            self.framework,
+            Framework::Rapids | Framework::Cupy | Framework::Xgboost | Framework::Numba
+        )
+    }
+
     /// Whether an inference engine owns the device, and sizes its own cache.
     pub(crate) fn is_serving(&self) -> bool {
         let has_engine =

@@ -1,16 +1,18 @@
 //! Reads the cells and outputs of a Jupyter notebook.
 
-use std::collections::BTreeMap;
+use std::fmt;
 
-use serde::Deserialize;
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use crate::log::{Origin, SourceLine};
 
+// Lists stay unparsed until they are walked, so that their length costs no memory.
 #[derive(Deserialize)]
 struct Notebook<'a> {
     #[serde(borrow)]
-    cells: Vec<Cell<'a>>,
+    cells: &'a RawValue,
 }
 
 #[derive(Deserialize)]
@@ -18,8 +20,8 @@ struct Cell<'a> {
     cell_type: &'a str,
     #[serde(borrow)]
     source: Option<&'a RawValue>,
-    #[serde(borrow, default)]
-    outputs: Vec<Output<'a>>,
+    #[serde(borrow)]
+    outputs: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -30,8 +32,23 @@ struct Output<'a> {
     traceback: Option<&'a RawValue>,
     #[serde(borrow)]
     evalue: Option<&'a RawValue>,
-    #[serde(borrow, default)]
-    data: BTreeMap<&'a str, &'a RawValue>,
+    #[serde(borrow)]
+    data: Option<Display<'a>>,
+}
+
+/// rich prints HTML beside the same text.
+#[derive(Deserialize)]
+struct Display<'a> {
+    #[serde(borrow, rename = "text/plain")]
+    text: Option<&'a RawValue>,
+}
+
+impl<'a> Output<'a> {
+    /// An error's message is also the end of its traceback.
+    fn printed(self) -> Option<&'a RawValue> {
+        let traceback = self.traceback.filter(|traceback| traceback.get() != "[]");
+        traceback.or(self.evalue).or(self.text).or_else(|| self.data?.text)
+    }
 }
 
 /// Calls `each` with every line, numbered as in the notebook's file. Fails if it is no notebook.
@@ -40,39 +57,55 @@ pub(crate) fn read_notebook(
     mut each: impl FnMut(SourceLine),
 ) -> serde_json::Result<()> {
     let file = file.strip_prefix(b"\xef\xbb\xbf").unwrap_or(file);
-    let notebook: Notebook<'_> = serde_json::from_slice(file)?;
     let mut numbering = Numbering { file, at: 0, number: 1 };
-    for cell in notebook.cells {
-        let origin = if cell.cell_type == "code" { Origin::CodeCell } else { Origin::TextCell };
-        // An error's message is also the end of its traceback, and rich prints HTML beside the text.
-        let printed = cell.outputs.iter().filter_map(|output| {
-            let traceback = output.traceback.filter(|traceback| traceback.get() != "[]");
-            traceback
-                .or(output.evalue)
-                .or(output.text)
-                .or_else(|| output.data.get("text/plain").copied())
-        });
-        for (field, origin) in cell
-            .source
-            .map(|source| (source, origin))
-            .into_iter()
-            .chain(printed.map(|field| (field, Origin::Output)))
-        {
-            for string in strings(field) {
-                let number = numbering.of(string);
-                let text: String = serde_json::from_str(string.get()).unwrap_or_default();
-                text.split(['\n', '\r'])
-                    .filter(|line| !line.trim().is_empty())
-                    .for_each(|line| each(SourceLine::new(number, line, origin)));
-            }
-        }
-    }
-    Ok(())
+    let mut read = |field: Option<&RawValue>, origin| {
+        for_each(field, |string: &RawValue| {
+            let number = numbering.of(string);
+            let text: String = serde_json::from_str(string.get())?;
+            let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+            lines.for_each(|line| each(SourceLine::new(number, line, origin)));
+            Ok(())
+        })
+    };
+    let notebook: Notebook<'_> = serde_json::from_slice(file)?;
+    for_each(Some(notebook.cells), |cell: Cell<'_>| {
+        read(
+            cell.source,
+            if cell.cell_type == "code" { Origin::CodeCell } else { Origin::TextCell },
+        )?;
+        for_each(cell.outputs, |output: Output<'_>| read(output.printed(), Origin::Output))
+    })
 }
 
-/// A field is one string or a list of them.
-fn strings(field: &RawValue) -> Vec<&RawValue> {
-    serde_json::from_str(field.get()).unwrap_or_else(|_| vec![field])
+/// Visits the items of a list one at a time. Anything else counts as a list of one.
+fn for_each<'a, T: Deserialize<'a>>(
+    field: Option<&'a RawValue>,
+    mut visit: impl FnMut(T) -> serde_json::Result<()>,
+) -> serde_json::Result<()> {
+    struct Items<'v, T>(&'v mut dyn FnMut(T) -> serde_json::Result<()>);
+
+    impl<'a, T: Deserialize<'a>> Visitor<'a> for Items<'_, T> {
+        type Value = ();
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a list")
+        }
+
+        fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<(), A::Error> {
+            while let Some(item) = items.next_element()? {
+                (self.0)(item).map_err(serde::de::Error::custom)?;
+            }
+            Ok(())
+        }
+    }
+
+    match field.map(RawValue::get) {
+        Some(list) if list.starts_with('[') => {
+            serde_json::Deserializer::from_str(list).deserialize_seq(Items(&mut visit))
+        }
+        Some(one) => visit(serde_json::from_str(one)?),
+        None => Ok(()),
+    }
 }
 
 /// Finds line numbers by counting from the last place asked for, which is near.

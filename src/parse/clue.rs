@@ -58,6 +58,8 @@ pub(crate) enum Clue {
     StartingWorkers,
     Evaluating,
     OverlongSample,
+    /// A search or cross-validation is past its first model.
+    LaterRound,
     /// The allocator's advice is from before expandable segments.
     OldAllocator,
     /// The allocator that has no segments to tune.

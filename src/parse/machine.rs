@@ -9,28 +9,29 @@ pub(super) const TRIGGERS: &[&str] = &["MiB / ", "MiB |", "Mem:  ", "/dev/shm", 
 /// A table with more rows than this keeps its last ones.
 const MAX_ROWS: usize = 64;
 
-/// Cards by the name that tools and people use, and whether each computes in bfloat16.
-const CARDS: &[(&str, bool)] = &[
-    ("V100", false),
-    ("P100", false),
-    ("Tesla T4", false),
-    ("Tesla K80", false),
-    ("Tesla P40", false),
-    ("GTX 1", false),
-    ("RTX 20", false),
-    ("2080 Ti", false),
-    ("TITAN", false),
-    ("A100", true),
-    ("A800", true),
-    ("H100", true),
-    ("H800", true),
-    ("H200", true),
-    ("A10G", true),
-    ("A6000", true),
-    ("L40", true),
-    ("RTX 30", true),
-    ("RTX 40", true),
-    ("RTX 50", true),
+/// Cards by the name that tools and people use, whether each computes in bfloat16, and the most GiB
+/// that any card of that name has.
+const CARDS: &[(&str, bool, u64)] = &[
+    ("V100", false, 32),
+    ("P100", false, 16),
+    ("Tesla T4", false, 16),
+    ("Tesla K80", false, 12),
+    ("Tesla P40", false, 24),
+    ("GTX 1", false, 11),
+    ("RTX 20", false, 12),
+    ("2080 Ti", false, 22),
+    ("TITAN", false, 32),
+    ("A100", true, 80),
+    ("A800", true, 80),
+    ("H100", true, 94),
+    ("H800", true, 94),
+    ("H200", true, 141),
+    ("A10G", true, 24),
+    ("A6000", true, 48),
+    ("L40", true, 48),
+    ("RTX 30", true, 24),
+    ("RTX 40", true, 24),
+    ("RTX 50", true, 32),
 ];
 
 #[derive(Clone, Debug, Default)]
@@ -56,6 +57,7 @@ pub(crate) struct Gpu {
 pub(crate) struct Card {
     pub(crate) name: String,
     pub(crate) has_bf16: bool,
+    pub(crate) memory_at_most: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -140,7 +142,7 @@ fn process(cells: &[&str]) -> Option<(u64, Holder)> {
 }
 
 fn card(doc: &Doc) -> Option<Card> {
-    CARDS.iter().find_map(|&(name, has_bf16)| {
+    CARDS.iter().find_map(|&(name, has_bf16, gib)| {
         let is_name = |span: &Span| {
             let before = doc.slice(span.start.saturating_sub(1)..span.start);
             !before.ends_with(|c: char| c.is_ascii_alphanumeric() && c != 'x')
@@ -149,7 +151,11 @@ fn card(doc: &Doc) -> Option<Card> {
         let span = doc.find(name).take(MAX_ROWS).find(is_name)?;
         let digits =
             doc.slice(span.end..span.end + 3).bytes().take_while(u8::is_ascii_digit).count();
-        Some(Card { name: doc.slice(span.start..span.end + digits).to_owned(), has_bf16 })
+        Some(Card {
+            name: doc.slice(span.start..span.end + digits).to_owned(),
+            has_bf16,
+            memory_at_most: gib * GIB,
+        })
     })
 }
 

@@ -9,6 +9,7 @@ const OTHER_BARS: &[&str] = &[
     "read",
     "nvcc",
     "c++",
+    "building",
     "fetch",
     "map",
     "token",
@@ -65,7 +66,7 @@ pub(super) fn steps(doc: &Doc, printed: &Spans, prose: &Spans) -> Vec<Step> {
     steps
 }
 
-/// tqdm's and Keras's `411/1000 [`, and a line that opens with `[411/1000]`.
+/// tqdm's and Keras's `411/1000 [`, and `[411/1000]`.
 fn bars(doc: &Doc) -> impl Iterator<Item = Step> {
     doc.text().match_indices('/').filter_map(|(at, _)| {
         let digits = |c: char| c.is_ascii_digit();
@@ -74,7 +75,7 @@ fn bars(doc: &Doc) -> impl Iterator<Item = Step> {
         let count: u64 = before[lead.len()..].parse().ok()?;
         let total: u64 = after[..after.len() - rest.len()].parse().ok()?;
         let line = doc.line_at(at).span.clone();
-        let is_counter = rest.starts_with(']') && line.start + 1 + before.len() - lead.len() == at;
+        let is_counter = rest.starts_with(']') && lead.trim_end().ends_with('[');
         let label = doc
             .slice(line.start.max(at.saturating_sub(200))..line.end.min(at + 40))
             .to_ascii_lowercase()

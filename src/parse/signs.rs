@@ -1,6 +1,6 @@
 //! Fixed words in a program's output that show where it ran and what it was doing.
 
-use super::{Clue, Spans};
+use super::{Clue, Field, Spans, template};
 use crate::clean::Doc;
 
 const SIGNS: &[(Clue, &[&str])] = &[
@@ -104,6 +104,13 @@ pub(super) fn find(doc: &Doc, advice: &Spans) -> Vec<(Clue, usize)> {
         at > 0 && text.as_bytes()[at - 1].is_ascii_alphabetic() && doc.starts_word(at - 1)
     };
     clues.extend(text.match_indices(":\\").find(is_drive).map(|(at, _)| (Clue::Windows, at)));
+    let rounds = ["Trial {wanted:B}", "Fold {wanted:B}"]
+        .into_iter()
+        .flat_map(|form| template::find(doc, form, doc.whole()));
+    let mut later = rounds.filter(|(span, found)| {
+        doc.starts_word(span.start) && found.bytes(Field::Wanted) >= Some(2)
+    });
+    clues.extend(later.next().map(|(span, _)| (Clue::LaterRound, span.start)));
     let old_wording = ["reserved in total", "cached)"];
     clues.extend(
         doc.find_any(&old_wording, doc.whole()).map(|span| (Clue::OldAllocator, span.start)),

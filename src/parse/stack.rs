@@ -280,7 +280,9 @@ const INNERMOST: &[(Clue, &[&str])] = &[
             "np.outer",
             "meshgrid",
             "box_iou",
-            "[:, None]",
+            ":, None",
+            "iou_calculator",
+            "overlaps",
             "corrcoef",
             "linkage",
         ],
@@ -577,19 +579,23 @@ fn operator_in(source: &str) -> Option<String> {
         return Some("matmul".to_owned());
     }
     let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '.';
-    let mut calls = statement.match_indices('(').map(|(at, _)| {
-        let name = &statement[statement[..at].trim_end_matches(is_name).len()..at];
-        name.trim_start_matches("torch._C._nn.")
-            .trim_start_matches("torch.nn.functional.")
-            .trim_start_matches("self.")
-            .trim_start_matches('.')
-    });
+    let calls = statement
+        .match_indices('(')
+        .map(|(at, _)| &statement[statement[..at].trim_end_matches(is_name).len()..at]);
     let allocates = |name: &&str| {
         name.rsplit('.').next().is_some_and(|last| !last.is_empty() && !VIEWS.contains(&last))
     };
     let arithmetic =
         [(" ** ", "pow"), (" * ", "mul"), (" / ", "div"), (" + ", "add"), (" - ", "sub")];
-    let call = calls.find(allocates).filter(|_| !statement.starts_with("raise "));
+    // A module that failed would have left a frame of its own, so a built-in beside it comes first.
+    let call = calls
+        .filter(allocates)
+        .min_by_key(|name| name.starts_with("self."))
+        .filter(|_| !statement.starts_with("raise "));
+    let namespaces = ["torch._C._nn.", "torch.nn.functional.", "self.", "."];
+    let call = call.map(|name| {
+        namespaces.iter().find_map(|namespace| name.strip_prefix(namespace)).unwrap_or(name)
+    });
     call.or_else(|| {
         arithmetic.iter().find(|(sign, _)| statement.contains(sign)).map(|&(_, name)| name)
     })

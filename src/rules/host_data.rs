@@ -21,9 +21,10 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             "失败发生在整体读取、拼接或转换数据集时"
         ),
     );
+    // Under a job's own limit, even a modest data set can be what did not fit.
     case.support_if(
         Clue::ReadingData,
-        Sign,
+        if incident.is(Kind::LimitKill) { Hint } else { Sign },
         tr!("the job was reading its data when it failed", "任务失败时正在读取数据"),
     );
     case.support_if(

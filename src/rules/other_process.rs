@@ -75,6 +75,8 @@ fn by_the_figures(incident: &Incident, case: &mut Case<'_>) {
         }
         _ if incident.is(Kind::StartupShare) && foreign > OVERHEAD => Strong,
         _ if incident.shortfall().is_some_and(|short| short > foreign) => Faint,
+        // On a small card, a desktop and this job's own context can come near that share.
+        0.3.. if known.is_none() && foreign < OVERHEAD + GIB && incident.request_is_large() => Hint,
         0.3.. => Strong,
         0.15.. if known.is_some() => Hint,
         0.1.. => Faint,

@@ -3,10 +3,26 @@
 use super::prelude::*;
 
 /// Where the capacity is not stated, requests above these are beyond nearly every device or host.
-const ANY_DEVICE: u64 = 80 * GIB;
+const ANY_DEVICE: u64 = 64 * GIB;
 const ANY_HOST: u64 = 128 * GIB;
 
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
+    if let Some(rise) = incident
+        .measured
+        .as_ref()
+        .and_then(|measured| measured.jump())
+        .filter(|_| incident.is_kill())
+        .map(Bytes)
+    {
+        case.support_at(
+            Faint,
+            [],
+            tr!(
+                "measured memory did not creep up: it jumped by {rise} at the end",
+                "实测内存不是逐渐上升，而是在最后突增了 {rise}"
+            ),
+        );
+    }
     if incident.is(Kind::Overflow) {
         return case.support(
             Strong,
@@ -19,6 +35,18 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if incident.is(Kind::InputCopy) {
         case.support(Sign, tr!("it failed copying an input to the device in one piece, as fit(x, y) does with a whole array", "失败发生在把输入整块复制到显卡时，fit(x, y) 会这样复制整个数组"));
     }
+    if incident.on_device() && incident.works_on_arrays() {
+        case.support_if(
+            Clue::InDataSet,
+            Sign,
+            tr!("it failed putting a whole table on the device", "失败发生在把整张表放到显卡上时"),
+        );
+        case.support_if(
+            Clue::SaysLargeDataSet,
+            Sign,
+            tr!("the reporter describes a large data set", "报告者提到数据集很大"),
+        );
+    }
     // These ask for many tensors in one block.
     let is_pool = incident.is_serving()
         || [Kind::Pool, Kind::Mapping, Kind::EngineBuild, Kind::OffloadSpace]
@@ -30,7 +58,10 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         return;
     };
     let request = Bytes(requested);
-    let is_program = incident.framework == Framework::Jax && requested < 2 * ANY_DEVICE;
+    let card = incident.machine.card.as_ref().filter(|_| incident.on_device());
+    // XLA asks for all of a program's temporaries in one block.
+    let is_program = incident.framework == Framework::Jax
+        && requested / 2 < incident.capacity().unwrap_or(ANY_DEVICE);
     let is_batch =
         incident.figures.shape.len() >= 4 && incident.in_model_memory() && requested < ANY_HOST;
     let is_explained = is_program
@@ -47,6 +78,16 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
                 tr!(
                     "one request of {request} is as large as the whole {capacity}, or larger",
                     "单次申请 {request}，已接近或超过全部容量 {capacity}"
+                ),
+            );
+        }
+        None if let Some(card) = card.filter(|card| requested >= card.memory_at_most) => {
+            let name = &card.name;
+            case.support(
+                weight,
+                tr!(
+                    "one request of {request} is more than any {name} has",
+                    "单次申请 {request}，超过了任何一款 {name} 的显存"
                 ),
             );
         }

@@ -50,6 +50,14 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         ),
     );
     case.support_if(
+        Clue::LaterRound,
+        Hint,
+        tr!(
+            "earlier trials or folds fitted in this same process",
+            "同一进程中之前的 trial 或 fold 都能跑通"
+        ),
+    );
+    case.support_if(
         Clue::SaysLeak,
         Hint,
         tr!("the reporter suspects a leak", "报告者怀疑有内存泄漏"),

@@ -10,7 +10,7 @@ use memchr::{memchr_iter, memchr2, memrchr2};
 use super::sieve::{Mark, Sieve};
 use super::tally::{Signature, Tally, signature};
 use crate::input::split_lines;
-use crate::log::Log;
+use crate::log::{Log, push_line};
 use crate::text::tr;
 
 /// Text is kept or dropped in blocks of whole lines, of at most this size.
@@ -240,8 +240,8 @@ impl Excerpts {
             let first = log.lines.len();
             let mut starts = Vec::new();
             split_lines(&piece.bytes, piece.number, |at, line| {
-                starts.push(piece.offset + at as u64);
-                log.lines.push(line);
+                push_line(&mut log.lines, line);
+                starts.resize(log.lines.len() - first, piece.offset + at as u64);
             });
             if let Some(line) = log.lines.get_mut(first) {
                 line.follows_gap = nth > 0;

@@ -5,13 +5,13 @@ mod sieve;
 mod tally;
 
 use crate::input::{self, SNIFF_LEN, Unpacker};
-use crate::log::{Log, SourceLine};
+use crate::log::{Log, Origin, SourceLine};
 use crate::size::{Bytes, MIB};
 use crate::text::tr;
 use excerpts::Excerpts;
 
 /// A larger notebook is searched as plain text.
-const MAX_NOTEBOOK: usize = 24 * MIB as usize;
+const MAX_NOTEBOOK: usize = 16 * MIB as usize;
 
 /// A notebook with more text than this is excerpted like any large log.
 const MAX_NOTEBOOK_TEXT: usize = MIB as usize;
@@ -112,7 +112,7 @@ fn notebook_log(file: &[u8]) -> Option<Log> {
     // The same text with each line at its own number, in case there is too much to keep.
     let (mut excerpts, mut number) = (Excerpts::default(), 1);
     let read = input::read_notebook(file, |line| {
-        if line.origin == crate::log::Origin::Output {
+        if line.origin == Origin::Output {
             (number..line.number).for_each(|_| excerpts.push(b"\n"));
             number = number.max(line.number);
             excerpts.push(line.text.as_bytes());

@@ -30,7 +30,11 @@ const fn build(template: &'static str) -> Message {
 
 fn unless_skipped(doc: &Doc, failure: &mut Failure) -> bool {
     let after = failure.span.end..failure.around(doc, 0, 60).end;
-    if failure.near(doc, 30, &["tactic", "builder", "building"]) {
+    if failure.near(
+        doc,
+        30,
+        &["tactic", "builder", "building", "optimizer.cpp", "could not be created"],
+    ) {
         failure.phase = Some(Phase::Compile);
     }
     if doc.find_in("Skipping tactic", after).next().is_some() {

@@ -29,7 +29,7 @@ const MODEL: Words = "model|weights|checkpoint|shard|pipeline|pretrained|模型|
 const SAMPLE: Words = "sample|example|input|image|file|document|sequence|sentence|utterance|record|video|audio|clip|prompt|text|scene|graph|\
     样本|图片|数据|文件|音频|句子|文本";
 const INPUT: Words = "resolution|image|sequence|input|context|prompt|length|video|frames|audio|document|text|tokens|分辨率|图片|图像|序列|长度|输入|文本|视频";
-const LARGE: Words = "large|long|big|huge|high|increas|rais|#k |#x#|大|长|高";
+const LARGE: Words = "large|long|big|huge|high|more than #|over #|increas|rais|#k |#x#|大|长|高";
 const BATCH: Words = "batch|bs |bs#|批";
 const LOWERED: Words = "reduc|lower|decreas|smaller|halv|tried|chang|even |regardless|no matter|whatever|any |调小|减小|降低|降到|改小|调到|调成|改成|无论|不管|即使";
 const NO_HELP: Words = "still|no difference|no effect|not help|didnt help|doesnt help|nothing|same error|no luck|no change|regardless|no matter|\
@@ -71,6 +71,7 @@ pub(super) const STATEMENTS: &[Statement] = &[
         Clue::SaysLate,
         &[FAILS, "eventually|sooner or later|after a while|over time|一段时间|跑着跑着"],
     ),
+    says(Clue::SaysLate, &[FAILS, "random iter|random step|at random|randomly|随机"]),
     says(
         Clue::SaysAtOnce,
         &[
@@ -80,7 +81,7 @@ pub(super) const STATEMENTS: &[Statement] = &[
     says(
         Clue::SaysOnRepeat,
         &[
-            "second run|second time|second model|second call|second fold|third run|third time|next fold|next model|next trial|rerun|re run|it again|cell again|without restarting|the first time|again in the same|several models|multiple models|in a loop|第二次|再次运行|再运行|重复运行|多次调用|循环",
+            "second run|second time|second model|second call|second fold|third run|third time|next fold|next model|next trial|each trial|every trial|each fold|every fold|for loop|in a loop|until i restart|restart the kernel|restarting the kernel|switch model|switching model|rerun|re run|it again|cell again|without restarting|the first time|again in the same|several models|multiple models|in a loop|第二次|再次运行|再运行|重复运行|多次调用|每一折|切换模型|重启内核|循环",
         ],
     ),
     says(Clue::SaysInEval, &[FAILS, EVALUATION]),
@@ -155,7 +156,7 @@ pub(super) const STATEMENTS: &[Statement] = &[
         Clue::SaysOneDeviceFull,
         &[
             DEVICE,
-            "others are idle|others are empty|other gpus are|other cards are|only one |only the first|only gpu|only uses|only using|default gpu|default card|unbalanc|imbalanc|uneven|只用|只有一|默认|不均|其他卡|其余",
+            "others are idle|others are empty|other gpus are|other cards are|only one |only the first|only gpu|only uses|only using|default gpu|default card|unbalanc|imbalanc|uneven|只用|只有一|默认的 #|默认的#|默认卡|不均|其他卡|其余",
         ],
     ),
     says(

@@ -32,7 +32,7 @@ pub(super) struct Sampler {
     cgroup: Option<Cgroup>,
     kills_before: Option<u64>,
     samples: Vec<(f64, Gauges)>,
-    /// At the job's fullest recent moment: when it dies, its processes go one by one.
+    /// From before the kernel killed any, or the job began to end them one by one.
     processes: Vec<Process>,
 }
 
@@ -110,9 +110,9 @@ impl Sampler {
                 )
             }),
         ];
-        if resident(&processes) >= resident(&self.processes) / 2
-            || processes.len() >= self.processes.len()
-        {
+        let is_ending = resident(&processes) < resident(&self.processes) / 2
+            && processes.len() < self.processes.len();
+        if !is_ending && self.oom_kills() == self.kills_before {
             self.processes = processes;
         }
         // The newest sample is always kept, but older ones only at even distances.
