@@ -1,4 +1,5 @@
-//! Times the whole process against ripgrep and `wc -l`, and prints the table in docs/performance.md.
+//! Times the whole process against ripgrep and `wc -l`, and prints the table in
+//! docs/performance.md.
 //!
 //! Needs hyperfine, ripgrep and GNU time. `cargo bench -- 2560` sets the large logs' size in MiB.
 

@@ -77,7 +77,7 @@ impl Job {
         let limits = [
             (more > 0).then(|| tr!("{more} incidents beyond the first {MAX_INCIDENTS} are left out", "前 {MAX_INCIDENTS} 个之后的 {more} 个错误未列出")),
             (failing > 0).then(|| tr!("{failing} more files hold failures and are left out; --each reports on every file", "另有 {failing} 个文件含有错误但未计入；--each 可逐个文件报告")),
-            (context > 0 && !found.is_empty()).then(|| tr!("{context} files without a failure were not searched for settings", "有 {context} 个不含错误的文件未用于查找配置")),
+            (context > 0 && !found.is_empty()).then(|| tr!("{context} more files were not searched for settings", "另有 {context} 个文件未用于查找配置")),
         ];
         self.notes.extend(limits.into_iter().flatten());
         let diagnose = |facts| {

@@ -35,22 +35,33 @@ pub(super) fn tempting(incident: &Incident, ranking: &Ranking) -> Vec<Fix> {
 }
 
 pub(super) fn objection(fix: Fix, incident: &Incident, ranking: &Ranking) -> Option<Text> {
+    already_done(fix, incident)
+        .or_else(|| wrong_memory(fix, incident))
+        .or_else(|| wrong_moment(fix, incident, ranking))
+        .or_else(|| wrong_cause(fix, incident, ranking))
+}
+
+fn wrong_cause(fix: Fix, incident: &Incident, ranking: &Ranking) -> Option<Text> {
     let refuted = |cause| ranking.refutation(cause).map(|reason| reason.text.clone());
-    already_done(fix, incident).or_else(|| wrong_memory(fix, incident)).or_else(|| wrong_moment(fix, incident, ranking)).or_else(|| match fix {
+    let is_balanced = ranking.causes.iter().all(|ranked| ranked.cause != Cause::DeviceImbalance);
+    let is_copied = !incident.settings.is_sharded() && !incident.is_serving();
+    match fix {
         AllocatorConfig => refuted(Cause::Fragmentation),
         FreeDevice => refuted(Cause::OtherProcess),
         RaiseShm => refuted(Cause::Shm),
         NoGrad => refuted(Cause::EvalGrad),
-        AssignDevices if ranking.causes.iter().all(|ranked| ranked.cause != Cause::DeviceImbalance) && !incident.settings.is_sharded() && !incident.is_serving() => Some(tr!(
+        AssignDevices if is_balanced && is_copied => Some(tr!(
             "several cards do not pool their memory: each must hold the whole model and its own part of the batch",
             "多张卡的显存不会合并：每张卡都要放下整个模型和自己那部分 batch"
         )),
         _ => None,
-    })
+    }
 }
 
 fn already_done(fix: Fix, incident: &Incident) -> Option<Text> {
     let settings = &incident.settings;
+    let was_tried =
+        incident.has(Clue::SaysBatchIsNoHelp) && incident.batch().is_none_or(|batch| batch <= 2);
     let is_on = match fix {
         ReduceBatch if incident.batch() == Some(1) => {
             return Some(match incident.framework {
@@ -61,11 +72,7 @@ fn already_done(fix: Fix, incident: &Incident) -> Option<Text> {
                 _ => tr!("the batch size is already 1", "batch size 已经是 1"),
             });
         }
-        ReduceBatch
-            if incident.has(Clue::SaysBatchIsNoHelp)
-                && incident.batch().is_none_or(|batch| batch <= 2)
-                || fix == ReduceBatch && incident.is(Kind::NoBatchFits) =>
-        {
+        ReduceBatch if was_tried || incident.is(Kind::NoBatchFits) => {
             return Some(tr!(
                 "smaller batches were tried, and failed too",
                 "已经试过更小的 batch，同样失败"

@@ -126,11 +126,11 @@ impl Doc {
 
     /// Each place where `phrase` stands, whatever its case and spacing.
     pub(crate) fn find(&self, phrase: &str) -> impl Iterator<Item = Span> + use<'_> {
-        self.index.find(phrase, self.whole())
+        self.find_in(phrase, self.whole())
     }
 
     pub(crate) fn find_in(&self, phrase: &str, span: Span) -> impl Iterator<Item = Span> + use<'_> {
-        self.index.find(phrase, span)
+        self.index.find(self.text.as_bytes(), phrase, span)
     }
 
     /// Where the first of `phrases` that stands within `span` does.

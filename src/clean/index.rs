@@ -10,8 +10,9 @@ pub(crate) fn is_filler(byte: u8) -> bool {
 }
 
 /// Hyphens too are left out of the index, so that one search finds `batch-size` and `batch_size`.
-fn squeeze(text: &str) -> impl Iterator<Item = (usize, u8)> {
-    let kept = text.bytes().enumerate().filter(|&(_, byte)| !is_filler(byte) && byte != b'-');
+fn squeeze(text: &[u8]) -> impl Iterator<Item = (usize, u8)> {
+    let kept =
+        text.iter().copied().enumerate().filter(|&(_, byte)| !is_filler(byte) && byte != b'-');
     kept.map(|(at, byte)| (at, byte.to_ascii_lowercase()))
 }
 
@@ -26,37 +27,65 @@ fn slot(gram: &[u8]) -> usize {
     (gram.wrapping_mul(0x9e37_79b1) >> 16) as usize
 }
 
+/// The way back to the text is kept for one in this many bytes, and walked for the rest.
+const STRIDE: usize = 16;
+
 /// A text in lower case without filler, and the way back to it.
 #[derive(Debug)]
 pub(super) struct Index {
     squeezed: Vec<u8>,
-    /// Where each byte of `squeezed` stands in the text. What is kept of a log is far below 4 GiB.
-    offsets: Vec<u32>,
+    /// Where every `STRIDE`th byte of `squeezed` stands in the text.
+    offsets: Vec<usize>,
     /// Which four-byte pieces may occur. Most phrases have one that does not, and need no search.
     grams: Vec<bool>,
 }
 
 impl Index {
     pub(super) fn new(text: &str) -> Self {
-        let (offsets, squeezed): (_, Vec<u8>) =
-            squeeze(text).map(|(at, byte)| (at as u32, byte)).unzip();
+        let (mut squeezed, mut offsets) = (Vec::with_capacity(text.len()), Vec::new());
+        for (at, byte) in squeeze(text.as_bytes()) {
+            if squeezed.len() % STRIDE == 0 {
+                offsets.push(at);
+            }
+            squeezed.push(byte);
+        }
         let mut grams = vec![false; 1 << 16];
         squeezed.windows(4).for_each(|gram| grams[slot(gram)] = true);
         Self { squeezed, offsets, grams }
     }
 
-    /// Each place within `span` where `phrase` stands.
-    pub(super) fn find(&self, phrase: &str, span: Span) -> impl Iterator<Item = Span> + use<'_> {
-        let needle: Vec<u8> = squeeze(phrase).map(|(_, byte)| byte).collect();
-        let position = |at: usize| self.offsets.partition_point(|&offset| (offset as usize) < at);
+    /// Each place within `span` of `text`, the text that was indexed, where `phrase` stands.
+    pub(super) fn find<'a>(
+        &'a self,
+        text: &'a [u8],
+        phrase: &str,
+        span: Span,
+    ) -> impl Iterator<Item = Span> + use<'a> {
+        let needle: Vec<u8> = squeeze(phrase.as_bytes()).map(|(_, byte)| byte).collect();
         let may_occur = needle.windows(4).all(|gram| self.grams[slot(gram)]);
-        let (mut from, end) =
-            if may_occur { (position(span.start), position(span.end)) } else { (0, 0) };
+        let (mut from, end) = if may_occur {
+            (self.position(text, span.start), self.position(text, span.end))
+        } else {
+            (0, 0)
+        };
         std::iter::from_fn(move || {
             let last = needle.len().checked_sub(1)?;
             let at = from + memmem::find(self.squeezed.get(from..end)?, &needle)?;
             from = at + needle.len();
-            Some(self.offsets[at] as usize..self.offsets[at + last] as usize + 1)
+            Some(self.offset(text, at)?..self.offset(text, at + last)? + 1)
         })
+    }
+
+    /// How many bytes of `squeezed` come from before `offset` in the text.
+    fn position(&self, text: &[u8], offset: usize) -> usize {
+        let Some(mark) = self.offsets.partition_point(|&at| at < offset).checked_sub(1) else {
+            return 0;
+        };
+        mark * STRIDE + squeeze(&text[self.offsets[mark]..offset.min(text.len())]).count()
+    }
+
+    fn offset(&self, text: &[u8], position: usize) -> Option<usize> {
+        let mark = self.offsets[position / STRIDE];
+        squeeze(&text[mark..]).nth(position % STRIDE).map(|(at, _)| mark + at)
     }
 }

@@ -21,7 +21,8 @@ pub(super) fn apply(
     }
     let last = measured.samples.last().map_or(0, |&(_, bytes)| bytes);
     let was_full = measured.limit.is_some_and(|(_, limit)| share(last, limit) >= AT_THE_LIMIT);
-    // The count can be the whole machine's, so the job must show a kill of its own, or have been large.
+    // The count can be the whole machine's, so the job must show a kill of its own, or have been
+    // large.
     let was_large = measured.limit.is_some_and(|(_, limit)| share(measured.peak(), limit) >= 0.5);
     let was_killed = measured.kernel_killed == Some(true)
         && (measured.killed || was_large || incidents.iter().any(Incident::is_kill));

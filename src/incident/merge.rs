@@ -116,7 +116,8 @@ impl<'a> Group<'a> {
         self.members().find(|&(nth, _)| nth == source).map_or(0, |(_, failure)| failure.span.start)
     }
 
-    /// One of each different message, the lead's first. Together they are one report of the failure.
+    /// One of each different message, the lead's first. Together they are one report of the
+    /// failure.
     fn chain(&self) -> Vec<(usize, &'a Failure)> {
         let mut chain = vec![self.lead()];
         for member in self.members() {

@@ -1,6 +1,7 @@
 //! Turns failures into incidents, each with all that the logs say about it. Knows no fix.
 
 mod budget;
+mod gather;
 mod growth;
 mod ledger;
 mod measured;
@@ -15,20 +16,14 @@ pub(crate) use ledger::Part;
 pub(crate) use settings::Settings;
 pub(crate) use shapes::Tensor;
 
-use crate::clean::{Cite, Doc, Span};
+use crate::clean::{Cite, Doc};
 use crate::ids::{DeviceKind, Framework, Phase, Resource, Status};
 use crate::measurements::Measurements;
 use crate::options::Options;
-use crate::parse::{
-    self, Clue, Facts, Field, Figures, Frame, Holder, Key, Kind, Library, Machine, Stack, Step,
-};
-use merge::Group;
+use crate::parse::{Clue, Facts, Field, Figures, Frame, Holder, Key, Kind, Library, Machine, Step};
 
 /// The most incidents that one report holds.
 pub(crate) const MAX_INCIDENTS: usize = 50;
-
-/// How many lines before a failure a sign of what the job was doing still holds.
-const RECENT_LINES: usize = 8;
 
 /// A log and what it states.
 pub(crate) struct Source {
@@ -84,121 +79,6 @@ pub(crate) fn incidents(sources: &[Source], options: &Options) -> (Vec<Incident>
 }
 
 impl Incident {
-    /// A kill of which nothing is known but what the run that was cut off at `at` shows.
-    fn bare(sources: &[Source], own: usize, at: usize, options: &Options) -> Self {
-        let Source { doc, facts } = &sources[own];
-        let run = run_of(&sources[own], at);
-        let before = run.start..at;
-        let is_current = |&&(clue, place): &&(Clue, usize)| match clue {
-            Clue::LoadingWeights
-            | Clue::InTileable
-            | Clue::ReadingData
-            | Clue::StartingWorkers
-            | Clue::Evaluating => {
-                let went_on = facts
-                    .steps
-                    .iter()
-                    .any(|step| (doc.line_at(place).span.end..at).contains(&step.at));
-                before.contains(&place)
-                    && doc.row(at) - doc.row(place) <= RECENT_LINES
-                    && (matches!(clue, Clue::Evaluating | Clue::InTileable) || !went_on)
-            }
-            _ => true,
-        };
-        let mut machine = facts.machine.clone();
-        sources.iter().for_each(|other| machine.fill_from(&other.facts.machine));
-        Self {
-            status: Status::Fatal,
-            framework: Framework::Unknown,
-            resource: Resource::Host,
-            device: Some(DeviceKind::Cpu),
-            kinds: vec![Kind::Kill],
-            figures: Figures::default(),
-            phase: None,
-            cite: None,
-            message: String::new(),
-            frames: Vec::new(),
-            user_frame: None,
-            occurrences: 1,
-            ranks: BTreeSet::new(),
-            devices: BTreeSet::new(),
-            holders: Vec::new(),
-            libraries: facts.libraries.clone(),
-            settings: Settings::resolve(sources, own, &run, at, &options.settings),
-            clues: facts
-                .clues
-                .iter()
-                .filter(is_current)
-                .map(|&(clue, place)| (clue, doc.cite(place)))
-                .collect(),
-            machine,
-            progress: facts
-                .steps
-                .iter()
-                .rfind(|step| before.contains(&step.at))
-                .map(|&step| (step, doc.cite(step.at))),
-            trend: growth::trend(doc, &facts.series, &before)
-                .or_else(|| growth::elsewhere(sources, own)),
-            versions: parse::versions(doc),
-            measured: None,
-        }
-    }
-
-    fn new(group: &Group<'_>, sources: &[Source], options: &Options) -> Self {
-        let (own, lead) = group.lead();
-        let doc = &sources[own].doc;
-        let (traced_in, traced) = group.best_traced();
-        let stack = Stack::new(&traced.frames);
-        let mut incident = Self {
-            status: lead.status,
-            framework: lead.framework,
-            resource: lead.resource,
-            device: lead.device.or_else(|| group.failures().find_map(|failure| failure.device)),
-            kinds: [lead].into_iter().chain(group.failures()).map(|failure| failure.kind).collect(),
-            figures: group.figures(),
-            phase: lead
-                .phase
-                .or_else(|| group.failures().find_map(|failure| failure.phase))
-                .or_else(|| stack.phase()),
-            cite: Some(doc.cite(lead.span.start)),
-            message: group.message(sources),
-            frames: traced.frames.clone(),
-            user_frame: stack.user_frame().cloned(),
-            occurrences: group.occurrences(),
-            ranks: group
-                .members()
-                .filter_map(|(nth, failure)| sources[nth].doc.line_at(failure.span.start).rank)
-                .collect(),
-            devices: group
-                .failures()
-                .filter_map(|failure| failure.figures.bytes(Field::Index))
-                .collect(),
-            holders: [lead]
-                .into_iter()
-                .chain(group.failures())
-                .map(|failure| &failure.holders)
-                .find(|holders| !holders.is_empty())
-                .cloned()
-                .unwrap_or_default(),
-            ..Self::bare(
-                sources,
-                own,
-                if lead.kind.is_kill() { group.first_in(own) } else { lead.span.start },
-                options,
-            )
-        };
-        incident.kinds.dedup();
-        incident.phase = incident.phase.or_else(|| incident.phase_by_signs());
-        incident.figures.operator = incident.figures.operator.take().or_else(|| stack.operator());
-        incident.clues.extend(
-            stack.clues().into_iter().map(|(clue, at)| (clue, sources[traced_in].doc.cite(at))),
-        );
-        incident.libraries.extend(stack.libraries());
-        incident.libraries.sort_unstable();
-        incident.libraries.dedup();
-        incident
-    }
-
     pub(crate) fn is(&self, kind: Kind) -> bool {
         self.kinds.contains(&kind)
     }
@@ -267,16 +147,6 @@ impl Incident {
             [Library::Vllm, Library::Sglang, Library::Tgi].iter().any(|&engine| self.uses(engine));
         matches!(self.framework, Framework::Vllm | Framework::Sglang | Framework::LlamaCpp)
             || has_engine && self.is_training() != Some(true)
-    }
-
-    /// What the job was doing by its last lines or by the reporter, when no frame tells.
-    fn phase_by_signs(&self) -> Option<Phase> {
-        // A progress bar for the weights stays on the screen long after they are in.
-        let was_cut_off = self.has(Clue::LoadingWeights) && self.frames.is_empty();
-        if was_cut_off || self.has(Clue::SaysLoading) && !self.has(Clue::SaysLate) {
-            return Some(Phase::Load);
-        }
-        (self.has(Clue::Evaluating) || self.has(Clue::SaysInEval)).then_some(Phase::Eval)
     }
 
     pub(crate) fn is_loading(&self) -> bool {
@@ -361,17 +231,4 @@ impl Incident {
             }
         })
     }
-}
-
-/// The part of a file of several appended runs that holds `at`.
-fn run_of(Source { doc, facts }: &Source, at: usize) -> Span {
-    // Commands with no work between them belong to one run.
-    let worked = |span: Span| {
-        facts.failures.iter().any(|failure| span.contains(&failure.span.start))
-            || facts.steps.iter().any(|step| span.contains(&step.at))
-    };
-    let restarts =
-        facts.launches.windows(2).filter(|pair| worked(pair[0]..pair[1])).map(|pair| pair[1]);
-    let (earlier, later): (Vec<usize>, Vec<usize>) = restarts.partition(|&start| start <= at);
-    earlier.last().copied().unwrap_or(0)..later.first().copied().unwrap_or(doc.text().len())
 }

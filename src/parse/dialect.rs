@@ -83,6 +83,8 @@ pub(crate) enum Kind {
     NoBatchFits,
     /// The program worked out that its attention scores cannot fit.
     AttentionEstimate,
+    /// A worker died of a fault, and its parent reports that from wherever it happened to be.
+    WorkerFault,
     /// SIGKILL, from an unknown sender.
     Kill,
     /// One of several workers was killed.

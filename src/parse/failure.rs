@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::dialect::{Dialect, Kind, MESSAGE_REACH, Message, Precision};
 use super::dialects::DIALECTS;
 use super::figures::Figures;
-use super::traceback::Frame;
+use super::frame::Frame;
 use super::{mention, template};
 use crate::clean::{Doc, Span};
 use crate::ids::{DeviceKind, Framework, Phase, Resource, Status};

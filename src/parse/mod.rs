@@ -6,6 +6,7 @@ mod dialect;
 mod dialects;
 mod failure;
 mod figures;
+mod frame;
 mod library;
 mod machine;
 mod mention;
@@ -27,6 +28,7 @@ pub(crate) use dialect::{Kind, Precision};
 pub(crate) use dialects::DIALECTS;
 pub(crate) use failure::{Failure, Holder};
 pub(crate) use figures::{Field, Figures};
+pub(crate) use frame::Frame;
 pub(crate) use library::Library;
 pub(crate) use machine::Machine;
 pub(crate) use other_error::{OtherError, other_error};
@@ -34,7 +36,6 @@ pub(crate) use progress::Step;
 pub(crate) use readings::Series;
 pub(crate) use settings::{Key, Stated, Value, switch};
 pub(crate) use stack::Stack;
-pub(crate) use traceback::Frame;
 pub(crate) use versions::versions;
 
 use crate::clean::{Doc, Span};
@@ -67,7 +68,7 @@ pub(crate) struct Detected {
 }
 
 pub(crate) fn parse(doc: &Doc, Detected { mut failures, messages }: Detected) -> Facts {
-    let frames = traceback::frames(doc);
+    let frames = frame::frames(doc);
     traceback::attach(doc, &frames, &mut failures);
 
     let advice = Spans::new(failure::boilerplate(doc));

@@ -1,6 +1,6 @@
 //! What a log shows when it shows no failure of memory.
 
-use super::traceback::exception_start;
+use super::frame::exception_start;
 use crate::clean::{Cite, Doc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

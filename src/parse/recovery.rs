@@ -1,5 +1,6 @@
 //! Tells a failure that the job caught and survived from one that ended it.
 
+use super::frame::exception_start;
 use super::{Failure, Spans, Step};
 use crate::clean::Doc;
 use crate::ids::Status;
@@ -66,7 +67,8 @@ pub(super) fn mark(
                 || starts.iter().any(|at| rest.contains(at) && doc.row(*at) > doc.row(retry.start))
                 || doc.find_any(SUCCEEDED, rest).is_some()
         };
-        // Steps after an uncaught exception are standard output that was saved after standard error.
+        // Steps after an uncaught exception are standard output that was saved after standard
+        // error.
         let was_caught =
             failure.frames.iter().all(|frame| frame.path.is_empty()) && !is_raised(doc, failure);
         if retries.is_some_and(went_on) || was_caught && has_advanced {
@@ -77,6 +79,5 @@ pub(super) fn mark(
 
 /// Whether the line is as Python prints an exception that nothing caught.
 fn is_raised(doc: &Doc, failure: &Failure) -> bool {
-    super::traceback::exception_start(doc.slice(doc.line_at(failure.span.start).span.clone()))
-        == Some(0)
+    exception_start(doc.slice(doc.line_at(failure.span.start).span.clone())) == Some(0)
 }

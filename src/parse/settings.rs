@@ -4,16 +4,13 @@ mod implied;
 mod key;
 mod names;
 mod spoken;
-
-use std::sync::LazyLock;
-
-use regex::Regex;
+mod statement;
 
 use super::Spans;
-use crate::clean::{Doc, Span, squeezed};
-use crate::model::{Model, parameters_in_name};
+use crate::clean::{Doc, Span};
 pub(crate) use key::Key;
-use names::{ANNOUNCEMENTS, NAMES, Type};
+use names::{ANNOUNCEMENTS, NAMES};
+pub(crate) use statement::switch;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
@@ -30,27 +27,24 @@ pub(crate) struct Stated {
     /// As typed, with its dashes. Empty when the log states the setting in words.
     pub(crate) name: String,
     pub(crate) at: usize,
-    /// The higher wins: a default, what the reporter says, what was printed, and a per-device value.
-    pub(crate) authority: u8,
+    pub(crate) authority: Authority,
 }
 
-const DEFAULT: u8 = 0;
-const SPOKEN: u8 = 1;
-const GIVEN: u8 = 2;
-const SPECIFIC: u8 = 3;
+/// How far a statement is trusted against another of the same setting, least first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Authority {
+    /// A default, or a mention in passing.
+    Default,
+    /// The reporter said it.
+    Spoken,
+    /// It was printed or typed.
+    Given,
+    /// Its name says that it is for one device.
+    Specific,
+}
 
 /// A name that is printed more often than this keeps its first and last places.
 const MAX_PLACES: usize = 64;
-
-/// What joins a name to its value, and the value.
-static VALUE: LazyLock<Regex> = LazyLock::new(|| {
-    let joint = r#"\s*(?:[:=]|\.\.+)|,\s*["']| *\|(?: *[a-z]+ *\|)?|, [ -~]{0,40}default ?=|"#;
-    let section = r#"\{\s*["']?(?:enabled|device)["']?:\s*"#;
-    let value = r"(?:[\w./~+-]|,\d\d\d\b)+";
-    let pattern =
-        format!(r#"(?-u)^["'`]?(?<joint>{joint})\s*(?:{section})?["'\[(]?(?<value>{value})?"#);
-    Regex::new(&pattern).expect("a valid pattern")
-});
 
 pub(super) fn triggers() -> impl Iterator<Item = &'static str> {
     NAMES.iter().map(|name| name.stem).chain([
@@ -73,7 +67,7 @@ pub(super) fn find(doc: &Doc, advice: &Spans, sentences: &[Span]) -> Vec<Stated>
         }
         settings.extend(places.into_iter().filter_map(|stem| {
             let in_prose = prose.contains(stem.start);
-            read(doc, name, stem, in_prose)
+            statement::read(doc, name, stem, in_prose)
         }));
     }
     for (words, key, value) in ANNOUNCEMENTS {
@@ -88,125 +82,8 @@ pub(super) fn find(doc: &Doc, advice: &Spans, sentences: &[Span]) -> Vec<Stated>
 
 impl Stated {
     fn in_words(key: Key, value: Value, at: usize) -> Self {
-        Self { key, value, name: String::new(), at, authority: GIVEN }
+        Self { key, value, name: String::new(), at, authority: Authority::Given }
     }
-}
-
-fn read(doc: &Doc, name: &names::Name, stem: Span, in_prose: bool) -> Option<Stated> {
-    let is_name = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
-    let line = doc.line_at(stem.start).span.clone();
-    let before = doc.slice(line.start.max(stem.start.saturating_sub(80))..stem.start);
-    let after = doc.slice(stem.end..stem.end + 300);
-    let lead = &before[before.trim_end_matches(is_name).len()..];
-    let is_spaced = doc.slice(stem.clone()).contains(' ');
-    let mut rest = after.trim_start_matches(|c| c != '.' && is_name(c));
-    if is_spaced {
-        // `Total train batch size (w. parallel) = 8` and `batch size per device = 8`.
-        let label = rest.find(['=', ':']).filter(|&end| {
-            end < 50
-                && rest.starts_with([' '])
-                && (rest.starts_with(" per") || rest.starts_with(" ("))
-        });
-        rest = &rest[label.unwrap_or(0)..];
-    }
-    let tail = &after[..after.len() - rest.len()];
-    if name.is_whole
-        && !(tail.is_empty() && (lead.trim_matches('-').is_empty() || lead.ends_with('.')))
-    {
-        return None;
-    }
-    let typed = format!("{lead}{}{tail}", doc.slice(stem.clone()));
-    let is_flag = typed.starts_with('-');
-    if name.stem.starts_with('-')
-        && !(is_flag && doc.slice(stem.clone()) == name.stem.trim_start_matches('-'))
-    {
-        return None;
-    }
-
-    let captures = VALUE.captures(rest)?;
-    let joint = &captures["joint"];
-    let text = captures.name("value").map_or("", |value| value.as_str().trim_end_matches('.'));
-    let is_bare = joint.trim().is_empty() && !is_flag;
-    let value = match name.of {
-        Type::Switch
-            if is_flag
-                && (text.is_empty()
-                    || text.starts_with('-')
-                    || joint.trim().is_empty() && switch(text).is_none()) =>
-        {
-            Value::Switch(true)
-        }
-        Type::Number if is_bare && in_prose => Value::Number(spoken::number_after(rest)?),
-        Type::Number => Value::Number(number(text)?),
-        _ if is_bare => return None,
-        Type::Switch => Value::Switch(switch(text)?),
-        Type::Word
-            if text.is_empty()
-                || text.starts_with('-')
-                || text.starts_with("args.")
-                || text.starts_with("self.") =>
-        {
-            return None;
-        }
-        // `model = model.cuda()` is code. A model's name has a size, a version or an owner in it.
-        Type::Word
-            if name.key == Key::Model
-                && (rest[captures.get_match().end()..].starts_with('(')
-                    || !text.contains(|c: char| c.is_ascii_digit() || c == '/' || c == '-')) =>
-        {
-            return None;
-        }
-        Type::Word => Value::Word(text.to_owned()),
-    };
-
-    let words_before = if is_spaced {
-        before.rsplit([',', ':', '|', '=']).next().unwrap_or_default()
-    } else {
-        lead
-    };
-    let qualifiers = squeezed(&format!("{}|{tail}", if in_prose { lead } else { words_before }));
-    let (key, is_specific) = names::qualify(name.key, &qualifiers)?;
-    let section =
-        doc.around(stem.start, 2, 0).start.max(stem.start.saturating_sub(160))..stem.start;
-    let is_evaluation = key == Key::Batch
-        && !is_specific
-        && doc.find_any(names::EVALUATION_SECTIONS, section).is_some();
-    let key = if is_evaluation { Key::EvalBatch } else { key };
-    let authority = match () {
-        () if key == Key::Model
-            && parameters_in_name(text)
-                .or(Model::named(text).map(|model| model.parameters))
-                .is_none() =>
-        {
-            DEFAULT
-        }
-        () if joint.contains("default") => DEFAULT,
-        () if in_prose && !is_flag => SPOKEN,
-        () if is_specific => SPECIFIC,
-        () => GIVEN,
-    };
-    let name = if is_spaced { String::new() } else { typed.trim_start_matches("args.").to_owned() };
-    Some(Stated { key, value, name, at: stem.start, authority })
-}
-
-pub(crate) fn switch(text: &str) -> Option<bool> {
-    match text.to_ascii_lowercase().as_str() {
-        "false" | "0" | "no" | "off" | "none" | "null" | "32" | "32-true" | "fp32" | "o0" => {
-            Some(false)
-        }
-        "true" | "yes" | "on" | "cpu" | "nvme" | "fp16" | "bf16" | "16-mixed" | "bf16-mixed"
-        | "o1" | "o2" | "unsloth" => Some(true),
-        "awq" | "gptq" | "fp8" | "bitsandbytes" | "bnb" | "full_shard" => Some(true),
-        other => other.parse::<u32>().ok().map(|_| true),
-    }
-}
-
-fn number(text: &str) -> Option<f64> {
-    let digits = text.replace(',', "");
-    let (digits, scale) =
-        digits.strip_suffix(['k', 'K']).map_or((digits.as_str(), 1.0), |digits| (digits, 1024.0));
-    let is_plain = digits.starts_with(|c: char| c.is_ascii_digit() || c == '.');
-    digits.parse::<f64>().ok().filter(|value| is_plain && *value < 1e15).map(|value| value * scale)
 }
 
 /// Where each command that starts a job was echoed.
@@ -272,6 +149,7 @@ mod tests {
             "--global-batch-size 8",
             "Total train batch size (w. parallel) = 8",
             "batch_size=None",
+            "epoch: 1, batch: 120, loss: 2.5",
         ] {
             assert_eq!(value(text, Key::Batch), None, "{text}");
         }
@@ -284,6 +162,7 @@ mod tests {
             value("\"fp16\": {\n  \"enabled\": false", Key::Fp16),
             Some(Value::Switch(false))
         );
+        assert_eq!(value("python t.py --fp16\n  0%| | 0/9", Key::Fp16), Some(Value::Switch(true)));
         assert_eq!(value("fp16_opt_level='O1'", Key::Fp16), None);
     }
 

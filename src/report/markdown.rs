@@ -237,7 +237,8 @@ impl Page {
 
         self.push("| | |\n| --- | --- |");
         for (name, cell) in rows.iter().filter(|(_, cell)| !cell.is_empty()) {
-            // In a table a bar ends the cell even inside code. Sentences have theirs escaped already.
+            // In a table a bar ends the cell even inside code. Sentences have theirs escaped
+            // already.
             let cell = if cell.starts_with('`') { cell.replace('|', "\\|") } else { cell.clone() };
             self.push(&format!("| {} | {cell} |", name.get(self.lang)));
         }

@@ -36,10 +36,11 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         .concat();
     let is_product = ["matmul", "softmax", "einsum", "dot"].iter().any(|op| node.contains(op));
     let in_attention = node.contains("attention") || node.contains("attn");
-    if let Some(side) = incident.square_side().filter(|&side| {
-        incident.figures.shape.len() >= 3
-            && (is_product || in_attention || side >= 1024 && !node.contains("conv"))
-    }) {
+    let is_scores =
+        |&side: &u64| is_product || in_attention || side >= 1024 && !node.contains("conv");
+    if let Some(side) =
+        incident.square_side().filter(is_scores).filter(|_| incident.figures.shape.len() >= 3)
+    {
         case.support(
             Sign,
             tr!(

@@ -48,7 +48,8 @@ mod prelude {
 
 type Rule = fn(&Incident, &mut Case<'_>);
 
-/// Between causes with equally strong evidence, the earlier wins: it explains the later one's signs.
+/// Between causes with equally strong evidence, the earlier wins: it explains the later one's
+/// signs.
 const RULES: &[(Cause, Rule)] = &[
     (Cause::Shm, shm::check),
     (Cause::Pagefile, pagefile::check),

@@ -16,6 +16,13 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         );
     }
     measured(incident, case);
+    logged(incident, case);
+    described(incident, case);
+    kept_graph(incident, case);
+    late_failure(incident, case);
+}
+
+fn logged(incident: &Incident, case: &mut Case<'_>) {
     if let Some(trend) = &incident.trend {
         let ([(first, from), (last, to)], count) = (&trend.ends, trend.readings);
         if !trend.is_rising && incident.on_device() {
@@ -34,6 +41,9 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             );
         }
     }
+}
+
+fn described(incident: &Incident, case: &mut Case<'_>) {
     // Loading anything makes memory grow.
     let weight = if is_loading(incident) { Faint } else { Strong };
     case.support_if(
@@ -70,7 +80,9 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             "报告者说在同一进程中再次运行时才失败"
         ),
     );
+}
 
+fn kept_graph(incident: &Incident, case: &mut Case<'_>) {
     let is_unexplained = incident.is_full_at_one_sample();
     case.support_if(
         Clue::CodeKeepsGraph,
@@ -90,6 +102,10 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             ),
         );
     }
+}
+
+/// A small request that fails late had been fitting until then.
+fn late_failure(incident: &Incident, case: &mut Case<'_>) {
     if !incident.request_is_large() && !incident.has(Clue::SaysSteady) {
         case.support_if(
             Clue::SaysLate,

@@ -8,7 +8,8 @@ use serde_json::json;
 
 use crate::common::{FAILURE, analyze, assert_none, facts, fixtures};
 
-/// Applies one kind of damage to every fixture. The number that it is given comes from a fixed seed.
+/// Applies one kind of damage to every fixture. The number that it is given comes from a fixed
+/// seed.
 #[track_caller]
 fn check<T: AsRef<[u8]>>(damage: impl Fn(&str, usize) -> T) {
     let mut rng = TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]);

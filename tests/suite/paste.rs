@@ -10,7 +10,8 @@ use rustix::termios::tcgetattr;
 use crate::common::{FAILURE, process};
 use crate::terminal::{self, read_until};
 
-/// Lets `user` act on a waiting whyoom, checks that the terminal is restored, and returns the result.
+/// Lets `user` act on a waiting whyoom, checks that the terminal is restored, and returns the
+/// result.
 fn session(user: impl FnOnce(&mut File, &Child)) -> (Option<i32>, String) {
     let (mut master, terminal) = terminal::open();
     let modes = tcgetattr(&terminal).unwrap().local_modes;

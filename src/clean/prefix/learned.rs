@@ -55,7 +55,8 @@ pub(super) fn repeated_prefix<'a>(lines: impl Iterator<Item = &'a str> + Clone) 
     });
     let sample: Vec<&str> = lines.clone().take(SAMPLE).collect();
     let frame_prefix = commonest(before_frames).filter(|(shape, count)| {
-        // A prefix also stands before the source lines and the message, which a glued line does not.
+        // A prefix also stands before the source lines and the message, which a glued line does
+        // not.
         *count >= 2 && lines.filter(|line| shape.matched_len(line).is_some()).count() > *count
     });
     let common_prefix = || {

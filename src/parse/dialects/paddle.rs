@@ -62,7 +62,8 @@ fn complete(doc: &Doc, failure: &mut Failure) -> bool {
     find_operator(doc, failure);
     // The hint is printed for a tensor too, but then an operator is named.
     let names_the_pool = failure.near(doc, 8, &["FLAGS_fraction_of_gpu_memory_to_use is"]);
-    // What is allocated is the capacity less what is free, or nonsense if the driver's query failed.
+    // What is allocated is the capacity less what is free, or nonsense if the driver's query
+    // failed.
     let capacity =
         failure.figures.sum(Field::Allocated, Field::Free).filter(|&bytes| bytes < 1024 * GIB);
     if failure.figures.get(Field::Limit).is_some() {

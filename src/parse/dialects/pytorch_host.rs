@@ -28,7 +28,7 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         Message::shm("unable to write to file </torch_").phase(Phase::Data),
         Message::shm("unable to allocate shared memory(shm)").phase(Phase::Data),
         Message::shm("Unexpected bus error encountered in worker").phase(Phase::Data),
-        Message::shm("is killed by signal: Bus error").phase(Phase::Data),
+        Message::shm("is killed by signal: Bus error").kind(Kind::WorkerFault).phase(Phase::Data),
         Message::host("is killed by signal: Killed")
             .kind(Kind::WorkerKill)
             .phase(Phase::Data)

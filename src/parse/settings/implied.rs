@@ -1,6 +1,6 @@
 //! Settings that a log shows without naming them: a model in passing, and the shape of an input.
 
-use super::{Key, SPOKEN, Stated, Value};
+use super::{Authority, Key, Stated, Value};
 use crate::clean::Doc;
 use crate::model::parameters_in_name;
 use crate::parse::template;
@@ -23,14 +23,15 @@ pub(super) fn find(doc: &Doc) -> Vec<Stated> {
             .split(|c: char| !(c.is_ascii_alphanumeric() || "-_.:".contains(c)))
             .next()?;
         let name = name.trim_end_matches(['.', ':']);
-        parameters_in_name(name)
-            .map(|_| stated(SPOKEN, Key::Model, Value::Word(name.to_owned()), span.start))
+        parameters_in_name(name).map(|_| {
+            stated(Authority::Spoken, Key::Model, Value::Word(name.to_owned()), span.start)
+        })
     });
     let shapes = template::find(doc, "input_ids…Size({shape}", doc.whole()).take(MAX_MENTIONS);
     let dimensions =
         shapes.filter(|(_, found)| found.shape.len() == 2).flat_map(|(span, found)| {
             [Key::Batch, Key::SeqLen].into_iter().zip(found.shape).map(move |(key, count)| {
-                stated(SPOKEN, key, Value::Number(count as f64), span.start)
+                stated(Authority::Spoken, key, Value::Number(count as f64), span.start)
             })
         });
     models.chain(dimensions).collect()

@@ -10,12 +10,19 @@ pub(super) enum Type {
 }
 
 pub(super) struct Name {
-    /// Matches with dashes, spaces or nothing for its underscores. With a leading dash, only a flag.
+    /// Matches with dashes, spaces or nothing for its underscores. With a leading dash, only a
+    /// flag.
     pub(super) stem: &'static str,
     pub(super) key: Key,
     pub(super) of: Type,
     /// The stem is the whole name, not a part of a longer one.
     pub(super) is_whole: bool,
+}
+
+impl Name {
+    pub(super) fn is_also_a_counter(&self) -> bool {
+        matches!(self.stem, "batch" | "stage")
+    }
 }
 
 const fn whole(stem: &'static str, key: Key, of: Type) -> Name {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{DEFAULT, Key, Stated, Value};
+use super::{Authority, Key, Stated, Value};
 use crate::clean::{Doc, Span};
 
 /// `4 GPUs`, `8 x A100`, `two cards`, `4张卡`.
@@ -43,7 +43,10 @@ pub(super) fn find(doc: &Doc, sentences: &[Span]) -> Vec<Stated> {
     for span in sentences {
         let text = doc.slice(span.clone()).to_lowercase();
         let mut state = |key, value| {
-            settings.push(Stated { authority: DEFAULT, ..Stated::in_words(key, value, span.start) })
+            settings.push(Stated {
+                authority: Authority::Default,
+                ..Stated::in_words(key, value, span.start)
+            })
         };
         if let Some(count) = device_count(&text) {
             state(Key::Devices, Value::Number(count));

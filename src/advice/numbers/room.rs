@@ -1,0 +1,151 @@
+//! Fixes that make more room for the same work.
+
+use super::set;
+use crate::advice::{Step, spelling};
+use crate::ids::{Cause, Cost, DeviceKind, Direction, Framework};
+use crate::incident::Incident;
+use crate::measurements::Limit;
+use crate::parse::{Clue, Field, Key, Kind, size_in_words};
+use crate::size::{Bytes, GIB, MIB, share};
+use crate::text::tr;
+
+/// The knob cuts both ways: up when the reservation is what is too small, down when the rest is.
+pub(super) fn reservation(step: &mut Step, cause: Cause, incident: &Incident) {
+    let is_up = matches!(cause, Cause::KvCache | Cause::MemoryCap)
+        || incident.device == Some(DeviceKind::Mps);
+    step.direction = Some(if is_up { Direction::Up } else { Direction::Down });
+    let now = incident.settings.number(Key::Fraction).filter(|share| (0.0..=1.0).contains(share));
+    let free_share = incident
+        .share_of_capacity(incident.bytes(Field::Free))
+        .filter(|_| incident.is(Kind::StartupShare));
+    let new = if is_up {
+        now.map_or(0.95, |now| if now < 0.85 { 0.9 } else { now.max(0.95) })
+    } else {
+        free_share.map_or(now.unwrap_or(0.9) - 0.1, |free| free - 0.03)
+    };
+    let new = ((new * 100.0 + 0.01).floor() / 100.0).max(0.05);
+    step.action = match (is_up, now) {
+        _ if incident.device == Some(DeviceKind::Mps) => tr!(
+            "lift the watermark; the Mac will swap, and may hang",
+            "取消水位上限；Mac 会使用交换空间，可能卡死"
+        ),
+        (true, Some(now)) => tr!(
+            "raise the share of the device from {now} to {new}",
+            "把显存比例从 {now} 提高到 {new}"
+        ),
+        (true, None) => {
+            tr!("raise the share of the device that the job may take", "提高任务可使用的显存比例")
+        }
+        (false, Some(now)) => tr!(
+            "lower the share of the device from {now} to {new} (an estimate)",
+            "把显存比例从 {now} 降到 {new}（估计值）"
+        ),
+        (false, None) => tr!("reserve less of the device up front", "减少预先占用的显存"),
+    };
+    if incident.framework == Framework::Paddle && is_up {
+        step.code = Some("export FLAGS_gpu_memory_limit_mb=0".to_owned());
+    } else if incident.device == Some(DeviceKind::Mps) {
+        step.code = Some("export PYTORCH_MPS_HIGH_WATERMARK_RATIO=0.0".to_owned());
+    } else {
+        set(step, incident, Key::Fraction, new);
+    }
+}
+
+pub(super) fn memory(step: &mut Step, incident: &Incident) {
+    if incident.on_device() {
+        step.action = tr!("use a device with more memory", "换用显存更大的设备");
+        step.code = None;
+        return;
+    }
+    let measured = incident.measured.as_ref().and_then(|measured| measured.limit);
+    let ulimit = incident.machine.ulimit.as_ref().map(|&(bytes, _)| (Limit::AddressSpace, bytes));
+    if let Some((kind @ (Limit::AddressSpace | Limit::Data), limit)) = measured.or(ulimit) {
+        let (flag, limit) = (
+            if kind == Limit::Data
+                || incident
+                    .machine
+                    .ulimit
+                    .as_ref()
+                    .is_some_and(|(_, cite)| cite.quote.contains("-d"))
+            {
+                "-d"
+            } else {
+                "-v"
+            },
+            Bytes(limit),
+        );
+        step.action = tr!(
+            "start the job without the ulimit of {limit}",
+            "去掉 {limit} 的 ulimit 后再启动任务"
+        );
+        step.code = Some(format!("ulimit {flag} unlimited"));
+        return;
+    }
+    if incident.has(Clue::SmallVm) && !incident.is(Kind::LimitKill) {
+        step.action = tr!("give the virtual machine more RAM", "给虚拟机分配更多内存");
+        return;
+    }
+    if incident.is(Kind::MachineKill) {
+        step.action = tr!(
+            "use a machine with more RAM, or add swap; a higher limit on the job would not help",
+            "换内存更大的机器或增加 swap；提高任务限额没有用"
+        );
+        step.code = None;
+        return;
+    }
+    let asked = incident.settings.word(Key::JobMemory).and_then(|text| size_in_words(text, MIB));
+    // A killed job never shows how much it would have gone on to take.
+    if let Some(limit) = incident.bytes(Field::Limit).or(asked) {
+        let (gib, limit) = (limit.saturating_mul(2).div_ceil(GIB), Bytes(limit));
+        step.action = tr!(
+            "raise the limit from {limit} to {gib} GiB (an estimate)",
+            "把内存限额从 {limit} 提高到 {gib} GiB（估计值）"
+        );
+        step.code = step.code.take().map(|code| code.replace(spelling::VALUE, &gib.to_string()));
+    }
+}
+
+pub(super) fn allocator(step: &mut Step, incident: &Incident) {
+    if incident.framework != Framework::PyTorch {
+        return;
+    }
+    let has_segments = !incident.has(Clue::Windows)
+        && incident.device != Some(DeviceKind::Hip)
+        && (!incident.has(Clue::OldAllocator) || incident.device == Some(DeviceKind::Npu));
+    let value = if has_segments { "expandable_segments:True" } else { "max_split_size_mb:128" };
+    let backend = match incident.device {
+        Some(DeviceKind::Hip) => "HIP",
+        Some(DeviceKind::Npu) => "NPU",
+        _ => "CUDA",
+    };
+    let command = if incident.has(Clue::Windows) { "set" } else { "export" };
+    step.code = Some(format!("{command} PYTORCH_{backend}_ALLOC_CONF={value}"));
+    if !has_segments {
+        step.cost = Cost::Slower;
+    }
+}
+
+pub(super) fn other_process(step: &mut Step, incident: &Incident) {
+    let listed =
+        incident.machine.gpus.iter().flat_map(|gpu| &gpu.processes).chain(&incident.holders);
+    let own = incident.own_holder();
+    if let Some(largest) =
+        listed.filter(|&holder| Some(holder) != own).max_by_key(|holder| holder.bytes)
+    {
+        let (pid, size) = (largest.pid, Bytes(largest.bytes));
+        step.action = tr!(
+            "stop process {pid}, which holds {size}, if it is yours; or run elsewhere",
+            "进程 {pid} 占用了 {size}，如果是你的就停掉它；否则换个地方运行"
+        );
+    }
+    let idle = incident.machine.gpus.iter().find(|gpu| share(gpu.used, gpu.total) < 0.1);
+    step.code = match idle {
+        _ if !incident.on_device() => None,
+        Some(gpu) if incident.machine.gpus.len() > 1 => {
+            Some(format!("CUDA_VISIBLE_DEVICES={}", gpu.index))
+        }
+        _ => {
+            step.code.take().filter(|_| incident.device.is_none_or(|kind| kind == DeviceKind::Cuda))
+        }
+    };
+}

@@ -1,0 +1,163 @@
+//! Reads one statement of a setting: the whole name around a stem, and the value after it.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::names::{self, Name, Type};
+use super::{Authority, Key, Stated, Value, spoken};
+use crate::clean::{Doc, Span, squeezed};
+use crate::model::{Model, parameters_in_name};
+
+/// What joins a name to its value, and the value.
+static VALUE: LazyLock<Regex> = LazyLock::new(|| {
+    let joint = r#"\s*(?:[:=]|\.\.+)|,\s*["']| *\|(?: *[a-z]+ *\|)?|, [ -~]{0,40}default ?=|"#;
+    let section = r#"\{\s*["']?(?:enabled|device)["']?:\s*"#;
+    let value = r"(?:[\w./~+-]|,\d\d\d\b)+";
+    let pattern =
+        format!(r#"(?-u)^["'`]?(?<joint>{joint})\s*(?:{section})?["'\[(]?(?<value>{value})?"#);
+    Regex::new(&pattern).expect("a valid pattern")
+});
+
+pub(super) fn read(doc: &Doc, name: &Name, stem: Span, in_prose: bool) -> Option<Stated> {
+    let typed = Typed::around(doc, stem.clone());
+    if !typed.spells(name) {
+        return None;
+    }
+    let (value, is_default) = typed.value(name, in_prose)?;
+    let (mut key, is_specific) = names::qualify(name.key, &typed.qualifiers(in_prose))?;
+    let section =
+        doc.around(stem.start, 2, 0).start.max(stem.start.saturating_sub(160))..stem.start;
+    if key == Key::Batch
+        && !is_specific
+        && doc.find_any(names::EVALUATION_SECTIONS, section).is_some()
+    {
+        key = Key::EvalBatch;
+    }
+    let tells_no_size =
+        |name: &str| parameters_in_name(name).is_none() && Model::named(name).is_none();
+    let authority = match &value {
+        Value::Word(name) if key == Key::Model && tells_no_size(name) => Authority::Default,
+        _ if is_default => Authority::Default,
+        _ if in_prose && !typed.is_flag() => Authority::Spoken,
+        _ if is_specific => Authority::Specific,
+        _ => Authority::Given,
+    };
+    Some(Stated { key, value, name: typed.name(), at: stem.start, authority })
+}
+
+/// A name as it stands in the log, with what is on each side of it.
+struct Typed<'a> {
+    /// The line up to the stem. It ends in `lead`.
+    before: &'a str,
+    lead: &'a str,
+    stem: &'a str,
+    tail: &'a str,
+    after: &'a str,
+}
+
+impl<'a> Typed<'a> {
+    fn around(doc: &'a Doc, span: Span) -> Self {
+        let is_name = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+        let line_start = doc.line_at(span.start).span.start;
+        let before = doc.slice(line_start.max(span.start.saturating_sub(80))..span.start);
+        let (stem, rest) = (doc.slice(span.clone()), doc.slice(span.end..span.end + 300));
+        let mut after = rest.trim_start_matches(|c| c != '.' && is_name(c));
+        // `Total train batch size (w. parallel) = 8` and `batch size per device = 8`.
+        if stem.contains(' ') && (after.starts_with(" per") || after.starts_with(" (")) {
+            after = &after[after.find(['=', ':']).filter(|&end| end < 60).unwrap_or(0)..];
+        }
+        let lead = &before[before.trim_end_matches(is_name).len()..];
+        Self { before, lead, stem, tail: &rest[..rest.len() - after.len()], after }
+    }
+
+    fn is_flag(&self) -> bool {
+        self.lead.starts_with('-')
+    }
+
+    fn is_words(&self) -> bool {
+        self.stem.contains(' ')
+    }
+
+    fn spells(&self, name: &Name) -> bool {
+        let is_whole = self.tail.is_empty()
+            && (self.lead.trim_matches('-').is_empty() || self.lead.ends_with('.'));
+        let is_that_flag = self.is_flag() && self.stem == name.stem.trim_start_matches('-');
+        (is_whole || !name.is_whole) && (is_that_flag || !name.stem.starts_with('-'))
+    }
+
+    /// What to write to change the setting. Words are not something to type.
+    fn name(&self) -> String {
+        if self.is_words() {
+            String::new()
+        } else {
+            [self.lead.trim_start_matches("args."), self.stem, self.tail].concat()
+        }
+    }
+
+    fn qualifiers(&self, in_prose: bool) -> String {
+        let label = self
+            .before
+            .rsplit([',', ':', '|', '='])
+            .next()
+            .filter(|_| self.is_words() && !in_prose);
+        squeezed(&format!("{}|{}", label.unwrap_or(self.lead), self.tail))
+    }
+
+    /// The value, and whether it is only a parser's default.
+    fn value(&self, name: &Name, in_prose: bool) -> Option<(Value, bool)> {
+        let captures = VALUE.captures(self.after)?;
+        let (joint, next) = (captures["joint"].trim(), &self.after[captures.get_match().end()..]);
+        let text = captures.name("value").map_or("", |value| value.as_str().trim_end_matches('.'));
+        // `batch: 120` and `stage 2` are how logs count, so a single word must be assigned.
+        let is_assigned =
+            self.is_flag() || joint.contains('=') || self.after.starts_with(['"', '\'']);
+        let value = match name.of {
+            Type::Number if joint.is_empty() && in_prose && !self.is_flag() => {
+                Value::Number(spoken::number_after(self.after)?)
+            }
+            Type::Number if name.is_also_a_counter() && !is_assigned => return None,
+            Type::Number => Value::Number(number(text)?),
+            Type::Switch if self.is_flag() && joint.is_empty() => {
+                let is_own = !captures[0].contains('\n') && !next.starts_with('%');
+                Value::Switch(switch(text).filter(|_| is_own).unwrap_or(true))
+            }
+            _ if joint.is_empty() && !self.is_flag() && !self.stem.ends_with('(') => return None,
+            Type::Switch => Value::Switch(
+                switch(text).or((self.is_flag() && text.starts_with('-')).then_some(true))?,
+            ),
+            Type::Word => Value::Word(word(text, next, name.key)?.to_owned()),
+        };
+        Some((value, joint.contains("default")))
+    }
+}
+
+/// A literal, as opposed to the next flag or an expression in code.
+fn word<'a>(text: &'a str, next: &str, key: Key) -> Option<&'a str> {
+    let is_code = next.starts_with('(')
+        || ["-", "args.", "self."].iter().any(|start| text.starts_with(start));
+    // A model's name has a size, a version or an owner in it, which a variable's seldom has.
+    let is_name =
+        key != Key::Model || text.contains(|c: char| c.is_ascii_digit() || c == '/' || c == '-');
+    (!text.is_empty() && !is_code && is_name).then_some(text)
+}
+
+pub(crate) fn switch(text: &str) -> Option<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "false" | "0" | "no" | "off" | "none" | "null" | "32" | "32-true" | "fp32" | "o0" => {
+            Some(false)
+        }
+        "true" | "yes" | "on" | "cpu" | "nvme" | "fp16" | "bf16" | "16-mixed" | "bf16-mixed"
+        | "o1" | "o2" | "unsloth" => Some(true),
+        "awq" | "gptq" | "fp8" | "bitsandbytes" | "bnb" | "full_shard" => Some(true),
+        other => other.parse::<u32>().ok().map(|_| true),
+    }
+}
+
+fn number(text: &str) -> Option<f64> {
+    let digits = text.replace(',', "");
+    let (digits, scale) =
+        digits.strip_suffix(['k', 'K']).map_or((digits.as_str(), 1.0), |digits| (digits, 1024.0));
+    let is_plain = digits.starts_with(|c: char| c.is_ascii_digit() || c == '.');
+    digits.parse::<f64>().ok().filter(|value| is_plain && *value < 1e15).map(|value| value * scale)
+}

@@ -1,0 +1,68 @@
+//! Names the operator in a statement.
+
+/// Calls that allocate nothing large.
+const VIEWS: &[&str] = &[
+    "view",
+    "transpose",
+    "permute",
+    "size",
+    "len",
+    "unsqueeze",
+    "squeeze",
+    "range",
+    "super",
+    "t",
+    "sqrt",
+    "int",
+    "isinstance",
+    "enumerate",
+    "print",
+    "expand",
+    "dim",
+    "if",
+    "in",
+    "return",
+];
+
+/// The first call in a statement that may allocate, or else its arithmetic.
+pub(super) fn operator_in(source: &str) -> Option<String> {
+    let statement = source.split(" #").next().unwrap_or(source);
+    if statement.contains(" @ ") {
+        return Some("matmul".to_owned());
+    }
+    let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '.';
+    let calls = statement
+        .match_indices('(')
+        .map(|(at, _)| &statement[statement[..at].trim_end_matches(is_name).len()..at]);
+    let allocates = |name: &&str| {
+        name.rsplit('.').next().is_some_and(|last| !last.is_empty() && !VIEWS.contains(&last))
+    };
+    let arithmetic =
+        [(" ** ", "pow"), (" * ", "mul"), (" / ", "div"), (" + ", "add"), (" - ", "sub")];
+    // A module that failed would have left a frame of its own, so a built-in beside it comes first.
+    let call = calls
+        .filter(allocates)
+        .min_by_key(|name| name.starts_with("self."))
+        .filter(|_| !statement.starts_with("raise "));
+    let namespaces = ["torch._C._nn.", "torch.nn.functional.", "self.", "."];
+    let call = call.map(|name| {
+        namespaces.iter().find_map(|namespace| name.strip_prefix(namespace)).unwrap_or(name)
+    });
+    call.or_else(|| {
+        arithmetic.iter().find(|(sign, _)| statement.contains(sign)).map(|&(_, name)| name)
+    })
+    .map(str::to_owned)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_operator_is_the_first_call_that_allocates() {
+        assert_eq!(operator_in("return F.linear(x, self.weight)").as_deref(), Some("F.linear"));
+        assert_eq!(operator_in("y = x.view(-1).contiguous()").as_deref(), Some("contiguous"));
+        assert_eq!(operator_in("s = (q @ k.transpose(1, 2))").as_deref(), Some("matmul"));
+        assert_eq!(operator_in("x = x + skip").as_deref(), Some("add"));
+    }
+}
