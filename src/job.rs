@@ -28,6 +28,7 @@ pub struct Job {
     files: Vec<String>,
     notes: Vec<Text>,
     has_text: bool,
+    has_unreadable_input: bool,
     other_error: Option<(OtherError, Cite)>,
     failing_len: usize,
     context_len: usize,
@@ -49,6 +50,7 @@ impl Job {
         let notes = log.notes.iter().map(|note| tr!("{name}{note}", "{name}{note}", note));
         self.notes.extend(notes.take(MAX_NOTES.saturating_sub(self.notes.len())));
         self.files.extend(log.name);
+        self.has_unreadable_input |= log.is_unreadable;
         self.has_text |= !doc.text().is_empty();
 
         let (len, max_len, left_out) = if detected.failures.is_empty() {
@@ -89,6 +91,7 @@ impl Job {
             files: self.files,
             notes: self.notes,
             input_was_empty: !self.has_text,
+            has_unreadable_input: self.has_unreadable_input,
             other_error: self.other_error,
         }
     }

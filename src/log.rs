@@ -10,6 +10,8 @@ pub struct Log {
     pub(crate) lines: Vec<SourceLine>,
     /// What could not be read, or was dropped at a limit.
     pub(crate) notes: Vec<Text>,
+    /// It is in a format that is not read, so finding nothing in it means nothing.
+    pub(crate) is_unreadable: bool,
 }
 
 impl Log {

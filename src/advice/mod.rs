@@ -100,5 +100,14 @@ fn next_check(incident: &Incident, ranking: &Ranking) -> Option<Text> {
         ));
     }
     let first = ranking.causes.first().filter(|first| first.confidence != Confidence::Certain)?;
+    if first.cause == Cause::Activations && incident.batch() == Some(1) {
+        return Some(tr!(
+            "run one step on an input of half the size: if that fits, this is the cause",
+            "把输入缩小一半跑一步：如果能跑通，就是这个原因"
+        ));
+    }
+    if first.cause == Cause::Activations && incident.ran_for(10).is_some() {
+        return Some(explain::cause_page(Cause::InputSpike).check.into());
+    }
     Some(explain::cause_page(first.cause).check.into())
 }

@@ -6,7 +6,7 @@ mod work;
 use super::{Step, spelling};
 use crate::ids::{Cause, Fix, Framework};
 use crate::incident::Incident;
-use crate::parse::{Clue, Key, Kind};
+use crate::parse::{Clue, Key, Kind, Library};
 use crate::text::tr;
 
 pub(super) fn fill_in(step: &mut Step, cause: Cause, incident: &Incident) {
@@ -53,10 +53,21 @@ pub(super) fn fill_in(step: &mut Step, cause: Cause, incident: &Incident) {
                 tr!("keep the KV cache in 8 bits, which halves it", "KV 缓存改用 8 位，占用减半");
             step.code = spelling::cache_quantization(incident).map(str::to_owned);
         }
+        Fix::Quantize if incident.is_serving() && incident.overflows_at(1.0) => {
+            step.action = tr!(
+                "serve a 4-bit checkpoint of the model, such as AWQ or GPTQ; 8 bits would not fit",
+                "改用该模型的 4 位量化版本（如 AWQ 或 GPTQ）；8 位仍然放不下"
+            );
+            step.code = None;
+        }
+        // A trainer's own loop keeps no losses.
+        Fix::ReleaseReferences
+            if incident.uses(Library::Trainer) && !incident.has(Clue::CodeRebuildsModel) =>
+        {
+            step.code = None
+        }
         _ => {}
     }
-    // A spelling with a number to fill in is printed with a placeholder when the log gives none.
-    step.code = step.code.take().map(|code| code.replace(spelling::VALUE, "N"));
 }
 
 /// The setting at a new value: in the user's own name for it, or else in the library's.

@@ -12,6 +12,12 @@ pub(super) fn plan(cause: Cause, incident: &Incident) -> Vec<Fix> {
     let mut plan = first_for(cause, incident).to_vec();
     let usual = cause_page(cause).fixes.iter().filter(|fix| !plan.contains(fix));
     plan.extend(usual.copied().collect::<Vec<Fix>>());
+    if incident.has(Clue::SaysOneInput)
+        && incident.batch().is_none()
+        && incident.is_training() != Some(true)
+    {
+        plan.retain(|&fix| fix != ReduceBatch);
+    }
     plan
 }
 

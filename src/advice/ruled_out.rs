@@ -5,24 +5,20 @@ use crate::ids::{Cause, DeviceKind, Framework, Phase, Resource};
 use crate::incident::Incident;
 use crate::parse::{Clue, Field, Key, Kind, Library};
 use crate::rules::Ranking;
+use crate::size::GIB;
 use crate::text::{Text, tr};
 
 /// What people try, or are told by the message to try, for a failure like this one.
 pub(super) fn tempting(incident: &Incident, ranking: &Ranking) -> Vec<Fix> {
     let usual = [
         (ReduceBatch, true),
-        (AssignDevices, incident.on_device() && incident.device_count() > 1),
         (
             AllocatorConfig,
             matches!(incident.framework, Framework::PyTorch | Framework::TensorFlow)
                 && incident.resource != Resource::Shm,
         ),
         (RaiseShm, incident.machine.shm.is_some()),
-        (
-            CpuOffload,
-            incident.on_host()
-                && (incident.is_kill() || ranking.first() == Some(Cause::HostOffload)),
-        ),
+        (CpuOffload, ranking.first() == Some(Cause::HostOffload)),
         (AdjustReservation, incident.is_serving()),
         (
             MixedPrecision,
@@ -38,22 +34,17 @@ pub(super) fn objection(fix: Fix, incident: &Incident, ranking: &Ranking) -> Opt
     already_done(fix, incident)
         .or_else(|| wrong_memory(fix, incident))
         .or_else(|| wrong_moment(fix, incident, ranking))
-        .or_else(|| wrong_cause(fix, incident, ranking))
+        .or_else(|| wrong_cause(fix, ranking))
+        .or_else(|| too_little(fix, incident, ranking))
 }
 
-fn wrong_cause(fix: Fix, incident: &Incident, ranking: &Ranking) -> Option<Text> {
+fn wrong_cause(fix: Fix, ranking: &Ranking) -> Option<Text> {
     let refuted = |cause| ranking.refutation(cause).map(|reason| reason.text.clone());
-    let is_balanced = ranking.causes.iter().all(|ranked| ranked.cause != Cause::DeviceImbalance);
-    let is_copied = !incident.settings.is_sharded() && !incident.is_serving();
     match fix {
         AllocatorConfig => refuted(Cause::Fragmentation),
         FreeDevice => refuted(Cause::OtherProcess),
         RaiseShm => refuted(Cause::Shm),
         NoGrad => refuted(Cause::EvalGrad),
-        AssignDevices if is_balanced && is_copied => Some(tr!(
-            "several cards do not pool their memory: each must hold the whole model and its own part of the batch",
-            "多张卡的显存不会合并：每张卡都要放下整个模型和自己那部分 batch"
-        )),
         _ => None,
     }
 }
@@ -86,6 +77,9 @@ fn already_done(fix: Fix, incident: &Incident) -> Option<Text> {
         }
         FewerWorkers
             if settings.count(Key::Workers) == Some(0)
+                && !incident.has(Clue::InFork)
+                && !incident.is(Kind::WorkerKill)
+                && incident.resource != Resource::Shm
                 || incident
                     .measured
                     .as_ref()
@@ -93,6 +87,7 @@ fn already_done(fix: Fix, incident: &Incident) -> Option<Text> {
         {
             return Some(tr!("there are no workers", "没有 worker 可减"));
         }
+        MixedPrecision if incident.uses(Library::Ultralytics) => settings.element_size() != Some(4),
         MixedPrecision => settings.element_size() == Some(2) || settings.is_quantized(),
         SmallerDtype => {
             settings.element_size() == Some(2) || settings.is_quantized() || incident.is_serving()
@@ -123,7 +118,7 @@ fn wrong_memory(fix: Fix, incident: &Incident) -> Option<Text> {
     match fix {
         CpuOffload if !incident.on_device() => Some(tr!(
             "it is RAM that ran out, and offloading needs more of it",
-            "耗尽的是内存，而 offload 需要更多内存"
+            "耗尽的是内存，卸载只会占用更多"
         )),
         CpuOffload
             if incident.device == Some(DeviceKind::Mps)
@@ -176,13 +171,14 @@ fn wrong_moment(fix: Fix, incident: &Incident, ranking: &Ranking) -> Option<Text
         ));
     }
     match fix {
+        GradientCheckpointing if cause == Some(Cause::Logits) => Some(tr!(
+            "the logits are not among what it recomputes",
+            "它重算的是激活值，不包括 logits"
+        )),
         GradientCheckpointing | LighterOptimizer | TrainFewerParams
             if incident.is_training() == Some(false) || incident.is_serving() =>
         {
             Some(tr!("nothing is being trained", "当前没有在训练"))
-        }
-        LighterOptimizer if incident.gradients_overflow() => {
-            Some(tr!("the weights and their gradients alone do not fit", "光是权重和梯度就放不下"))
         }
         ReduceBatch if incident.is(Kind::ContextTooLong) => {
             Some(tr!("it is a single request that does not fit", "放不下的是单个请求"))
@@ -208,7 +204,28 @@ fn wrong_moment(fix: Fix, incident: &Incident, ranking: &Ranking) -> Option<Text
         {
             Some(tr!("there is no reservation to adjust", "没有可调整的预留比例"))
         }
-        MoreMemory if incident.bytes(Field::Requested) > Some(1 << 42) => {
+        _ => None,
+    }
+}
+
+/// The fix is of the right kind, and the arithmetic says that it is not enough.
+fn too_little(fix: Fix, incident: &Incident, ranking: &Ranking) -> Option<Text> {
+    let is_about_weights = ranking.first() == Some(Cause::Weights);
+    let free_share = incident.share_of_capacity(incident.bytes(Field::Free));
+    match fix {
+        SmallerDtype if is_about_weights && incident.overflows_at(2.0) => {
+            Some(tr!("the weights do not fit in 16 bits either", "即使用 16 位，权重也放不下"))
+        }
+        Quantize if is_about_weights && incident.overflows_at(0.5) => {
+            Some(tr!("the weights do not fit in 4 bits either", "即使量化到 4 位，权重也放不下"))
+        }
+        LighterOptimizer if incident.gradients_overflow() => {
+            Some(tr!("the weights and their gradients alone do not fit", "光是权重和梯度就放不下"))
+        }
+        AdjustReservation if incident.is(Kind::StartupShare) && free_share < Some(0.15) => Some(
+            tr!("too little of the device is free for an engine", "空闲显存太少，不足以运行引擎"),
+        ),
+        MoreMemory if incident.requested() > Some(4096 * GIB) => {
             Some(tr!("no machine has that much", "没有机器有这么多内存"))
         }
         _ => None,

@@ -5,7 +5,7 @@ use crate::ids::Framework;
 use crate::incident::Incident;
 use crate::parse::{Clue, Library};
 
-/// Stands for the number in a spelling.
+/// Stands for the number in a spelling, and is printed where the log gives none.
 pub(super) const VALUE: &str = "<N>";
 
 /// Where a spelling applies.
@@ -23,7 +23,14 @@ type Spellings = &'static [(Scope, &'static str)];
 
 /// The first spelling whose scope the incident is in.
 pub(super) fn spell(fix: Fix, incident: &Incident) -> Option<String> {
-    first_match(table(fix), incident).map(str::to_owned)
+    const APPLICATIONS: [Library; 6] =
+        [L::ComfyUi, L::WebUi, L::Ultralytics, L::LlamaFactory, L::Swift, L::Verl];
+    let (scope, code) = first_match(table(fix), incident)?;
+    // Whoever runs an application has its options, and no PyTorch code to change.
+    let is_out_of_reach = scope == In(F::PyTorch)
+        && code.contains('(')
+        && APPLICATIONS.iter().any(|&application| incident.uses(application));
+    (!is_out_of_reach).then(|| code.to_owned())
 }
 
 pub(super) fn cache_quantization(incident: &Incident) -> Option<&'static str> {
@@ -34,10 +41,10 @@ pub(super) fn cache_quantization(incident: &Incident) -> Option<&'static str> {
         (With(L::Vllm), "--kv-cache-dtype fp8"),
         (With(L::Transformers), "generate(..., cache_implementation=\"quantized\")"),
     ];
-    first_match(CACHE, incident)
+    first_match(CACHE, incident).map(|(_, code)| code)
 }
 
-fn first_match(spellings: Spellings, incident: &Incident) -> Option<&'static str> {
+fn first_match(spellings: Spellings, incident: &Incident) -> Option<(Scope, &'static str)> {
     let applies = |scope: Scope| match scope {
         // An engine inside a trainer has no say in the trainer's batch or weights.
         With(L::Vllm | L::Sglang) if !incident.is_serving() => false,
@@ -49,18 +56,18 @@ fn first_match(spellings: Spellings, incident: &Incident) -> Option<&'static str
         }
         Under(clue, _) => incident.has(clue),
     };
-    spellings.iter().find(|&&(scope, _)| applies(scope)).map(|&(_, code)| code)
+    spellings.iter().copied().find(|&(scope, _)| applies(scope))
 }
 
 /// Every spelling of a fix, with the name of what it is for.
-pub(crate) fn spellings(fix: Fix) -> impl Iterator<Item = (&'static str, String)> {
+pub(crate) fn spellings(fix: Fix) -> impl Iterator<Item = (&'static str, &'static str)> {
     table(fix).iter().map(|&(scope, code)| {
         let name = match scope {
             With(library) => library.name(),
             In(framework) => framework.id(),
             Under(_, name) => name,
         };
-        (name, code.replace(VALUE, "N"))
+        (name, code)
     })
 }
 
@@ -78,7 +85,7 @@ fn table(fix: Fix) -> Spellings {
             (With(L::MmEngine), "train_dataloader.batch_size=<N>"),
             (With(L::Trainer), "per_device_train_batch_size=<N>"),
             (With(L::DeepSpeed), "\"train_micro_batch_size_per_gpu\": <N>"),
-            (Under(Clue::UnderDiffusion, "diffusion models"), "batch_size=<N>"),
+            (Under(Clue::UnderDiffusion, "diffusion"), "batch_size=<N>"),
             (In(F::TensorFlow), "model.fit(..., batch_size=<N>)"),
             (In(F::Paddle), "paddle.io.DataLoader(..., batch_size=<N>)"),
             (In(F::Caffe), "batch_size: <N>"),
@@ -141,10 +148,7 @@ fn table(fix: Fix) -> Spellings {
             (With(L::LlamaFactory), "flash_attn: fa2"),
             (With(L::Megatron), "--use-flash-attn"),
             (With(L::Diffusers), "pipe.enable_attention_slicing()"),
-            (
-                Under(Clue::InFusedAttention, "SDPA that fell back"),
-                "attn_implementation=\"flash_attention_2\"",
-            ),
+            (Under(Clue::InFusedAttention, "sdpa"), "attn_implementation=\"flash_attention_2\""),
             (With(L::Transformers), "from_pretrained(..., attn_implementation=\"sdpa\")"),
             (In(F::Paddle), "paddle.nn.functional.scaled_dot_product_attention(q, k, v)"),
             (In(F::PyTorch), "F.scaled_dot_product_attention(q, k, v)"),
@@ -163,7 +167,7 @@ fn table(fix: Fix) -> Spellings {
         }
         ReleaseReferences => &[
             (
-                Under(Clue::CodeRebuildsModel, "a second model"),
+                Under(Clue::CodeRebuildsModel, "notebook"),
                 "del model; gc.collect(); torch.cuda.empty_cache()",
             ),
             (In(F::TensorFlow), "keras.backend.clear_session()"),
@@ -171,7 +175,7 @@ fn table(fix: Fix) -> Spellings {
             (In(F::Mlx), "mx.eval(outputs); mx.clear_cache()"),
             (With(L::ComfyUi), "--cache-none"),
             (In(F::Paddle), "float(loss)"),
-            (Under(Clue::UnderTraining, "a training loop"), "loss.item()"),
+            (Under(Clue::UnderTraining, "training"), "loss.item()"),
         ],
         OffloadPredictions => &[(
             With(L::Trainer),
@@ -189,10 +193,7 @@ fn table(fix: Fix) -> Spellings {
             (In(F::Paddle), "nvidia-smi"),
         ],
         AssignDevices => &[
-            (
-                Under(Clue::InCheckpointRead, "a checkpoint"),
-                "torch.load(path, map_location=\"cpu\")",
-            ),
+            (Under(Clue::InCheckpointRead, "torch.load"), "torch.load(path, map_location=\"cpu\")"),
             (
                 Under(Clue::UnderDataParallel, "DataParallel"),
                 "torchrun --nproc_per_node=gpu train.py",
@@ -211,7 +212,7 @@ fn table(fix: Fix) -> Spellings {
             (With(L::Lightning), "Trainer(strategy=\"fsdp\")"),
             (In(F::Paddle), "paddle.distributed.sharding.group_sharded_parallel"),
             (
-                Under(Clue::UnderTraining, "a training loop"),
+                Under(Clue::UnderTraining, "training"),
                 "torch.distributed.fsdp.FullyShardedDataParallel(model)",
             ),
             (With(L::Transformers), "from_pretrained(..., device_map=\"auto\")"),
@@ -228,6 +229,10 @@ fn table(fix: Fix) -> Spellings {
             (With(L::BmTrain), "bmt.optim.AdamOffloadOptimizer"),
             (With(L::Megatron), "--optimizer-cpu-offload"),
             (With(L::DeepSpeed), "\"offload_optimizer\": {\"device\": \"cpu\"}"),
+            (
+                With(L::Trainer),
+                "deepspeed={\"zero_optimization\": {\"stage\": 2, \"offload_optimizer\": {\"device\": \"cpu\"}}}",
+            ),
             (With(L::Lightning), "Trainer(strategy=\"deepspeed_stage_2_offload\")"),
             (
                 With(L::Diffusers),
@@ -297,9 +302,9 @@ fn table(fix: Fix) -> Spellings {
             (In(F::Lsf), "#BSUB -R \"rusage[mem=<N>G]\""),
             (In(F::Kubernetes), "resources: {limits: {memory: <N>Gi}}"),
             (In(F::Docker), "docker run --memory=<N>g"),
-            (Under(Clue::Slurm, "a kill under Slurm"), "#SBATCH --mem=<N>G"),
-            (Under(Clue::Kubernetes, "a kill in a pod"), "resources: {limits: {memory: <N>Gi}}"),
-            (Under(Clue::Wsl, "WSL, in .wslconfig"), "memory=<N>GB"),
+            (Under(Clue::Slurm, "sbatch"), "#SBATCH --mem=<N>G"),
+            (Under(Clue::Kubernetes, "pod"), "resources: {limits: {memory: <N>Gi}}"),
+            (Under(Clue::Wsl, ".wslconfig"), "memory=<N>GB"),
         ],
         FewerWorkers => &[
             (In(F::Ray), "@ray.remote(num_cpus=<N>)"),
@@ -319,7 +324,7 @@ fn table(fix: Fix) -> Spellings {
             (In(F::Numpy), "np.load(path, mmap_mode=\"r\")"),
         ],
         RaiseShm => &[
-            (Under(Clue::Kubernetes, "a pod, mounted at /dev/shm"), "emptyDir: {medium: Memory}"),
+            (Under(Clue::Kubernetes, "pod"), "emptyDir: {medium: Memory}  # mounted at /dev/shm"),
             (In(F::PyTorch), "docker run --shm-size=8g"),
             (In(F::Paddle), "docker run --shm-size=8g"),
             (In(F::Nccl), "docker run --shm-size=8g"),

@@ -97,7 +97,7 @@ pub(crate) fn cause_page(cause: Cause) -> CausePage {
             fixes: &[DisableOffload, MoreMemory, TrainFewerParams],
         },
         Cause::Retention => CausePage {
-            title: Phrase::new("memory is kept from step to step", "内存在每一步之后没有释放"),
+            title: Phrase::new("memory is kept from step to step", "占用逐步累积，没有释放"),
             about: Phrase::new(
                 "Something holds on to tensors: a list of losses with their graphs, cached outputs, or an earlier model that a variable or a notebook still refers to. A smaller batch only delays the failure.",
                 "有东西一直引用着张量：带计算图的 loss 列表、缓存的输出，或仍被变量或 notebook 引用的旧模型。减小 batch 只会推迟失败。",
@@ -166,7 +166,7 @@ pub(crate) fn cause_page(cause: Cause) -> CausePage {
             fixes: &[AllocatorConfig],
         },
         Cause::OtherProcess => CausePage {
-            title: Phrase::new("another process holds the memory", "其他进程占用了内存"),
+            title: Phrase::new("another process holds the memory", "被其他进程占用"),
             about: Phrase::new(
                 "Part of the device belongs to something else: another user's job, an earlier run that never exited, a notebook or a desktop.",
                 "设备的一部分被别的东西占着：别人的任务、没退出的上一次运行、notebook 或桌面环境。",

@@ -162,7 +162,7 @@ pub(crate) fn fix_page(fix: Fix) -> FixPage {
             cost: Cost::Free,
         },
         Fix::AssignDevices => FixPage {
-            name: Phrase::new("using more cards", "多用几张卡"),
+            name: Phrase::new("a device for each rank", "每个 rank 各用一张卡"),
             action: Phrase::new(
                 "keep each rank, and what it loads, on its own device",
                 "让每个 rank 及其加载的内容都待在自己的卡上",

@@ -66,7 +66,7 @@ fn of_fix(fix: Fix) -> Page {
     let cost = cost_name(page.cost);
     Page {
         title: page.action.into(),
-        paragraphs: vec![page.about.into(), tr!("Cost: {cost}.", "代价：{cost}。", cost)],
+        paragraphs: vec![page.about.into(), tr!("Cost: {cost}.", "影响：{cost}。", cost)],
         rows: spellings(fix).map(|(name, code)| (name, Text::plain(code))).collect(),
     }
 }

@@ -59,6 +59,12 @@ impl Incident {
         Some(Need { bytes: bytes.0, text })
     }
 
+    /// Whether the weights would still be too large at `bytes_each`.
+    pub(crate) fn overflows_at(&self, bytes_each: f64) -> bool {
+        let need = self.need(bytes_each, if self.on_device() { self.device_count() } else { 1 });
+        need.zip(self.capacity()).is_some_and(|(need, capacity)| need.bytes > capacity)
+    }
+
     pub(crate) fn weights_need(&self) -> Option<Need> {
         if let Some(bytes) = self.bytes(Field::Weights) {
             let size = Bytes(bytes);

@@ -131,7 +131,9 @@ impl Incident {
     /// What the job was doing by its last lines or by the reporter, when no frame tells.
     fn phase_by_signs(&self) -> Option<Phase> {
         // A progress bar for the weights stays on the screen long after they are in.
-        let was_cut_off = self.has(Clue::LoadingWeights) && self.frames.is_empty();
+        let is_untraced = self.frames.iter().all(|frame| frame.path.is_empty());
+        let was_cut_off = self.has(Clue::LoadingWeights) && self.frames.is_empty()
+            || self.has(Clue::CodeOnlyLoads) && is_untraced && !self.request_is_large();
         if was_cut_off || self.has(Clue::SaysLoading) && !self.has(Clue::SaysLate) {
             return Some(Phase::Load);
         }

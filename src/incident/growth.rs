@@ -16,6 +16,9 @@ pub(crate) struct Trend {
 /// Without a count of steps beside them, a few rising readings are just a program starting.
 const UNLABELLED_READINGS: usize = 6;
 
+/// A slow leak repeats each printed figure many times, so beyond this the rises need not be half.
+const MANY_RISES: usize = 8;
+
 pub(super) fn trend(doc: &Doc, series: &[Series], before: &Span) -> Option<Trend> {
     series
         .iter()
@@ -47,7 +50,7 @@ fn trend_of(doc: &Doc, series: &Series, before: &Span) -> Option<Trend> {
     let is_rising = rise > 0.1 * last.value
         && late_rise > 0.15 * rise
         && falls * 4 < readings.len()
-        && rises * 2 >= readings.len();
+        && rises >= (readings.len() / 2).min(MANY_RISES);
     let is_steady = late_rise.abs() <= 0.03 * last.value && series.by_step;
     let print = |value: f64| {
         if series.has_unit { Bytes(value as u64).to_string() } else { value.to_string() }

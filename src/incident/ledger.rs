@@ -42,7 +42,7 @@ impl Incident {
     /// Whether the request is large enough to be a cause, and not just the last to ask.
     pub(crate) fn request_is_large(&self) -> bool {
         let by_share = self.share_of_capacity(self.requested()).map(|share| share >= 0.05);
-        by_share.unwrap_or(self.requested() >= Some(GIB / 2))
+        by_share.unwrap_or(self.requested() >= Some(GIB / 4))
     }
 
     pub(crate) fn idle(&self) -> Option<u64> {
@@ -77,9 +77,7 @@ impl Incident {
     pub(crate) fn has_foreign_pool(&self) -> bool {
         let is_missing =
             self.share_of_capacity(self.unaccounted()).is_none_or(|share| share >= 0.3);
-        self.has(Clue::PoolTaken)
-            && !matches!(self.framework, Framework::TensorFlow | Framework::Jax)
-            && is_missing
+        self.has(Clue::PoolTaken) && self.framework != Framework::TensorFlow && is_missing
     }
 
     /// What other processes hold for certain.

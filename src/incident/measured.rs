@@ -4,7 +4,7 @@ use super::{Incident, Source};
 use crate::ids::{Framework, Resource, Status};
 use crate::measurements::{Limit, Measurements};
 use crate::options::Options;
-use crate::parse::{Field, Holder, Kind};
+use crate::parse::{Clue, Field, Holder, Kind};
 use crate::size::share;
 
 /// A job that dies with this share of a limit in use probably died of it.
@@ -32,14 +32,18 @@ pub(super) fn apply(
     let may_have_starved = was_full && !(measured.killed && measured.kernel_killed == Some(false));
     if measured.failed
         && !is_explained
-        && (was_killed || may_have_starved)
         && let Some(source) = sources.first()
     {
-        let end = source.doc.text().len();
-        incidents.push(Incident {
-            status: Status::Suspected,
-            ..Incident::bare(sources, 0, end, options)
-        });
+        let mut incident = Incident::bare(sources, 0, source.doc.text().len(), options);
+        let has_ulimit = matches!(measured.limit, Some((Limit::AddressSpace | Limit::Data, _)));
+        incident.cite = incident.clue(Clue::MappingRefused).filter(|_| has_ulimit).cloned();
+        incident.status = Status::Suspected;
+        if !was_killed && !measured.killed {
+            incident.kinds = vec![Kind::Allocation];
+        }
+        if was_killed || may_have_starved || incident.cite.is_some() {
+            incidents.push(incident);
+        }
     }
     for incident in incidents
         .iter_mut()

@@ -16,6 +16,8 @@ pub(super) struct Group<'a> {
     first: (usize, &'a Failure),
     rest: Vec<(usize, &'a Failure)>,
     place: Option<Place>,
+    /// The command that started its run, where a log holds several.
+    command: &'a str,
 }
 
 /// The file, line and function of the innermost frame.
@@ -26,13 +28,23 @@ pub(super) fn groups(sources: &[Source]) -> Vec<Group<'_>> {
     let mut groups: Vec<Group<'_>> = Vec::new();
     for (nth, source) in sources.iter().enumerate() {
         for failure in &source.facts.failures {
-            let place = place_of(failure);
-            match groups.iter_mut().rev().find(|group| group.takes(nth, failure, place.as_ref())) {
+            let (place, command) = (place_of(failure), source.command_before(failure.span.start));
+            // A rerun with other settings is another story, even if it ends in the same place.
+            let is_same_job =
+                |group: &&mut Group<'_>| group.first.0 != nth || group.command == command;
+            match groups
+                .iter_mut()
+                .rev()
+                .filter(is_same_job)
+                .find(|group| group.takes(nth, failure, place.as_ref()))
+            {
                 Some(group) => {
                     group.rest.push((nth, failure));
                     group.place = group.place.take().or(place);
                 }
-                None => groups.push(Group { first: (nth, failure), rest: Vec::new(), place }),
+                None => {
+                    groups.push(Group { first: (nth, failure), rest: Vec::new(), place, command })
+                }
             }
         }
     }

@@ -31,6 +31,14 @@ pub(crate) struct Source {
     pub(crate) facts: Facts,
 }
 
+impl Source {
+    /// The command line of the run that holds `at`. Empty if none was echoed.
+    fn command_before(&self, at: usize) -> &str {
+        let launch = self.facts.launches.iter().rfind(|&&start| start <= at);
+        launch.map_or("", |&start| self.doc.slice(self.doc.line_at(start).span.clone()))
+    }
+}
+
 /// One failure, however often it was printed.
 #[derive(Clone, Debug)]
 pub(crate) struct Incident {

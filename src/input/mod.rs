@@ -29,6 +29,7 @@ pub(crate) struct Unpacker {
     compression: Stage<MultiGzDecoder<Vec<u8>>>,
     encoding: Stage<Decoder>,
     is_damaged: bool,
+    other_archive: Option<&'static str>,
 }
 
 enum Stage<T> {
@@ -68,6 +69,7 @@ impl Unpacker {
     pub(crate) fn feed(&mut self, bytes: &[u8], is_last: bool, text: &mut dyn FnMut(&[u8])) {
         let gzip = |head: &[u8]| sniff::is_gzip(head).then(|| MultiGzDecoder::new(Vec::new()));
         let head = self.compression.decide(bytes, is_last, gzip);
+        self.other_archive = self.other_archive.or(head.as_deref().and_then(sniff::other_archive));
         let bytes = head.as_deref().unwrap_or(bytes);
         match &mut self.compression {
             Stage::Undecided(_) => return,
@@ -89,6 +91,11 @@ impl Unpacker {
             (Stage::Undecided(head), _) | (_, Stage::Undecided(head)) => head,
             _ => &[],
         }
+    }
+
+    /// The stream's format, if it is an archive that cannot be unpacked.
+    pub(crate) fn other_archive(&self) -> Option<&'static str> {
+        self.other_archive
     }
 
     /// Whether compressed data was cut off or corrupt.

@@ -5,23 +5,27 @@ use crate::log::SourceLine;
 pub(crate) const REPORT_START: &str = "<!-- whyoom report -->";
 pub(crate) const REPORT_END: &str = "<!-- end of whyoom report -->";
 
-/// Within a report, keeps only the blocks that quote the log.
+/// Within a report, keeps only the blocks that quote the log, and the table's row of settings.
 pub(crate) fn keep_quoted_log(lines: &mut Vec<SourceLine>) {
     let mut in_report = false;
     let mut fence: Option<String> = None;
-    lines.retain(|line| {
+    lines.retain_mut(|line| {
         let text = line.text.trim();
         match &fence {
             Some(open) if text == open => fence = None,
             Some(_) => return true,
             None if text == REPORT_START || text == REPORT_END => in_report = text == REPORT_START,
-            None if in_report => {
+            None if !in_report => return true,
+            None if text.starts_with("| ") && text.contains('=') => {
+                line.text = text.replace('`', "");
+                return true;
+            }
+            None => {
                 fence = text
                     .strip_suffix("log")
                     .filter(|ticks| ticks.starts_with("```"))
                     .map(str::to_owned)
             }
-            None => return true,
         }
         false
     });

@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 ///
 /// Give it the first few kilobytes. Gzip, UTF-16 and logs padded with NUL count as logs.
 pub fn looks_binary(head: &[u8]) -> bool {
-    const MAGIC: [&[u8]; 6] = [b"PK\x03\x04", b"GGUF", b"\x93NUMPY", b"\x89", b"\x7fELF", b"PAR1"];
+    const MAGIC: [&[u8]; 5] = [b"GGUF", b"\x93NUMPY", b"\x89", b"\x7fELF", b"PAR1"];
     if is_gzip(head) || utf16(head).is_some() {
         return false;
     }
@@ -15,8 +15,21 @@ pub fn looks_binary(head: &[u8]) -> bool {
     let written = head.iter().filter(|&&byte| byte != 0);
     let controls = written.clone().filter(|byte| matches!(byte, 1..=6 | 14..=26 | 28..=31)).count();
     is_safetensors
+        || other_archive(head).is_some()
         || MAGIC.iter().any(|magic| head.starts_with(magic))
         || controls * 32 > written.count()
+}
+
+/// The name of a compressed format that is not read.
+pub(super) fn other_archive(head: &[u8]) -> Option<&'static str> {
+    let formats: [(&[u8], &str); 5] = [
+        (b"\xfd7zXZ", "xz"),
+        (b"\x28\xb5\x2f\xfd", "zstd"),
+        (b"BZh9", "bzip2"),
+        (b"PK\x03\x04", "zip"),
+        (b"7z\xbc\xaf", "7z"),
+    ];
+    formats.iter().find(|(magic, _)| head.starts_with(magic)).map(|&(_, name)| name)
 }
 
 pub(super) fn is_gzip(head: &[u8]) -> bool {

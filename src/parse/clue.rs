@@ -47,7 +47,7 @@ pub(crate) enum Clue {
     /// A virtual machine that has only part of the computer's RAM.
     SmallVm,
     Python32,
-    /// TensorFlow or JAX has taken its pool.
+    /// TensorFlow has taken its pool.
     PoolTaken,
     Notebook,
     Container,
@@ -58,6 +58,10 @@ pub(crate) enum Clue {
     StartingWorkers,
     Evaluating,
     OverlongSample,
+    /// Old code asks for no graph in a way that PyTorch now ignores.
+    VolatileIgnored,
+    /// A library or a thread could not be mapped, which is about memory only under a ulimit.
+    MappingRefused,
     /// A search or cross-validation is past its first model.
     LaterRound,
     /// The allocator's advice is from before expandable segments.
@@ -68,6 +72,7 @@ pub(crate) enum Clue {
     // What pasted code does.
     CodeKeepsGraph,
     CodeRebuildsModel,
+    CodeOnlyLoads,
     CodeEvaluatesWithGrad,
 
     // What the reporter says.
@@ -84,6 +89,7 @@ pub(crate) enum Clue {
     SaysReadingData,
     SaysSomeSamples,
     SaysLargeInput,
+    SaysOneInput,
     SaysLargeBatch,
     SaysBatchIsNoHelp,
     SaysInputIsNoHelp,

@@ -17,6 +17,7 @@ pub(super) fn clues(doc: &Doc, printed: &Spans) -> Vec<(Clue, usize)> {
     let found = [
         (Clue::CodeKeepsGraph, kept_graph(doc)),
         (Clue::CodeRebuildsModel, rebuilt_model(doc, printed)),
+        (Clue::CodeOnlyLoads, lone_load(doc)),
         (Clue::CodeEvaluatesWithGrad, evaluation_with_grad(doc)),
     ];
     found.into_iter().filter_map(|(clue, at)| Some((clue, at?))).collect()
@@ -60,4 +61,25 @@ fn evaluation_with_grad(doc: &Doc) -> Option<usize> {
     doc.find_any(&["no_grad", "inference_mode", "set_grad_enabled"], doc.whole())
         .is_none()
         .then_some(eval.start)
+}
+
+/// A snippet that loads a model and never runs it can have failed only there.
+fn lone_load(doc: &Doc) -> Option<usize> {
+    const LOADS: [&str; 4] = [".from_pretrained(", "model.cuda()", "model.to(", "pipe.to("];
+    const RUNS: [&str; 11] = [
+        "generate",
+        "train",
+        "backward",
+        ".fit(",
+        "pipe(",
+        "pipeline(",
+        "= model(",
+        ".chat(",
+        "it/s",
+        "infer",
+        "训练",
+    ];
+    let load = doc.find_any(&LOADS, doc.whole())?;
+    let runs = RUNS.iter().flat_map(|call| doc.find(call)).any(|span| doc.starts_word(span.start));
+    (!runs).then_some(load.start)
 }

@@ -30,6 +30,8 @@ fields! {
     /// Reserved and not allocated.
     Idle = "idle",
     Free = "free",
+    /// Free before the job had allocated anything.
+    FreeAtStart = "free_at_start",
     Total = "total",
     /// A cap below the total.
     Limit = "limit",

@@ -23,6 +23,8 @@ pub(crate) struct Frame {
     pub(crate) function: String,
     /// The statement that was running.
     pub(crate) source: String,
+    /// The binary operator in it that Python marked as the one that failed.
+    pub(crate) marked: Option<char>,
     pub(crate) span: Span,
 }
 
@@ -149,6 +151,13 @@ fn read_source(doc: &Doc, frame: &mut Frame, next_frame: usize) {
             (line, text(line))
         }
     };
+    let marks = lines
+        .iter()
+        .find(|next| next.start > line.start)
+        .map(text)
+        .filter(|marks| marks.contains("^~"));
+    let column = marks.and_then(|marks| marks.find("~^"));
+    frame.marked = column.and_then(|column| source.chars().nth(column + 1));
     // Flattening leaves the marks from under a statement beside it.
     let source =
         source.split(" ^^").next().and_then(|text| text.split(" ~~").next()).unwrap_or(source);

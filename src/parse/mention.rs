@@ -33,6 +33,9 @@ const CODE: &[&str] = &[
     ".startswith(",
     ".contains(",
     "suppress(",
+    "case ",
+    "return \"",
+    "has no attribute ",
 ];
 
 const HYPOTHETICAL: &[&str] = &[
@@ -83,8 +86,32 @@ pub(super) fn is_mention(doc: &Doc, failure: &Failure) -> bool {
     }
     let from = line.span.start.max(failure.span.start.saturating_sub(LEAD));
     let lead = doc.slice(from..failure.span.start).to_lowercase();
+    // The middle of a name, such as a test's.
+    if lead.strip_suffix('_').is_some_and(|name| name.ends_with(char::is_alphanumeric)) {
+        return true;
+    }
     let rest = doc.slice(failure.span.end..line.span.end.min(failure.span.end + LEAD));
-    is_code(&lead, rest) || is_hypothetical(&lead) || is_named(&lead, rest)
+    is_code(&lead, rest)
+        || is_hypothetical(&lead)
+        || is_named(&lead, rest)
+        || is_handled(&lead, rest)
+}
+
+/// Whether a line suggests what stands at `at`, rather than stating it.
+pub(super) fn is_advised(doc: &Doc, at: usize) -> bool {
+    const SUGGESTING: [&str; 9] =
+        ["tip:", "hint:", "try ", "consider ", "you can ", "please ", "recommend", "建议", "可以"];
+    let lead =
+        doc.slice(doc.line_at(at).span.start.max(at.saturating_sub(LEAD))..at).to_lowercase();
+    let is_own_attempt = lead.contains("i try ") || lead.contains("retry ");
+    is_hypothetical(&lead)
+        || !is_own_attempt && SUGGESTING.iter().any(|words| last_sentence(&lead).contains(words))
+}
+
+fn last_sentence(text: &str) -> &str {
+    [". ", "。", "! ", "? "]
+        .iter()
+        .fold(text, |text, stop| text.rsplit(stop).next().unwrap_or(text))
 }
 
 fn is_code(lead: &str, rest: &str) -> bool {
@@ -103,7 +130,9 @@ fn is_code(lead: &str, rest: &str) -> bool {
             between.len() < 40 && (operand.contains(['(', ':', '[']) || lead.contains("if "))
         })
     });
-    let is_comment = ["# ", "// "].iter().any(|mark| lead.trim_start().starts_with(mark))
+    let is_comment = (["# ", "// "].iter().any(|mark| lead.trim_start().starts_with(mark))
+        || lead.contains(";  //")
+        || lead.contains("; //"))
         && !lead.contains("error:");
     statement.is_some_and(is_open) || is_tested || is_comment || lead.ends_with("== ")
 }
@@ -118,10 +147,26 @@ fn is_named(lead: &str, rest: &str) -> bool {
         && [" error", " issue", " problem", " exception"].iter().any(|noun| rest.starts_with(noun))
 }
 
+/// A change log's "fix …", a policy's "retry on …", or an item in a list of errors.
+fn is_handled(lead: &str, rest: &str) -> bool {
+    const VERBS: [&str; 12] = [
+        "not", "never", "longer", "fix", "fixes", "fixed", "handle", "handles", "catch", "catches",
+        "on", "修复",
+    ];
+    let last_word = lead.split_whitespace().next_back().unwrap_or_default();
+    let is_listed = lead.trim_end().ends_with(['[', '(', ',']) && rest.starts_with(',')
+        || lead.ends_with(", ") && rest.starts_with([']', ')']);
+    let is_past = rest.trim_start_matches('`').starts_with(" is no longer");
+    is_listed
+        || is_past
+        || VERBS.contains(&last_word)
+            && !lead.contains("how ")
+            && !lead.contains("fail")
+            && !lead.contains("die")
+}
+
 fn is_hypothetical(lead: &str) -> bool {
-    let sentence = [". ", "。", "! ", "? "]
-        .iter()
-        .fold(lead, |text, stop| text.rsplit(stop).next().unwrap_or(text));
+    let sentence = last_sentence(lead);
     let is_printed = sentence.contains("error: ") && !sentence.contains(['"', '`']);
     !is_printed && HYPOTHETICAL.iter().any(|words| sentence.contains(words))
 }

@@ -3,8 +3,9 @@
 use super::{Spans, token};
 use crate::clean::Doc;
 
-/// Bars that count something other than the job's own steps.
+/// Bars that count something other than the job's own steps, or have no rate since none has run.
 const OTHER_BARS: &[&str] = &[
+    "?it/s",
     "load",
     "read",
     "nvcc",
@@ -50,7 +51,12 @@ pub(super) fn steps(doc: &Doc, printed: &Spans, prose: &Spans) -> Vec<Step> {
             let is_setting =
                 doc.slice(span.start.saturating_sub(1)..span.start).ends_with(['_', '-'])
                     && !doc.slice(span.start.saturating_sub(7)..span.start).ends_with("global_");
-            (!is_setting).then_some(Step {
+            let line =
+                doc.line_at(span.start).span.start.max(span.start.saturating_sub(60))..span.start;
+            let is_resumed = ["Resum", "resum", "Continuing"]
+                .iter()
+                .any(|word| doc.slice(line.clone()).contains(word));
+            (!is_setting && !is_resumed).then_some(Step {
                 at: span.start,
                 count,
                 is_epoch: word == "epoch",

@@ -1,6 +1,6 @@
 //! Memory figures that a job logs as it goes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::{Spans, Step, token};
 use crate::clean::Doc;
@@ -34,6 +34,8 @@ pub(crate) struct Reading {
 
 pub(super) fn series(doc: &Doc, errors: &Spans, steps: &[Step]) -> Vec<Series> {
     let mut by_label: BTreeMap<(String, Option<u32>), Series> = BTreeMap::new();
+    // "mem allocated: 3" has two of the words and one figure.
+    let mut figures_read = HashSet::new();
     let words = WORDS.iter().flat_map(|word| doc.find(word));
     for word in words.filter(|word| doc.starts_word(word.start) && !errors.contains(word.start)) {
         let line = doc.line_at(word.start);
@@ -42,6 +44,9 @@ pub(super) fn series(doc: &Doc, errors: &Spans, steps: &[Step]) -> Vec<Series> {
         else {
             continue;
         };
+        if !figures_read.insert(word.start + digit) {
+            continue;
+        }
         let before = doc.slice(line.span.start.max(word.start.saturating_sub(12))..word.start);
         let lead = before
             .rsplit(|c: char| c.is_ascii_digit() || ",|;".contains(c))

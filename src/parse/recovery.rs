@@ -1,7 +1,7 @@
 //! Tells a failure that the job caught and survived from one that ended it.
 
 use super::frame::exception_start;
-use super::{Failure, Spans, Step};
+use super::{Failure, Kind, Spans, Step};
 use crate::clean::Doc;
 use crate::ids::Status;
 
@@ -34,15 +34,19 @@ const SUCCEEDED: &[&str] = &[
     "完成",
 ];
 
+/// Unlike a wrapper script's "done", these are printed only by a job that did its work.
+const FINISHED: &[&str] =
+    &["epochs completed", "Training complete", "Training finished", "AutoBatch: Using batch"];
+
 pub(super) fn mark(
     doc: &Doc,
     steps: &[Step],
     launches: &[usize],
     advice: &Spans,
-    failures: &mut [Failure],
+    failures: &mut Vec<Failure>,
 ) {
     let starts: Vec<usize> = failures.iter().map(|failure| failure.span.start).collect();
-    for failure in failures.iter_mut().filter(|failure| !failure.kind.is_kill()) {
+    for failure in failures.iter_mut() {
         let line_end = doc.line_at(failure.span.end.saturating_sub(1)).span.end;
         let run_end =
             launches.iter().copied().find(|&at| at > line_end).unwrap_or(doc.text().len());
@@ -52,6 +56,14 @@ pub(super) fn mark(
             .first()
             .zip(later_steps.last())
             .is_some_and(|(first, last)| first.count != last.count);
+
+        let has_gone_on = has_advanced || doc.find_any(FINISHED, line_end..run_end).is_some();
+        if failure.kind.is_kill() {
+            if failure.kind == Kind::Kill && has_gone_on {
+                failure.dismiss();
+            }
+            continue;
+        }
 
         let nearby = failure.around(doc, 1, 3);
         let retries =
@@ -71,10 +83,11 @@ pub(super) fn mark(
         // error.
         let was_caught =
             failure.frames.iter().all(|frame| frame.path.is_empty()) && !is_raised(doc, failure);
-        if retries.is_some_and(went_on) || was_caught && has_advanced {
+        if retries.is_some_and(went_on) || was_caught && has_gone_on {
             failure.status = Status::Recovered;
         }
     }
+    failures.retain(|failure| failure.message.status.is_some());
 }
 
 /// Whether the line is as Python prints an exception that nothing caught.

@@ -28,12 +28,9 @@ const SIGNS: &[(Clue, &[&str])] = &[
             "multiprocessing\\spawn.py",
         ],
     ),
-    (Clue::InTileable, &["ESRGAN", "upscal", "VAEDecode", "VAEEncode"]),
-    (
-        Clue::PoolTaken,
-        &["Created device /job:", "Created TensorFlow device", "XLA backend allocating"],
-    ),
-    (Clue::Python32, &["32 bit (Intel)", "32-bit Python", "-32/lib", "Program Files (x86)Python"]),
+    (Clue::InTileable, &["ESRGAN", "upscal", "VAEDecode", "vae.decode(", "VAEEncode"]),
+    (Clue::PoolTaken, &["Created device /job:", "Created TensorFlow device"]),
+    (Clue::Python32, &["32 bit (Intel)", "32-bit Python", "Program Files (x86)Python"]),
     (Clue::Notebook, &["ipython-input", "Cell In[", "ipykernel", "Jupyter", "Colab", "Kaggle"]),
     (Clue::Container, &["docker", "container"]),
     (Clue::Slurm, &["slurm", "SBATCH -", "srun:"]),
@@ -84,6 +81,11 @@ const SIGNS: &[(Clue, &[&str])] = &[
             "Validation DataLoader",
         ],
     ),
+    (
+        Clue::MappingRefused,
+        &["failed to map segment", "can't start new thread", "pthread_create failed"],
+    ),
+    (Clue::VolatileIgnored, &["volatile was removed"]),
     (Clue::OverlongSample, &["sequence length is longer than the specified maximum"]),
     (Clue::AsyncAllocator, &["cudaMallocAsync", "Allocation on device"]),
 ];
@@ -104,7 +106,12 @@ pub(super) fn find(doc: &Doc, advice: &Spans) -> Vec<(Clue, usize)> {
         at > 0 && text.as_bytes()[at - 1].is_ascii_alphabetic() && doc.starts_word(at - 1)
     };
     clues.extend(text.match_indices(":\\").find(is_drive).map(|(at, _)| (Clue::Windows, at)));
-    let rounds = ["Trial {wanted:B}", "Fold {wanted:B}"]
+    clues.extend(
+        text.find("-32\\")
+            .filter(|&at| doc.slice(at.saturating_sub(9)..at).contains("ython"))
+            .map(|at| (Clue::Python32, at)),
+    );
+    let rounds = ["Trial {wanted:B}", "Fold {wanted:B}", "Fold: {wanted:B}"]
         .into_iter()
         .flat_map(|form| template::find(doc, form, doc.whole()));
     let mut later = rounds.filter(|(span, found)| {

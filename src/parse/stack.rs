@@ -6,7 +6,7 @@ mod patterns;
 use super::{Clue, Frame, Library};
 use crate::clean::squeezed;
 use crate::ids::Phase;
-use operator::operator_in;
+use operator::{arithmetic, operator_in};
 use patterns::{ANYWHERE, INNERMOST, PHASES};
 
 /// Frames that only pass a call on.
@@ -102,7 +102,12 @@ impl<'a> Stack<'a> {
         let function = || {
             Some(frame.function.clone()).filter(|name| !name.is_empty() && !name.starts_with('<'))
         };
-        operator_in(&frame.source).or_else(function)
+        frame
+            .marked
+            .and_then(arithmetic)
+            .map(str::to_owned)
+            .or_else(|| operator_in(&frame.source))
+            .or_else(function)
     }
 
     /// The innermost frame outside installed packages.

@@ -151,7 +151,7 @@ fn lone_statement(doc: &Doc, failure: &Failure) -> Option<Frame> {
     let row = doc.row(failure.span.start);
     let earlier =
         doc.lines()[row.saturating_sub(2)..row].iter().rev().map(|line| line.span.clone());
-    let is_marks = |span: &Span| doc.slice(span.clone()).chars().all(|c| " ^~".contains(c));
+    let is_marks = |span: &Span| doc.slice(span.clone()).chars().all(|c| " ^~╰─╯".contains(c));
     let own_line = failure.around(doc, 0, 0).start..failure.span.start;
     [own_line].into_iter().chain(earlier.filter(|span| !is_marks(span)).take(1)).find_map(|span| {
         let text = doc.slice(span.clone());
@@ -165,7 +165,10 @@ fn statement_in(text: &str) -> Option<&str> {
     let is_name = |c: char| c.is_ascii_alphanumeric() || "_.".contains(c);
     let call = text.match_indices('(').find_map(|(at, _)| {
         let name = &text[text[..at].trim_end_matches(is_name).len()..at];
-        name.starts_with(|c: char| c.is_ascii_lowercase() || c == 'F').then_some(at - name.len())
+        name.rsplit('.')
+            .next()?
+            .starts_with(|c: char| c.is_ascii_lowercase() || c == '_')
+            .then_some(at - name.len())
     })?;
     let start = text[..call]
         .strip_suffix(" = ")

@@ -116,7 +116,7 @@ struct Evidence {
 struct Fix {
     id: ids::Fix,
     summary: String,
-    /// Ready to paste. `N` stands for a number that the log does not give.
+    /// Ready to paste. `<N>` stands for a number that the log does not give.
     code: Option<String>,
     cost: Cost,
     /// Only for `adjust-reservation`.

@@ -93,8 +93,7 @@ impl Page {
 
         let version = env!("CARGO_PKG_VERSION");
         let left_out = report.incidents.len().saturating_sub(incidents);
-        let mut footer =
-            vec![tr!("whyoom {version}, from the log alone", "whyoom {version}，仅依据日志")];
+        let mut footer = vec![Text::plain(format!("whyoom {version}"))];
         footer.extend(
             (left_out > 0).then(|| {
                 tr!("{left_out} more failures are left out", "另有 {left_out} 个错误未列出")

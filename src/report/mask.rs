@@ -63,6 +63,10 @@ mod tests {
             format!("--hub_token {key} --lr 3"),
             format!("WANDB_API_KEY={key}"),
             format!("wandb login {key}"),
+            format!("login(\"{key}\")"),
+            format!("--db_pass {key}"),
+            format!("get(url, auth=('me', '{key}'))"),
+            format!("https://example.com/blob?sv=1&sig={key}"),
             format!("{{\"db_password\": \"two words {key}\"}}"),
             format!("['--api-key', '{key}']"),
         ] {

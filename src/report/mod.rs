@@ -31,6 +31,7 @@ pub struct Report {
     /// What could not be read, or was dropped at a limit.
     pub(crate) notes: Vec<Text>,
     pub(crate) input_was_empty: bool,
+    pub(crate) has_unreadable_input: bool,
     /// What the logs show instead, when they show no incident.
     pub(crate) other_error: Option<(OtherError, Cite)>,
 }
@@ -89,6 +90,11 @@ impl Report {
     /// Whether any failure was not recovered from.
     pub fn ran_out_of_memory(&self) -> bool {
         self.incidents.iter().any(|incident| incident.status() != Status::Recovered)
+    }
+
+    /// Whether an input was in a format that cannot be read, such as an archive other than gzip.
+    pub fn has_unreadable_input(&self) -> bool {
+        self.has_unreadable_input
     }
 
     /// The report as text that ends in a newline.

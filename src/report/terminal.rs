@@ -191,7 +191,7 @@ impl Screen<'_> {
             step.code.iter().for_each(|code| self.code("     ", code, Ink::Plain(Color::Cyan)));
         }
         if !advice.ruled_out.is_empty() {
-            self.heading(&tr!("won't help", "不会有用"), Color::Blue);
+            self.heading(&tr!("won't help", "无效的做法"), Color::Blue);
         }
         for (fix, why) in &advice.ruled_out {
             let name = fix_page(*fix).name;
@@ -226,7 +226,7 @@ impl Screen<'_> {
         let text = match facts.shortfall().map(Bytes) {
             Some(short) if short != request => tr!(
                 "asked for {request}, {short} more than was free",
-                "申请 {request}，比空闲的多 {short}"
+                "申请 {request}，还差 {short}"
             ),
             _ => tr!("asked for {request}", "申请 {request}"),
         };

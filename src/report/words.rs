@@ -9,9 +9,9 @@ use crate::text::{Phrase, Text, tr};
 
 pub(crate) fn cost_name(cost: Cost) -> Phrase {
     match cost {
-        Cost::Free => Phrase::new("free", "无代价"),
+        Cost::Free => Phrase::new("free", "无额外开销"),
         Cost::Slower => Phrase::new("slower", "变慢"),
-        Cost::ChangesResults => Phrase::new("changes results", "影响结果"),
+        Cost::ChangesResults => Phrase::new("changes results", "结果会变化"),
     }
 }
 
@@ -135,7 +135,7 @@ pub(super) fn headline(incident: &Incident) -> Text {
         .operator
         .as_ref()
         .filter(|&name| name != "backward")
-        .map(|name| tr!("in {name}", "算子 {name}"));
+        .map(|name| tr!("in {name}", "{name}"));
     let details = list(
         framework
             .into_iter()
@@ -252,8 +252,8 @@ pub(super) fn hint(report: &Report) -> Text {
             "日志里有别的错误，与内存不足无关。"
         ),
         Some(OtherError::Hearsay) | None => tr!(
-            "A useful paste holds the error message itself, its whole traceback, and the command or settings of the run.",
-            "请提供报错信息本身、完整的调用栈，以及运行的命令或配置。"
+            "If a job did run out, give whyoom the error message itself, its whole traceback, and the command or settings of the run.",
+            "如果任务确实内存不足，请提供报错信息本身、完整的调用栈，以及运行的命令或配置。"
         ),
     }
 }

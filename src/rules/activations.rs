@@ -95,4 +95,25 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         ),
     };
     case.support(weight, text);
+
+    let cards = incident.device_count();
+    let is_copied = incident.is_training() != Some(false)
+        && !incident.settings.is_sharded()
+        && !incident.is_serving();
+    if cards > 1
+        && is_copied
+        && incident.on_device()
+        && incident.ranks.is_empty()
+        && incident.bytes(Field::Index) == Some(0)
+    {
+        let cite = incident.settings.cite(Key::Devices).or(incident
+            .machine
+            .gpus
+            .first()
+            .map(|gpu| &gpu.cite));
+        case.support_at(Faint, cite, tr!(
+            "several cards do not pool their memory: in data-parallel training each holds the whole model and its part of the batch",
+            "多张卡的显存不会合并：数据并行时，每张卡都要放下整个模型和自己那部分 batch"
+        ));
+    }
 }

@@ -2,8 +2,25 @@
 
 use super::prelude::*;
 use crate::incident::Tensor;
+use crate::model::parameters_in_name;
 
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
+    let implied =
+        incident.settings.word(Key::Model).and_then(|name| Some((name, parameters_in_name(name)?)));
+    if let Some(((name, _), stated)) = implied
+        .zip(incident.settings.count(Key::Params))
+        .filter(|&((_, implied), stated)| stated / 2 > implied)
+    {
+        let billions = stated as f64 / 1e9;
+        case.support_at(
+            Strong,
+            incident.settings.cite(Key::Params),
+            tr!(
+                "the model has {billions:.1} B parameters, far more than {name} says",
+                "模型有 {billions:.1} B 参数，远多于 {name} 所指的规模"
+            ),
+        );
+    }
     let (Some(named), Some(name)) = (incident.model(), incident.settings.word(Key::Model)) else {
         return;
     };

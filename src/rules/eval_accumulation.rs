@@ -1,6 +1,7 @@
 //! Evaluation gathers all of its predictions.
 
 use super::prelude::*;
+use crate::clean::Cite;
 
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     case.support_if(
@@ -21,6 +22,25 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             tr!(
                 "the reporter says that memory grows during evaluation",
                 "报告者说评估过程中内存不断增长"
+            ),
+        );
+    }
+    let in_evaluation = |(_, cite): &&(_, Cite)| {
+        incident.clue(Clue::Evaluating).is_some_and(|bar| bar.line == cite.line)
+    };
+    let progress = incident
+        .progress
+        .as_ref()
+        .filter(in_evaluation)
+        .filter(|(step, _)| step.count >= 10 && !incident.request_is_large());
+    if let Some((step, cite)) = progress {
+        let count = step.count;
+        case.support_at(
+            Sign,
+            [cite],
+            tr!(
+                "{count} batches of the evaluation fitted before memory ran out",
+                "评估跑完 {count} 个 batch 之后才耗尽内存"
             ),
         );
     }

@@ -39,7 +39,15 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         return;
     }
     let evaluates = incident.phase == Some(Phase::Eval) || incident.has(Clue::SaysInEval);
-    if evaluates || incident.is_training() != Some(true) {
+    case.support_if(
+        Clue::VolatileIgnored,
+        Sign,
+        tr!(
+            "volatile=True no longer stops the graph from being recorded",
+            "volatile=True 已不能阻止记录计算图"
+        ),
+    );
+    if evaluates || !incident.has(Clue::UnderTraining) {
         case.support_if(
             Clue::CodeEvaluatesWithGrad,
             Sign,

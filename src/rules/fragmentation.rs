@@ -36,8 +36,8 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         0.05.. => Faint,
         _ => {
             return case.refute(tr!(
-                "only {unused} is reserved and idle, {percent}% of the device",
-                "已预留但闲置的只有 {unused}，仅占显存的 {percent}%"
+                "only {unused} is reserved and idle, too little to matter",
+                "已预留但闲置的只有 {unused}，起不了作用"
             ));
         }
     };

@@ -7,7 +7,12 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if !incident.on_host() {
         return;
     }
-    if incident.settings.count(Key::Workers) == Some(0) && incident.device_count() == 1 {
+    let shows_workers =
+        incident.has(Clue::InFork) || incident.has(Clue::InWorker) || incident.is(Kind::WorkerKill);
+    if incident.settings.count(Key::Workers) == Some(0)
+        && incident.device_count() == 1
+        && !shows_workers
+    {
         return case.refute(tr!("the job runs no workers", "任务没有使用 worker 进程"));
     }
     if incident.is(Kind::CompilerKill) {

@@ -19,7 +19,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     let ran = incident.steps_done() >= SETTLED;
     case.support_if(
         Clue::OverlongSample,
-        if ran { Sign } else { Faint },
+        if ran || incident.request_is_large() { Hint } else { Faint },
         tr!(
             "the tokenizer warned of a sample longer than the model's limit",
             "分词器警告过有样本超出模型的长度上限"

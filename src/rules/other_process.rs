@@ -57,7 +57,8 @@ fn by_the_figures(incident: &Incident, case: &mut Case<'_>) {
     let at_start = || {
         total.checked_sub(incident.bytes(Field::Free)?).filter(|_| incident.is(Kind::StartupShare))
     };
-    let known = incident.other_processes().or_else(at_start);
+    let before_start = || total.checked_sub(incident.bytes(Field::FreeAtStart)?);
+    let known = incident.other_processes().or_else(at_start).or_else(before_start);
     let Some(foreign) = known.or(incident.unaccounted().filter(|_| !incident.has_foreign_pool()))
     else {
         return;

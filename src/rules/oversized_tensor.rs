@@ -76,8 +76,8 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             case.support(
                 weight,
                 tr!(
-                    "one request of {request} is as large as the whole {capacity}, or larger",
-                    "单次申请 {request}，已接近或超过全部容量 {capacity}"
+                    "a single request is for {request}, and there is only {capacity} in all",
+                    "单次就申请 {request}，而总容量只有 {capacity}"
                 ),
             );
         }

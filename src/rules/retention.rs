@@ -1,6 +1,7 @@
 //! Memory grows from step to step, or an earlier model is still held.
 
 use super::prelude::*;
+use crate::parse::Library;
 
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if !incident.on_device() && !incident.on_host() {
@@ -26,7 +27,7 @@ fn logged(incident: &Incident, case: &mut Case<'_>) {
     if let Some(trend) = &incident.trend {
         let ([(first, from), (last, to)], count) = (&trend.ends, trend.readings);
         if !trend.is_rising && incident.on_device() {
-            return case.refute(tr!(
+            case.refute(tr!(
                 "the logged memory held steady at {last}",
                 "日志中的内存读数稳定在 {last}"
             ));
@@ -117,7 +118,7 @@ fn late_failure(incident: &Incident, case: &mut Case<'_>) {
             .is_none_or(|share| share >= 0.8);
         if let Some((_, cite)) = incident.ran_for(100).filter(|_| is_full) {
             case.support_at(
-                if incident.on_device() { Hint } else { Faint },
+                if incident.on_device() && !incident.uses(Library::Trainer) { Hint } else { Faint },
                 [cite],
                 tr!("many steps fitted before memory ran out", "内存耗尽之前已有很多步正常完成"),
             );

@@ -19,6 +19,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         let sign = incident
             .clue(Clue::SaysLoading)
             .or(incident.clue(Clue::LoadingWeights))
+            .or(incident.clue(Clue::CodeOnlyLoads))
             .filter(|_| incident.frames.is_empty());
         case.support_at(
             Sign,
@@ -47,7 +48,13 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if !incident.in_model_memory() && !incident.is_loading() {
         return;
     }
-    case.support_if_sized(&[Tensor::Weight], if incident.phase.is_none() { Hint } else { Faint });
+    // An optimizer's state has the shapes of the weights.
+    if incident.phase != Some(Phase::Optimizer) {
+        case.support_if_sized(
+            &[Tensor::Weight],
+            if incident.phase.is_none() { Hint } else { Faint },
+        );
+    }
     case.support_if(
         Clue::SaysBatchIsNoHelp,
         Faint,

@@ -53,6 +53,13 @@ impl Scanner {
     pub fn finish(mut self) -> Log {
         self.unpacker.feed(&[], true, &mut |text| self.text.push(text));
         let mut log = self.text.into_log();
+        if let Some(format) = self.unpacker.other_archive() {
+            log.is_unreadable = true;
+            log.notes.push(tr!(
+                "this is {format} data, which whyoom cannot read; unpack it first",
+                "这是 {format} 格式的数据，whyoom 无法读取，请先解压"
+            ));
+        }
         if self.unpacker.is_damaged() {
             log.notes.push(tr!(
                 "the gzip data is cut off or damaged; what came before the fault was read",

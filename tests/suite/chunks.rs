@@ -109,7 +109,7 @@ fn a_storm_is_one_incident_with_its_count() {
 fn a_slow_leak_is_seen_across_a_large_log() {
     let steps: String = (0..40_000)
         .map(|step| {
-            format!("step {step} | loss 2.0 | allocated {:.3} GiB\n", 3.0 + f64::from(step) * 3e-4)
+            format!("step {step} | loss 2.0 | allocated {:.2} GiB\n", 3.0 + f64::from(step) * 3e-4)
         })
         .collect();
     assert_eq!(analyze(steps + FAILURE)["incidents"][0]["causes"][0]["id"], "retention");

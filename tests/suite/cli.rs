@@ -31,6 +31,13 @@ fn a_missing_file_is_named_and_the_others_are_read() {
 }
 
 #[test]
+fn an_archive_that_cannot_be_read_does_not_pass_as_healthy() {
+    let output = whyoom().write_stdin(&b"\xfd7zXZ\0\0\x04"[..]).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8(output.stdout).unwrap().contains("xz data"));
+}
+
+#[test]
 fn the_report_is_never_written_over_an_input() {
     let folder = tempfile::tempdir().unwrap();
     let log = folder.path().join("job.log");

@@ -42,6 +42,13 @@ fn one_huge_request_is_not() {
 }
 
 #[test]
+fn a_thread_that_cannot_start_under_a_ulimit_is_suspected() {
+    let code = "import threading, time\ntime.sleep(1)\nthreading.stack_size(1 << 30)\nthreading.Thread().start()";
+    let (_, incident) = under_ulimit(code);
+    assert_eq!([&incident["status"], &incident["causes"][0]["id"]], ["suspected", "memory-cap"]);
+}
+
+#[test]
 fn a_climb_that_levels_off_is_silent() {
     let code = "import time\nkept = []\nfor _ in range(240): kept.append(bytearray(1 << 20)); time.sleep(0.002)\ntime.sleep(6)";
     assert_eq!(under_ulimit(code), (String::new(), Value::Null));

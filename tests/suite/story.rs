@@ -60,9 +60,8 @@ fn a_failure_that_was_survived_is_not_the_root() {
 
 #[test]
 fn each_appended_run_has_its_own_settings() {
-    let other = FAILURE.replace("line 41", "line 77");
     let report = analyze(format!(
-        "python train.py --batch_size 64 --fp16\n{FAILURE}python train.py --batch_size 32\n{other}"
+        "python train.py --batch_size 64 --fp16\n{FAILURE}python train.py --batch_size 32\n{FAILURE}"
     ));
     assert_eq!(report["incidents"][0]["settings"], json!({"batch_size": 64, "fp16": true}));
     assert_eq!(report["incidents"][1]["settings"], json!({"batch_size": 32}));
@@ -140,4 +139,48 @@ fn a_scheduler_is_asked_for_more_in_its_own_words() {
     let incident =
         root("#SBATCH --mem=16G\nslurmstepd: error: Detected 1 oom_kill event in StepId=5.batch.");
     assert_eq!(fix(&incident, "more-memory")["code"], "#SBATCH --mem=32G");
+}
+
+#[test]
+fn the_batch_is_the_trainings_own() {
+    let batch =
+        |settings: &str| root(&format!("{settings}\n{FAILURE}"))["settings"]["batch_size"].clone();
+    assert_eq!(batch("train:\n  batch_size: 256\nval:\n  shuffle: false\n  batch_size: 1"), 256);
+    assert_eq!(batch("batch_size: 32\n# batch_size: 1"), 32);
+    assert_eq!(batch("batch_size: 32\ntip: for less memory, pass --batch_size 1"), 32);
+}
+
+#[test]
+fn a_resumed_job_has_run_no_steps_yet() {
+    let resumed = "Resuming from step 5000\n 50%|##| 5000/10000 [00:00<?, ?it/s]\n";
+    assert_eq!(root(&format!("{resumed}{FAILURE}"))["causes"][0]["id"], "activations");
+}
+
+#[test]
+fn talk_about_failures_is_none() {
+    for line in [
+        "3f2a1c Fix CUDA out of memory in the eval loop",
+        "retry_on: [MemoryError, OSError]",
+        "restarts{reason=\"OOMKilled\"} 0",
+        "test_retry_on_cuda_out_of_memory PASSED",
+        "ERRORS = (torch.cuda.OutOfMemoryError, MemoryError)",
+        "ImportError: libgomp.so.1: cannot allocate memory in static TLS block",
+        "sample 12: Killed\nTraining complete",
+    ] {
+        assert_eq!(root(line), Value::Null, "{line}");
+    }
+}
+
+#[test]
+fn the_operator_is_the_one_that_python_marked() {
+    let log = "  File \"a.py\", line 2, in f\n    np.mean(a - b)\n            ~~^~~\nMemoryError";
+    assert_eq!(root(log)["operator"], "sub");
+}
+
+#[test]
+fn a_fix_that_the_arithmetic_defeats_is_not_advised() {
+    let loading = FAILURE.replace("hidden = torch.relu(hidden)", "model.cuda()");
+    let incident = root(&format!("model_name=llama-3-70b\n{loading}"));
+    assert_eq!(incident["causes"][0]["id"], "weights");
+    assert!(fix(&incident, "smaller-dtype").is_null() && fix(&incident, "quantize").is_null());
 }

@@ -75,8 +75,8 @@ pub(super) fn memory(step: &mut Step, incident: &Incident) {
             Bytes(limit),
         );
         step.action = tr!(
-            "start the job without the ulimit of {limit}",
-            "去掉 {limit} 的 ulimit 后再启动任务"
+            "lift the ulimit of {limit}; if that is refused, start the job from a new shell",
+            "取消 {limit} 的 ulimit；如果没有权限，就新开一个 shell 再启动任务"
         );
         step.code = Some(format!("ulimit {flag} unlimited"));
         return;

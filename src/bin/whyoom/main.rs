@@ -29,7 +29,13 @@ enum Outcome {
 
 impl Outcome {
     fn of(report: &Report) -> Self {
-        if report.ran_out_of_memory() { Self::OutOfMemory } else { Self::NoFailure }
+        if report.has_unreadable_input() {
+            Self::Trouble
+        } else if report.ran_out_of_memory() {
+            Self::OutOfMemory
+        } else {
+            Self::NoFailure
+        }
     }
 }
 

@@ -27,6 +27,6 @@ fn find_limit(doc: &Doc, failure: &mut Failure) -> bool {
             failure.take_figures(limits.start..memory.end, &found);
         }
     }
-    // Slurm says "OOM Killed", and people say it too.
-    !doc.slice(failure.span.clone()).contains([' ', '_'])
+    // Slurm says "OOM Killed", and people say it too. In a metric at 0 it is only a label.
+    !doc.slice(failure.span.clone()).contains([' ', '_']) && !failure.near(doc, 0, &["\"} 0"])
 }

@@ -63,7 +63,7 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         Message::harmless("failed to find a memory slot"),
     ],
 )
-.context(&["using device…- {free} free"]);
+.context(&["using device…- {free_at_start} free"]);
 
 const fn ggml(message: Message) -> Message {
     message.refine(place)

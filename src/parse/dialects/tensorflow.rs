@@ -43,6 +43,8 @@ pub(super) const DIALECT: Dialect = Dialect::new(
 .context(&[
     "Limit: {limit:B} InUse: {allocated:B}",
     "InUse: {allocated:B} MaxInUse",
+    "totalMemory: {total} freeMemory: {free_at_start}",
+    "Total memory: {total} Free memory: {free_at_start}",
     "Sum Total of in-use chunks: {allocated}",
     "total_region_allocated_bytes_: {reserved:B} memory_limit_: {limit:B}",
     "total free in pool {idle:B}, largest free chunk…{piece:B}",
@@ -62,6 +64,7 @@ const fn tensor(template: &'static str) -> Message {
         "shape {shape}",
         "and type {dtype}",
         "device:GPU:{index:B} by",
+        "task:0/gpu:{index:B}",
         "by allocator {name}",
     ])
 }

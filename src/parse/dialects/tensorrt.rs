@@ -33,7 +33,7 @@ fn unless_skipped(doc: &Doc, failure: &mut Failure) -> bool {
     if failure.near(
         doc,
         30,
-        &["tactic", "builder", "building", "optimizer.cpp", "could not be created"],
+        &["tactic", "builder", "building", "optimizer.cpp", "workspace", "could not be created"],
     ) {
         failure.phase = Some(Phase::Compile);
     }

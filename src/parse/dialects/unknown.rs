@@ -36,6 +36,7 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         Message::harmless("Insufficient memory")
             .beside(&["nodes are available", "FailedScheduling"])
             .shared(),
+        Message::harmless("cannot allocate memory in static TLS block"),
         Message::harmless("GC (Allocation Failure)"),
     ],
 );

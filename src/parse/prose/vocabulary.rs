@@ -23,6 +23,7 @@ const AFTER_MANY: Words = "after #|after several|after a few|after some|after ma
     after hundreds|after a couple|after two|after three|several |fine for|ran for|runs for|trains for|trained for|partway|halfway|\
     几个|几轮|几十|几百|几千|一段时间|若干|多个|跑到|训练到|跑了|训练了";
 const EVALUATION: Words = "valid|eval|test set|testing|test time|test phase|验证|评估|测试集";
+const CROSS_VALIDATION: Words = "cross valid|交叉验证";
 const ONLY_THEN: Words = "only|during|as soon as|时|阶段|只";
 const FAILS: Words = "fail|crash|die|oom|error|out of memory|happen|occur|break|broke|kill|blow|throw|stops |runs out|ran out|报错|出错|爆|溢出|失败|不足|崩";
 const MODEL: Words = "model|weights|checkpoint|shard|pipeline|pretrained|模型|权重";
@@ -57,6 +58,14 @@ const fn complains(clue: Clue, parts: &'static [Words]) -> Statement {
 
 pub(super) const STATEMENTS: &[Statement] = &[
     Statement { negated: Some(Clue::SaysSteady), ..says(Clue::SaysGrows, &[MEMORY, GROWS]) },
+    says(
+        Clue::SaysGrows,
+        &[
+            "each |every |per |每",
+            "#m|#g|# mb|# gb|# mib|# gib",
+            "adds |another #|extra |多#|增加|涨",
+        ],
+    ),
     says(Clue::SaysLeak, &["leak|泄漏|泄露"]),
     complains(
         Clue::SaysGrows,
@@ -73,6 +82,17 @@ pub(super) const STATEMENTS: &[Statement] = &[
     ),
     says(Clue::SaysLate, &[FAILS, "random iter|random step|at random|randomly|随机"]),
     says(
+        Clue::SaysLate,
+        &["the first #|the first few|前#|前几|前面", "fine|ok |work|pass|正常|没问题"],
+    ),
+    says(
+        Clue::SaysOneInput,
+        &[
+            SAMPLE,
+            "a single|one image|one photo|one prompt|one document|one file|one video|一张|单张|单条",
+        ],
+    ),
+    says(
         Clue::SaysAtOnce,
         &[
             "first step|first iter|first batch|first forward|immediately|right away|straight away|一开始|第一步|刚开始|第一个batch",
@@ -81,11 +101,11 @@ pub(super) const STATEMENTS: &[Statement] = &[
     says(
         Clue::SaysOnRepeat,
         &[
-            "second run|second time|second model|second call|second fold|third run|third time|next fold|next model|next trial|each trial|every trial|each fold|every fold|for loop|in a loop|until i restart|restart the kernel|restarting the kernel|switch model|switching model|rerun|re run|it again|cell again|without restarting|the first time|again in the same|several models|multiple models|in a loop|第二次|再次运行|再运行|重复运行|多次调用|每一折|切换模型|重启内核|循环",
+            "second run|second time|second model|second call|second fold|third run|third time|next fold|next model|next trial|each trial|every trial|each fold|every fold|for loop|in a loop|until i restart|restart the kernel|restarting the kernel|switch model|switching model|rerun|re run|it again|cell again|without restarting|the first time|again in the same|several models|multiple models|in a loop|第二次|再次运行|再运行|重复运行|多次调用|每一折|每折|切换模型|重启内核|循环",
         ],
     ),
-    says(Clue::SaysInEval, &[FAILS, EVALUATION]),
-    says(Clue::SaysInEval, &[ONLY_THEN, EVALUATION]),
+    Statement { unless: CROSS_VALIDATION, ..says(Clue::SaysInEval, &[FAILS, EVALUATION]) },
+    Statement { unless: CROSS_VALIDATION, ..says(Clue::SaysInEval, &[ONLY_THEN, EVALUATION]) },
     says(
         Clue::SaysInference,
         &["inference|infer |predict|generat|demo|upscal|transcrib|推理|预测|生成"],
@@ -149,7 +169,7 @@ pub(super) const STATEMENTS: &[Statement] = &[
     says(
         Clue::SaysSharedDevice,
         &[
-            "another process|other process|another job|other job|another user|other user|someone else|colleague|shared gpu|shared server|其他进程|别的进程|其他人|别人|其他程序|被占用",
+            "another process|other process|another job|other notebook|another notebook|another program|other program|other job|another user|other user|someone else|colleague|shared gpu|shared server|其他进程|别的进程|其他人|别人|其他程序|被占用",
         ],
     ),
     says(

@@ -141,14 +141,40 @@ pub(super) const NAMES: &[Name] = &[
     whole("--mem", JobMemory, Word),
 ];
 
-/// A plain batch size right after one of these is the evaluation's.
+/// The headings under which a plain batch size is the evaluation's, or the training's.
 pub(super) const EVALUATION_SECTIONS: &[&str] = &[
+    "val:",
+    "val\":",
+    "val':",
+    "val=",
+    "valid:",
+    "validation:",
+    "validation\":",
+    "eval:",
+    "eval\":",
+    "evaluation:",
+    "test:",
+    "test\":",
+    "test':",
     "val_dataloader",
     "test_dataloader",
-    "val_loader =",
-    "test_loader =",
+    "val_loader",
+    "valid_loader",
+    "test_loader",
+    "EvalReader",
+    "TestReader",
     "Running Evaluation",
     "Running Prediction",
+];
+pub(super) const TRAINING_SECTIONS: &[&str] = &[
+    "train:",
+    "train\":",
+    "train':",
+    "train=",
+    "training:",
+    "train_dataloader",
+    "train_loader",
+    "Running training",
 ];
 
 /// The key that a longer name stands for, and whether the name is more specific than its stem.
@@ -216,6 +242,9 @@ pub(super) const ANNOUNCEMENTS: &[(&str, Key, Announced)] = &[
     ("LoraConfig(", Lora, Announced::On),
     ("|| trainable%", Lora, Announced::On),
     ("DeepSpeedCPUAdam", Offload, Announced::On),
+    ("OffloadOptimizerConfig(device='cpu'", Offload, Announced::On),
+    ("OffloadParamConfig(device='cpu'", Offload, Announced::On),
+    ("OffloadDeviceEnum.cpu", Offload, Announced::On),
     ("cpu_adam op", Offload, Announced::On),
     ("AdamOffloadOptimizer", Offload, Announced::On),
     ("_offload.json", Offload, Announced::On),

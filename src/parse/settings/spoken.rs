@@ -11,7 +11,7 @@ use crate::clean::{Doc, Span};
 static DEVICES: LazyLock<Regex> = LazyLock::new(|| {
     let count = r"(?-u:\b)(\d\d?|two|four|eight)".replace(r"\d", "[0-9]");
     Regex::new(&format!(
-        "{count}(?: gpus| cards| ?[x*×] ?(?:[ahv][0-9]|rtx|[234]0[89]0)| [ahv][0-9]+s|张|块|卡)"
+        "{count}(?:[ -]gpu| cards| ?[x*×] ?(?:[ahv][0-9]|rtx|[234]0[89]0)| [ahv][0-9]+s|张|块|卡)"
     ))
     .expect("a valid pattern")
 });
@@ -41,7 +41,8 @@ const NOT_IN_USE: &[&str] = &[
 pub(super) fn find(doc: &Doc, sentences: &[Span]) -> Vec<Stated> {
     let mut settings = Vec::new();
     for span in sentences {
-        let text = doc.slice(span.clone()).to_lowercase();
+        let text =
+            doc.slice(span.clone()).to_lowercase().replace("gradient_check", "gradient check");
         let mut state = |key, value| {
             settings.push(Stated {
                 authority: Authority::Default,

@@ -8,6 +8,7 @@ use super::names::{self, Name, Type};
 use super::{Authority, Key, Stated, Value, spoken};
 use crate::clean::{Doc, Span, squeezed};
 use crate::model::{Model, parameters_in_name};
+use crate::parse::mention;
 
 /// What joins a name to its value, and the value.
 static VALUE: LazyLock<Regex> = LazyLock::new(|| {
@@ -21,17 +22,12 @@ static VALUE: LazyLock<Regex> = LazyLock::new(|| {
 
 pub(super) fn read(doc: &Doc, name: &Name, stem: Span, in_prose: bool) -> Option<Stated> {
     let typed = Typed::around(doc, stem.clone());
-    if !typed.spells(name) {
+    if !typed.spells(name) || typed.is_commented_out() || mention::is_advised(doc, stem.start) {
         return None;
     }
     let (value, is_default) = typed.value(name, in_prose)?;
     let (mut key, is_specific) = names::qualify(name.key, &typed.qualifiers(in_prose))?;
-    let section =
-        doc.around(stem.start, 2, 0).start.max(stem.start.saturating_sub(160))..stem.start;
-    if key == Key::Batch
-        && !is_specific
-        && doc.find_any(names::EVALUATION_SECTIONS, section).is_some()
-    {
+    if key == Key::Batch && !is_specific && is_in_evaluation_section(doc, stem.start) {
         key = Key::EvalBatch;
     }
     let tells_no_size =
@@ -44,6 +40,22 @@ pub(super) fn read(doc: &Doc, name: &Name, stem: Span, in_prose: bool) -> Option
         _ => Authority::Given,
     };
     Some(Stated { key, value, name: typed.name(), at: stem.start, authority })
+}
+
+/// Whether the nearest heading of a configuration, or of a log, is the evaluation's.
+fn is_in_evaluation_section(doc: &Doc, at: usize) -> bool {
+    let recent = doc.around(at, 8, 0).start.max(at.saturating_sub(300))..at;
+    let last = |headings: &[&str]| {
+        headings
+            .iter()
+            .flat_map(|heading| doc.find_in(heading, recent.clone()))
+            .filter(|span| doc.starts_word(span.start))
+            .map(|span| span.start)
+            .max()
+    };
+    let after_batch = |heading: usize| doc.find_in("batch_size", heading..at).next().is_none();
+    last(names::EVALUATION_SECTIONS).filter(|&heading| after_batch(heading))
+        > last(names::TRAINING_SECTIONS)
 }
 
 /// A name as it stands in the log, with what is on each side of it.
@@ -75,6 +87,12 @@ impl<'a> Typed<'a> {
         self.lead.starts_with('-')
     }
 
+    /// A scheduler's directive and a root prompt start with `#` too, but they hold flags.
+    fn is_commented_out(&self) -> bool {
+        let opening = self.before.strip_suffix(self.lead).unwrap_or(self.before).trim();
+        opening == "#" || opening == "//" || opening.starts_with("# ") && !self.is_flag()
+    }
+
     fn is_words(&self) -> bool {
         self.stem.contains(' ')
     }
@@ -88,7 +106,11 @@ impl<'a> Typed<'a> {
 
     /// What to write to change the setting. Words are not something to type.
     fn name(&self) -> String {
-        if self.is_words() {
+        if self.is_words()
+            || !self.is_flag()
+                && self.after.starts_with(' ')
+                && !self.after.trim_start().starts_with(['=', ':', '.', '|'])
+        {
             String::new()
         } else {
             [self.lead.trim_start_matches("args."), self.stem, self.tail].concat()

@@ -37,8 +37,6 @@ pub(super) fn operator_in(source: &str) -> Option<String> {
     let allocates = |name: &&str| {
         name.rsplit('.').next().is_some_and(|last| !last.is_empty() && !VIEWS.contains(&last))
     };
-    let arithmetic =
-        [(" ** ", "pow"), (" * ", "mul"), (" / ", "div"), (" + ", "add"), (" - ", "sub")];
     // A module that failed would have left a frame of its own, so a built-in beside it comes first.
     let call = calls
         .filter(allocates)
@@ -48,10 +46,20 @@ pub(super) fn operator_in(source: &str) -> Option<String> {
     let call = call.map(|name| {
         namespaces.iter().find_map(|namespace| name.strip_prefix(namespace)).unwrap_or(name)
     });
-    call.or_else(|| {
-        arithmetic.iter().find(|(sign, _)| statement.contains(sign)).map(|&(_, name)| name)
-    })
-    .map(str::to_owned)
+    let by_sign = || {
+        statement
+            .split(' ')
+            .filter(|word| word.len() == 1)
+            .find_map(|sign| arithmetic(sign.chars().next()?))
+    };
+    call.or_else(by_sign).map(str::to_owned)
+}
+
+pub(super) fn arithmetic(sign: char) -> Option<&'static str> {
+    [('@', "matmul"), ('*', "mul"), ('/', "div"), ('+', "add"), ('-', "sub")]
+        .iter()
+        .find(|(known, _)| *known == sign)
+        .map(|&(_, name)| name)
 }
 
 #[cfg(test)]

@@ -12,13 +12,13 @@ fn regex(pattern: &str) -> Regex {
 
 static USERS: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r#"(?:/home[0-9]*/|/[Uu]sers/)([^/\\ \n"':,)]+)|\\Users\\+([^/\\\n"':,]{1,40})\\|torchinductor_((?-u:\w)+)|((?-u:[\w.-])+)@(?-u:[\w.-])+[: ][~/]"#,
+        r#":[/\\]+Users[/\\]+([^/\\\n"':,]{1,40})[/\\]|(?:/home[0-9]*/|/[Uu]sers/|/scratch/(?:users/)?)([^/\\ \n"':,)]+)|torchinductor_((?-u:\w)+)|((?-u:[\w.-])+)@(?-u:[\w.-])+[: ][~/]"#,
     )
 });
 
 static HOSTS: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
-        r#"(?-u)(?:(?i:\bhost(?:name)?|master_addr|\bnode(?:name|list)?)["']? *[:=] *["']?|--(?:master[_-]addr|host) |srun: error: |slurmstepd-| ON |on node |://(?:[!-.0-?A-~]*@)?)([A-Za-z][\w.-]*\w)"#,
+        r#"(?-u)(?:(?i:\bhost(?:name)?|master_addr|rdzv_endpoint|\bnode(?:name|list)?)["']? *[:=] *["']?|--(?:master[_-]addr|rdzv[_-]endpoint|host) |srun: error: |slurmstepd-| ON |on node |://(?:[!-.0-?A-~]*@)?)([A-Za-z][\w.-]*\w)"#,
         r"|\w@([A-Za-z][\w.-]*)[: ][~/]|\b([A-Za-z][\w.-]*):\d+:\d+ \[\d+\]|:\d\d ([A-Za-z][\w.-]*) kernel:",
     ))
 });
@@ -89,7 +89,10 @@ impl Identities {
         // A name may also be an ordinary word, so it counts only where a name would stand.
         let text =
             replace_names(&text, &self.users, "user", &mut self.replaced, |before, _, after| {
-                before.ends_with(['/', '\\', '_']) || after.starts_with('@')
+                before.ends_with(['/', '\\', '_', '='])
+                    || before.ends_with("entity ")
+                    || before.ends_with("user ")
+                    || after.starts_with('@')
             });
         replace_names(&text, &self.hosts, "host", &mut self.replaced, |before, name, _| {
             name.contains(|c: char| !c.is_ascii_alphabetic())

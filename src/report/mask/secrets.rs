@@ -20,7 +20,7 @@ macro_rules! pattern {
     };
 }
 
-static PATTERNS: [Pattern; 4] = [
+static PATTERNS: [Pattern; 5] = [
     pattern!(
         [
             "hf_", "sk-", "akia", "asia", "ghp_", "gho_", "ghs_", "ghu_", "ghr_", "_pat_", "xox",
@@ -32,6 +32,11 @@ static PATTERNS: [Pattern; 4] = [
     pattern!(
         ["bearer ", "authorization", "wandb login"],
         r"(?-u)(?:[Bb]earer|: Basic|: [Tt]oken|wandb login(?: --relogin)?) +([\w.~+/=-]{8,})"
+    ),
+    pattern!(
+        ["hooks", "sig=", "signature=", "login(", "auth"],
+        r"(?-u)(?:hooks\.slack\.com/services/|/api/webhooks/|[?&](?i:sig|signature|x-amz-signature)=)([\w/%+=-]+)",
+        r#"|login\(["']([\w-]{16,})|[Aa]uth ?=? ?\(["'][!#-&(-~]*["'], *["']([!#-&(-~]+)"#
     ),
     pattern!(["@"], r"://[^ /:@]*:([^ /]+)@"),
     pattern!(
@@ -48,11 +53,12 @@ static PATTERNS: [Pattern; 4] = [
             "key'",
             "key_id",
             "secret",
-            "passw",
+            "pass",
+            "auth",
             "pwd",
             "credential"
         ],
-        r"(?<name>(?-u:[\w.-]*(?i:token|key|key_id|secret|password|passwd|pwd|credentials?)))",
+        r"(?<name>(?-u:[\w.-]*(?i:token|key|key_id|secret|password|passwd|passphrase|[_-]pass|[_-]auth|pwd|credentials?)))",
         r#"(?<joint>["']? *[=:] *|["'], *| +)(?:"([^"\n]+)|'([^'\n]+)|([^ \n"',;)&]+))"#
     ),
 ];
@@ -97,7 +103,7 @@ fn is_secret(name: &str, joint: &str, value: &str) -> bool {
     let is_flag = name.starts_with('-');
     let is_assigned = joint.contains(['=', ':']) || is_flag && !value.starts_with('-');
     let is_empty = ["none", "null", "true", "false"].contains(&value.to_ascii_lowercase().as_str());
-    let is_code = value.starts_with(['<', '$', '{'])
+    let is_code = value.starts_with(['<', '$', '{', '('])
         || ["args.", "self.", "os."].iter().any(|start| value.starts_with(start));
     let lower = name.to_ascii_lowercase();
     let is_named_so = match (lower.strip_suffix("token"), lower.strip_suffix("key")) {

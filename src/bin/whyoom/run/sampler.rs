@@ -24,6 +24,9 @@ const PAUSES: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(
 /// core.
 const REST: u32 = 150;
 
+/// For this many seconds, a steep fall in memory is taken for the job shutting down.
+const SHUTDOWN: f64 = 10.0;
+
 const LIMITS: [Limit; 5] =
     [Limit::AddressSpace, Limit::Data, Limit::Cgroup, Limit::Machine, Limit::Shm];
 
@@ -34,8 +37,9 @@ pub(super) struct Sampler {
     cgroup: Option<Cgroup>,
     kills_before: Option<u64>,
     samples: Vec<(f64, Gauges)>,
-    /// From before the kernel killed any, or the job began to end them one by one.
+    /// From before the kernel killed any, or the job began to shut down.
     processes: Vec<Process>,
+    processes_at: f64,
 }
 
 pub(super) struct Sampling {
@@ -55,6 +59,7 @@ impl Sampler {
             kills_before: None,
             samples: Vec::new(),
             processes: Vec::new(),
+            processes_at: 0.0,
         };
         sampler.kills_before = sampler.oom_kills();
         sampler
@@ -113,9 +118,9 @@ impl Sampler {
             }),
         ];
         let is_ending = resident(&processes) < resident(&self.processes) / 2
-            && processes.len() < self.processes.len();
+            && seconds - self.processes_at < SHUTDOWN;
         if !is_ending && self.oom_kills() == self.kills_before {
-            self.processes = processes;
+            (self.processes, self.processes_at) = (processes, seconds);
         }
         // The newest sample is always kept, but older ones only at even distances.
         if let [.., (earlier, _), _] = self.samples[..]
