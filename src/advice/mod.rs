@@ -47,15 +47,14 @@ pub(crate) fn advise(incident: &Incident, ranking: &Ranking) -> Advice {
     let mut fixes: Vec<(Fix, Cause)> = ranking.first().into_iter().flat_map(workable).collect();
     let is_doubtful =
         ranking.causes.first().is_some_and(|first| first.confidence == Confidence::Possible);
-    for (place, runner_up) in ranking.causes.iter().enumerate().skip(1) {
-        let is_new = |(fix, _): &(Fix, Cause)| {
-            fixes.iter().take(MAX_FIXES - 1).all(|(known, _)| known != fix)
-        };
-        let Some(first) = workable(runner_up.cause).next().filter(is_new) else { continue };
-        fixes.retain(|&(fix, _)| fix != first.0);
-        // When the log cannot decide, the list covers the second cause too.
-        let slot = if is_doubtful && place == 1 { MAX_FIXES - 1 } else { usize::MAX };
-        fixes.insert(slot.min(fixes.len()), first);
+    // A doubtful answer covers the second cause too. A firm one turns to it only for want of fixes.
+    let room = if is_doubtful { MAX_FIXES - 1 } else { MAX_FIXES };
+    let is_new = |(fix, _): &(Fix, Cause)| fixes.iter().take(room).all(|(known, _)| known != fix);
+    let mut runners_up =
+        ranking.causes.iter().skip(1).filter_map(|ranked| workable(ranked.cause).next());
+    if let Some(second) = runners_up.find(is_new) {
+        fixes.truncate(room);
+        fixes.push(second);
     }
     fixes.truncate(MAX_FIXES);
 
@@ -95,8 +94,8 @@ fn next_check(incident: &Incident, ranking: &Ranking) -> Option<Text> {
     }
     if incident.status == Status::Suspected && incident.is_kill() {
         return Some(tr!(
-            "see whether the kernel sent the kill: sudo dmesg -T | grep -i 'killed process'; or rerun under: whyoom run -- COMMAND",
-            "确认是不是内核杀死的：sudo dmesg -T | grep -i 'killed process'；或者这样重跑：whyoom run -- 命令"
+            "rerun under whyoom run, or see whether the kernel sent the kill:\nsudo dmesg -T | grep -i 'killed process'",
+            "用 whyoom run 重跑，或确认是不是内核杀死的：\nsudo dmesg -T | grep -i 'killed process'"
         ));
     }
     let first = ranking.causes.first().filter(|first| first.confidence != Confidence::Certain)?;

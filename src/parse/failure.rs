@@ -6,7 +6,7 @@ use super::dialect::{Dialect, Kind, MESSAGE_REACH, Message, Precision};
 use super::dialects::DIALECTS;
 use super::figures::Figures;
 use super::frame::Frame;
-use super::{mention, template};
+use super::{Spans, mention, template};
 use crate::clean::{Doc, Span};
 use crate::ids::{DeviceKind, Framework, Phase, Resource, Status};
 
@@ -101,12 +101,16 @@ impl Failure {
 
 /// The failures in a log, in its order, and the spans of every message, harmless ones too.
 pub(super) fn find(doc: &Doc) -> (Vec<Failure>, Vec<Span>) {
-    let mut matches = Vec::new();
+    let (mut matches, mut mentions) = (Vec::new(), Vec::new());
     for dialect in DIALECTS {
         for message in dialect.messages {
-            matches.extend(read_all(doc, dialect, message));
+            matches.extend(read_all(doc, dialect, message, &mut mentions));
         }
     }
+    let mentions = Spans::new(mentions);
+    matches.retain(|(head, failure)| {
+        failure.message.precision != Precision::Vague || !mentions.contains(head.start)
+    });
     // Of two readings of the same words, the more precise and then the longer one is right.
     matches.sort_by_key(|(head, failure)| (failure.message.precision, Reverse(head.len())));
     let mut kept: Vec<(Span, Failure)> = Vec::new();
@@ -148,7 +152,13 @@ fn yields(
     is_better && (precision == Precision::Vague || lines_apart <= SAME_ERROR_LINES)
 }
 
-fn read_all(doc: &Doc, dialect: &Dialect, message: &'static Message) -> Vec<(Span, Failure)> {
+/// Each match with the span of its template. Those that are only mentioned go to `mentions`.
+fn read_all(
+    doc: &Doc,
+    dialect: &Dialect,
+    message: &'static Message,
+    mentions: &mut Vec<Span>,
+) -> Vec<(Span, Failure)> {
     let is_short = template::opening(message.template).len() < SHORT_OPENING;
     let mut heads = template::find(doc, message.template, doc.whole())
         .filter(|(head, _)| !is_short || doc.starts_word(head.start))
@@ -176,8 +186,11 @@ fn read_all(doc: &Doc, dialect: &Dialect, message: &'static Message) -> Vec<(Spa
             count,
         };
         read_clauses(doc, &mut failure, heads.peek().map_or(usize::MAX, |(next, _)| next.start));
+        if message.status.is_some() && mention::is_mention(doc, &failure) {
+            mentions.push(head);
+            continue;
+        }
         let stands = (message.beside.is_empty() || failure.rests_on(doc, 3, message.beside))
-            && (message.status.is_none() || !mention::is_mention(doc, &failure))
             && message.refine.is_none_or(|refine| refine(doc, &mut failure));
         if stands {
             found.push((head, failure));

@@ -93,7 +93,8 @@ impl<'a> Stack<'a> {
     }
 
     pub(crate) fn operator(&self) -> Option<String> {
-        let frame = self.place()?;
+        // A check that refuses to go on is not an operator.
+        let frame = self.place().filter(|frame| !frame.source.starts_with("raise "))?;
         if frame.source.contains("run_backward")
             || frame.function.contains("backward") && frame.source.is_empty()
         {

@@ -34,7 +34,10 @@ pub(super) fn reservation(step: &mut Step, cause: Cause, incident: &Incident) {
             "把显存比例从 {now} 提高到 {new}"
         ),
         (true, None) => {
-            tr!("raise the share of the device that the job may take", "提高任务可使用的显存比例")
+            tr!(
+                "raise the share of the device that the job may take, if it is lower now",
+                "如果当前比例更低，就提高任务可使用的显存比例"
+            )
         }
         (false, Some(now)) => tr!(
             "lower the share of the device from {now} to {new} (an estimate)",

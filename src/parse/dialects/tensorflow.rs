@@ -37,7 +37,6 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         .refine(on_one_line),
         Message::harmless("deallocate free memory regions"),
         Message::harmless("from device: CUDA_ERROR_OUT_OF_MEMORY"),
-        Message::harmless("Hint: If you want to see a list of allocated tensors"),
     ],
 )
 .context(&[

@@ -1,7 +1,7 @@
 //! Settings that a log shows without naming them: a model in passing, and the shape of an input.
 
 use super::{Authority, Key, Stated, Value};
-use crate::clean::Doc;
+use crate::clean::{Doc, Span};
 use crate::model::parameters_in_name;
 use crate::parse::template;
 
@@ -17,7 +17,9 @@ pub(super) fn find(doc: &Doc) -> Vec<Stated> {
     let stated =
         |authority, key, value, at| Stated { authority, ..Stated::in_words(key, value, at) };
     let mentions = FAMILIES.iter().flat_map(|family| doc.find(family).take(MAX_MENTIONS));
-    let models = mentions.filter_map(|span| {
+    // A row of nvidia-smi names another process's model.
+    let is_own = |span: &Span| !doc.slice(doc.line_at(span.start).span.clone()).ends_with("MiB |");
+    let models = mentions.filter(is_own).filter_map(|span| {
         let name = doc
             .slice(span.start..span.start + 80)
             .split(|c: char| !(c.is_ascii_alphanumeric() || "-_.:".contains(c)))

@@ -38,10 +38,7 @@ pub(super) fn operator_in(source: &str) -> Option<String> {
         name.rsplit('.').next().is_some_and(|last| !last.is_empty() && !VIEWS.contains(&last))
     };
     // A module that failed would have left a frame of its own, so a built-in beside it comes first.
-    let call = calls
-        .filter(allocates)
-        .min_by_key(|name| name.starts_with("self."))
-        .filter(|_| !statement.starts_with("raise "));
+    let call = calls.filter(allocates).min_by_key(|name| name.starts_with("self."));
     let namespaces = ["torch._C._nn.", "torch.nn.functional.", "self.", "."];
     let call = call.map(|name| {
         namespaces.iter().find_map(|namespace| name.strip_prefix(namespace)).unwrap_or(name)

@@ -276,7 +276,7 @@ pub(super) const INNERMOST: &[(Clue, &[&str])] = &[
             "is_available",
         ],
     ),
-    (Clue::InCacheGrowth, &["cache_utils.py", "past_key_value", "key_cache", "value_cache"]),
+    (Clue::InCacheGrowth, &["/cache_utils.py", "past_key_value", "key_cache", "value_cache"]),
 ];
 
 /// What any frame shows.
