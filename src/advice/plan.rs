@@ -33,7 +33,7 @@ fn first_for(cause: Cause, incident: &Incident) -> &'static [Fix] {
         Cause::Attention if incident.share_of_capacity(incident.requested()) > Some(4.0) => {
             &[ReduceInput, EfficientAttention]
         }
-        Cause::Attention if incident.is_training() == Some(false) && incident.batch().is_none() => {
+        Cause::Attention if incident.is_training() != Some(true) && incident.batch().is_none() => {
             &[EfficientAttention, ReduceInput, Chunk]
         }
         Cause::OptimizerState if has_several => &[ShardModel, CpuOffload, LighterOptimizer],
@@ -65,6 +65,7 @@ fn first_for(cause: Cause, incident: &Incident) -> &'static [Fix] {
             &[AdjustReservation]
         }
         Cause::OtherProcess if incident.is(Kind::StartupShare) => &[FreeDevice, AdjustReservation],
+        Cause::OtherProcess if incident.has(Clue::InCheckpointRead) => &[FreeDevice, AssignDevices],
         Cause::Preallocation if incident.is_serving() && !incident.is(Kind::StartupShare) => {
             &[AdjustReservation, ReduceBatch]
         }

@@ -217,7 +217,7 @@ pub(crate) fn cause_page(cause: Cause) -> CausePage {
                 "print sum(p.numel() for p in model.parameters())",
                 "打印 sum(p.numel() for p in model.parameters())",
             ),
-            fixes: &[CheckConfig],
+            fixes: &[CheckConfig, ReduceBatch, MixedPrecision],
         },
         Cause::KvCache => CausePage {
             title: Phrase::new("the KV cache does not fit", "KV 缓存放不下"),

@@ -63,16 +63,21 @@ impl Incident {
 
     /// The tensors of the stated model that fit the request.
     pub(crate) fn shapes(&self) -> Vec<Shape> {
-        self.shapes_of(self.model())
+        let model = self.model();
+        self.fitting(|key, implied| self.settings.count(key).or(model.map(implied)))
     }
 
-    pub(crate) fn shapes_of(&self, model: Option<Model>) -> Vec<Shape> {
+    /// The tensors of another model that fit it, whatever dimensions the log states.
+    pub(crate) fn shapes_of(&self, model: Model) -> Vec<Shape> {
+        self.fitting(|_, implied| Some(implied(model)))
+    }
+
+    fn fitting(&self, stated: impl Fn(Key, fn(Model) -> u64) -> Option<u64>) -> Vec<Shape> {
         let (Some(sizes), Some(requested)) = (self.tensor_sizes(), self.requested().map(Bytes))
         else {
             return Vec::new();
         };
-        let stated =
-            |key, implied: fn(Model) -> u64| self.settings.count(key).or(model.map(implied));
+
         let (hidden, ffn) = (
             (stated(Key::Hidden, |model| model.hidden), HIDDEN),
             (stated(Key::Ffn, |model| model.ffn), FFN),

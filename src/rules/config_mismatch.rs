@@ -46,7 +46,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     }
     for larger in named.larger_siblings() {
         let Some(shape) = incident
-            .shapes_of(Some(larger))
+            .shapes_of(larger)
             .into_iter()
             .find(|shape| !matches!(shape.tensor, Tensor::Weight | Tensor::Logits))
         else {

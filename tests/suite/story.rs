@@ -113,6 +113,11 @@ fn the_request_tells_a_larger_model_from_the_named_one() {
     };
     assert_eq!(first_cause("96.00"), "config-mismatch");
     assert_eq!(first_cause("72.00"), "activations");
+    // A reply that quotes the right configuration does not undo the evidence.
+    assert_eq!(
+        root(&format!("{settings}{FAILURE}\"intermediate_size\": 3072"))["causes"][0]["id"],
+        "config-mismatch"
+    );
 }
 
 #[test]

@@ -92,9 +92,7 @@ fn analyze(args: &Args) -> io::Result<Outcome> {
     if args.files.is_empty() || args.files == [Path::new("-")] {
         #[cfg(unix)]
         if io::stdin().is_terminal() && !args.tee {
-            let Some(log) = paste::read(output.style.lang)? else {
-                std::process::exit(pipe::INTERRUPTED)
-            };
+            let log = paste::read(output.style.lang)?;
             return output.report(&whyoom::diagnose(log, &options));
         }
         if io::stdin().is_terminal() {

@@ -20,8 +20,8 @@ const CTRL_D: u8 = 4;
 /// How often to look for a signal that arrived between two waits.
 const WAIT: Duration = Duration::from_millis(250);
 
-/// The pasted log, or `None` if the user gave up.
-pub(crate) fn read(lang: Lang) -> io::Result<Option<Log>> {
+/// The pasted log. Ctrl-C or a signal ends the process, once the terminal is restored.
+pub(crate) fn read(lang: Lang) -> io::Result<Log> {
     let signal = Arc::new(AtomicUsize::new(0));
     for number in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
         signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)?;
@@ -50,13 +50,13 @@ pub(crate) fn read(lang: Lang) -> io::Result<Option<Log>> {
         }
         let len = stdin.lock().read(&mut buffer)?;
         match paste.take(&buffer[..len]) {
-            Some(End::Cancelled) => return Ok(None),
+            Some(End::Cancelled) => signal.store(SIGINT as usize, Ordering::Relaxed),
             None if len > 0 => {}
             _ => break,
         }
     }
     let _ = writeln!(io::stderr());
-    Ok(Some(paste.scanner.finish()))
+    Ok(paste.scanner.finish())
 }
 
 enum End {

@@ -13,9 +13,6 @@ use crate::Outcome;
 use crate::files::READ_SIZE;
 use crate::output::{Output, complain};
 
-/// The status of a process that Ctrl-C ended.
-pub(crate) const INTERRUPTED: i32 = 128 + SIGINT;
-
 /// After this long without input, a failure is taken to be complete.
 const QUIET: Duration = Duration::from_secs(2);
 
