@@ -64,6 +64,14 @@ impl Limit {
 /// A stretch of a run is cut into this many parts, each of which must rise.
 const PARTS: usize = 4;
 
+/// Each part must have this fraction of an equal share of the rise, and the rise this of the peak.
+const EVENNESS: f64 = 0.4;
+const LEAST_RISE: f64 = 0.03;
+
+/// A failing job may spend this share of its run shutting down, within this fraction of its peak.
+const SHUTDOWN_SHARE: f64 = 0.3;
+const AT_PEAK: f64 = 0.99;
+
 /// A warning needs this share of the limit in use, which start-up alone seldom reaches,
 /// this many seconds of evidence, and the limit no further off than this many.
 const WARN_SHARE: f64 = 0.75;
@@ -79,9 +87,11 @@ impl Measurements {
         let at_peak = self
             .samples
             .iter()
-            .find(|&&(_, bytes)| share(bytes, peak) >= 0.99)
+            .find(|&&(_, bytes)| share(bytes, peak) >= AT_PEAK)
             .map(|&(time, _)| time);
-        let end = at_peak.filter(|&time| self.failed && time >= 0.7 * end).unwrap_or(end);
+        let end = at_peak
+            .filter(|&time| self.failed && time >= (1.0 - SHUTDOWN_SHARE) * end)
+            .unwrap_or(end);
         self.growth_between(end / 2.0, end)
     }
 
@@ -100,8 +110,8 @@ impl Measurements {
         let rise = peaks[PARTS].checked_sub(peaks[0])?;
         let is_even = peaks
             .windows(2)
-            .all(|pair| share(pair[1].saturating_sub(pair[0]), rise) >= 0.4 / PARTS as f64);
-        (is_even && share(rise, peaks[PARTS]) >= 0.03).then(|| rise as f64 / (end - start))
+            .all(|pair| share(pair[1].saturating_sub(pair[0]), rise) >= EVENNESS / PARTS as f64);
+        (is_even && share(rise, peaks[PARTS]) >= LEAST_RISE).then(|| rise as f64 / (end - start))
     }
 
     /// The bytes by which use rose, if most of the peak came in the last quarter of the run.

@@ -138,20 +138,42 @@ impl Doc {
         phrases.iter().find_map(|phrase| self.find_in(phrase, span.clone()).next())
     }
 
+    /// As much of `span` as can be cut out of its lines without parting a secret from what marks it
+    /// as one, since masking comes later. It reaches `at` in any case.
+    fn excerpt(&self, span: Span, at: usize) -> &str {
+        let Span { mut start, mut end } = span;
+        start = self.text.floor_char_boundary(start);
+        if start > self.line_at(start).span.start {
+            let lead = self.slice(start..at);
+            let mut words = lead.split_inclusive(' ');
+            // The first word may be the end of a name, and a name is followed by its value.
+            let mut skipped = words.next().map_or(0, str::len);
+            let is_name = |word: &&str| {
+                word.starts_with('-') || word.contains(['=', ':']) && !word.starts_with(['=', ':'])
+            };
+            skipped += words.take_while(|word| !is_name(word)).map(str::len).sum::<usize>();
+            start += skipped;
+        }
+        if end < self.line_at(end.saturating_sub(1)).span.end {
+            end = at + whole_words(self.slice(at..end)).len();
+        }
+        self.slice(start..end)
+    }
+
     /// Cites the line that holds `at`, or the part of a long line around it.
     pub(crate) fn cite(&self, at: usize) -> Cite {
         let line = self.line_at(at);
         let fits = line.span.len() <= QUOTE_LEN;
         let start = if fits { 0 } else { at.saturating_sub(QUOTE_LEAD) }.max(line.span.start);
         let end = line.span.end.min(start + QUOTE_LEN);
-        // Whole words only, so that a secret is never parted from the name that marks it as one.
-        let mut quote = self.slice(start..end);
-        if start > line.span.start {
-            quote = quote.split_once(' ').map_or("", |(_, rest)| rest);
-        }
         let opening = if start > line.span.start { "…" } else { "" };
         let closing = if end < line.span.end { "…" } else { "" };
-        let quote = format!("{opening}{}{closing}", quote.trim());
+        let quote = format!("{opening}{}{closing}", self.excerpt(start..end, at).trim());
         Cite { file: self.name.clone(), line: line.number, quote }
     }
+}
+
+/// Cut text without the part of a word at its end, unless that is all of it.
+pub(crate) fn whole_words(cut: &str) -> &str {
+    cut.rsplit_once([' ', '\n']).map_or(cut, |(whole, _)| whole)
 }

@@ -14,6 +14,10 @@ pub(crate) fn strip_escapes(line: &str) -> Cow<'_, str> {
     if !line.chars().any(|c| c.is_control() && c != '\t') {
         return Cow::Borrowed(line);
     }
+    // A title that is never closed would swallow the rest of its line.
+    let is_unclosed =
+        line.rsplit_once("\x1b]").is_some_and(|(_, title)| !title.contains(['\x07', '\x1b']));
+    let line = if is_unclosed { &line.replace("\x1b]", "") } else { line };
     struct Shown(String);
     impl Perform for Shown {
         fn print(&mut self, c: char) {

@@ -6,7 +6,7 @@ mod markup;
 mod prefix;
 mod wrap;
 
-pub(crate) use doc::{Cite, Doc, Line, Span};
+pub(crate) use doc::{Cite, Doc, Line, Span, whole_words};
 pub(crate) use index::{is_filler, squeezed};
 pub(crate) use markup::strip_escapes;
 

@@ -14,6 +14,9 @@ pub(crate) struct Need {
     pub(crate) text: Text,
 }
 
+/// Four bits for each weight, and a little for scales and the layers that stay wide.
+const QUANTIZED_BYTES: f64 = 0.55;
+
 /// One short sample of a model of this size or less cannot fill a card of this size or more.
 const SHORT_SAMPLE: u64 = 1024;
 const SMALL_MODEL: u64 = 1_000_000_000;
@@ -72,8 +75,11 @@ impl Incident {
         }
         // Where the log names no type, assume the narrowest that is usual.
         let is_quantized = self.settings.is_quantized() || self.framework == Framework::LlamaCpp;
-        let bytes_each =
-            if is_quantized { 0.55 } else { self.settings.weight_size().unwrap_or(2) as f64 };
+        let bytes_each = if is_quantized {
+            QUANTIZED_BYTES
+        } else {
+            self.settings.weight_size().unwrap_or(2) as f64
+        };
         let is_split = self.settings.is_sharded() || self.is_training() != Some(true);
         self.need(bytes_each, if is_split && self.on_device() { self.device_count() } else { 1 })
     }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Source;
-use crate::clean::{Doc, Span, squeezed};
+use crate::clean::{Doc, Span, squeezed, whole_words};
 use crate::ids::{Framework, Status};
 use crate::parse::{Failure, Field, Figures, Precision, Stack};
 
@@ -174,7 +174,10 @@ impl<'a> Group<'a> {
         let lines: Vec<&str> =
             spans.into_iter().map(|(nth, span)| sources[nth].doc.slice(span).trim()).collect();
         let message = lines.join("\n");
-        message[..message.floor_char_boundary(MAX_MESSAGE)].to_owned()
+        if message.len() <= MAX_MESSAGE {
+            return message;
+        }
+        whole_words(&message[..message.floor_char_boundary(MAX_MESSAGE)]).to_owned()
     }
 }
 
@@ -186,5 +189,11 @@ fn with_its_line(doc: &Doc, span: &Span) -> Span {
     if start > line_start || lead.contains("File \"") {
         start += lead.rfind("Error:").and_then(|end| lead[..end].rfind(' ')).unwrap_or(lead.len());
     }
-    start..doc.line_at(span.end.saturating_sub(1)).span.end.min(span.end + MAX_MARGIN)
+    let rest = doc.slice(span.end..doc.line_at(span.end.saturating_sub(1)).span.end);
+    let margin = if rest.len() <= MAX_MARGIN {
+        rest
+    } else {
+        whole_words(&rest[..rest.floor_char_boundary(MAX_MARGIN)])
+    };
+    start..span.end + margin.len()
 }

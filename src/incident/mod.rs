@@ -111,6 +111,11 @@ impl Incident {
         self.figures.bytes(field)
     }
 
+    /// A figure that is not a size: tokens, requests, or the number of a device.
+    pub(crate) fn count(&self, field: Field) -> Option<u64> {
+        self.figures.bytes(field)
+    }
+
     pub(crate) fn requested(&self) -> Option<u64> {
         self.bytes(Field::Requested)
     }

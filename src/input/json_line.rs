@@ -32,6 +32,7 @@ const STAMPS: &[&str] = &[
     "pid",
     "time",
     "timestamp",
+    "asctime",
     "ts",
     "lineno",
     "line",
@@ -61,7 +62,9 @@ fn collect(record: &Map<String, Value>, text: &mut String, figures: &mut String)
         let name = key.to_ascii_lowercase();
         let is_text = TEXT_FIELDS.contains(&name.as_str());
         match value {
-            Value::String(string) if is_text || string.contains('\n') => {
+            Value::String(string)
+                if is_text || string.contains([' ', '\n']) && !STAMPS.contains(&name.as_str()) =>
+            {
                 text.extend([string, "\n"])
             }
             Value::Array(items) if is_text => {

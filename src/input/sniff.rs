@@ -25,7 +25,7 @@ pub(super) fn other_archive(head: &[u8]) -> Option<&'static str> {
     let formats: [(&[u8], &str); 5] = [
         (b"\xfd7zXZ", "xz"),
         (b"\x28\xb5\x2f\xfd", "zstd"),
-        (b"BZh9", "bzip2"),
+        (b"BZh", "bzip2"),
         (b"PK\x03\x04", "zip"),
         (b"7z\xbc\xaf", "7z"),
     ];

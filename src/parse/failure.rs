@@ -10,8 +10,8 @@ use super::{Spans, mention, template};
 use crate::clean::{Doc, Span};
 use crate::ids::{DeviceKind, Framework, Phase, Resource, Status};
 
-/// Matches of one message beyond this many are only counted.
-const MAX_MATCHES: usize = 128;
+/// Of many copies of one message, this many at each end are read. The rest are only counted.
+const COPIES_READ: usize = 64;
 
 /// Openings shorter than this are also parts of unrelated words.
 const SHORT_OPENING: usize = 14;
@@ -160,16 +160,22 @@ fn read_all(
     mentions: &mut Vec<Span>,
 ) -> Vec<(Span, Failure)> {
     let is_short = template::opening(message.template).len() < SHORT_OPENING;
-    let mut heads = template::find(doc, message.template, doc.whole())
-        .filter(|(head, _)| !is_short || doc.starts_word(head.start))
-        .peekable();
+    let heads: Vec<Span> = template::find(doc, message.template, doc.whole())
+        .map(|(head, _)| head)
+        .filter(|head| !is_short || doc.starts_word(head.start))
+        .collect();
     let mut found: Vec<(Span, Failure)> = Vec::new();
-    while let Some((head, figures)) = heads.next() {
+    for (nth, head) in heads.iter().cloned().enumerate() {
         let count = doc.line_at(head.start).repeats.saturating_add(1);
-        if let Some((_, last)) = found.get_mut(MAX_MATCHES - 1) {
-            last.count = last.count.saturating_add(count);
+        if (COPIES_READ..heads.len().saturating_sub(COPIES_READ)).contains(&nth) {
+            if let Some((_, last)) = found.last_mut() {
+                last.count = last.count.saturating_add(count);
+            }
             continue;
         }
+        let Some((_, figures)) = template::read(message.template, &doc.text()[head.start..]) else {
+            continue;
+        };
         let mut failure = Failure {
             message,
             span: head.clone(),
@@ -185,7 +191,7 @@ fn read_all(
             frames: Vec::new(),
             count,
         };
-        read_clauses(doc, &mut failure, heads.peek().map_or(usize::MAX, |(next, _)| next.start));
+        read_clauses(doc, &mut failure, heads.get(nth + 1).map_or(usize::MAX, |next| next.start));
         if message.status.is_some() && mention::is_mention(doc, &failure) {
             mentions.push(head);
             continue;

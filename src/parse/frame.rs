@@ -8,7 +8,7 @@ use nom::combinator::{fail, opt, recognize, verify};
 use nom::sequence::{delimited, preceded};
 
 use super::token::{Parsed, phrase};
-use crate::clean::{Doc, Line, Span};
+use crate::clean::{Doc, Line, Span, whole_words};
 
 const MAX_PATH: usize = 400;
 pub(super) const MAX_SOURCE: usize = 300;
@@ -163,7 +163,8 @@ fn read_source(doc: &Doc, frame: &mut Frame, next_frame: usize) {
         source.split(" ^^").next().and_then(|text| text.split(" ~~").next()).unwrap_or(source);
     let source =
         source.trim().trim_start_matches(['中', '│', ' ']).trim_end_matches("File").trim_end();
-    frame.source = source[..source.floor_char_boundary(MAX_SOURCE)].to_owned();
+    let cut = &source[..source.floor_char_boundary(MAX_SOURCE)];
+    frame.source = if cut.len() < source.len() { whole_words(cut) } else { source }.to_owned();
     frame.span.end = line.end;
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Field, Holder, template, token};
 use crate::clean::{Cite, Doc, Span};
+use crate::measurements::Limit;
 use crate::size::{GIB, KIB, MIB};
 
 pub(super) const TRIGGERS: &[&str] = &["MiB / ", "MiB |", "Mem:  ", "/dev/shm", "ulimit "];
@@ -41,7 +42,7 @@ pub(crate) struct Machine {
     pub(crate) ram: Option<Ram>,
     pub(crate) shm: Option<(u64, Cite)>,
     /// A finite `ulimit -v` or `ulimit -d`.
-    pub(crate) ulimit: Option<(u64, Cite)>,
+    pub(crate) ulimit: Option<(Limit, u64, Cite)>,
 }
 
 #[derive(Clone, Debug)]
@@ -86,7 +87,7 @@ pub(super) fn read(doc: &Doc) -> Machine {
         card: card(doc),
         ram: ram(doc),
         shm: shm(doc),
-        ulimit: address_limit(doc).map(|(bytes, span)| (bytes, doc.cite(span.start))),
+        ulimit: address_limit(doc).map(|(kind, bytes, span)| (kind, bytes, doc.cite(span.start))),
     }
 }
 
@@ -181,8 +182,9 @@ fn ram(doc: &Doc) -> Option<Ram> {
 
 fn shm(doc: &Doc) -> Option<(u64, Cite)> {
     doc.find("% /dev/shm").take(MAX_ROWS).find_map(|span| {
-        let cells = cells(doc, doc.row(span.start));
-        let size = cells.get(cells.iter().position(|cell| cell.ends_with('%'))?.checked_sub(3)?)?;
+        // Size, used, available, and the percentage that was found.
+        let size =
+            doc.slice(span.start.saturating_sub(80)..span.start).split_whitespace().nth_back(3)?;
         let bytes = token::size(size).map_or_else(
             |_| size.parse::<u64>().ok()?.checked_mul(KIB),
             |(_, size)| Some(size?.bytes),
@@ -191,17 +193,19 @@ fn shm(doc: &Doc) -> Option<(u64, Cite)> {
     })
 }
 
-pub(super) fn address_limit(doc: &Doc) -> Option<(u64, Span)> {
+pub(super) fn address_limit(doc: &Doc) -> Option<(Limit, u64, Span)> {
     let forms = [
-        "ulimit -v {limit:KiB}",
-        "ulimit -d {limit:KiB}",
-        "ulimit -Sv {limit:KiB}",
-        "(kbytes, -v) {limit:KiB}",
-        "RLIMIT_AS, ({limit:B}",
+        (Limit::AddressSpace, "ulimit -v {limit:KiB}"),
+        (Limit::AddressSpace, "ulimit -Sv {limit:KiB}"),
+        (Limit::AddressSpace, "(kbytes, -v) {limit:KiB}"),
+        (Limit::AddressSpace, "RLIMIT_AS, ({limit:B}"),
+        (Limit::Data, "ulimit -d {limit:KiB}"),
+        (Limit::Data, "(kbytes, -d) {limit:KiB}"),
     ];
-    let (span, found) =
-        forms.iter().find_map(|form| template::find(doc, form, doc.whole()).last())?;
-    Some((found.bytes(Field::Limit)?, span))
+    forms.iter().find_map(|&(kind, form)| {
+        let (span, found) = template::find(doc, form, doc.whole()).last()?;
+        Some((kind, found.bytes(Field::Limit)?, span))
+    })
 }
 
 #[cfg(test)]

@@ -206,7 +206,7 @@ fn incident(super::Incident { facts, ranking, advice }: &super::Incident, lang: 
         resource: facts.resource,
         device: Device {
             kind: facts.device,
-            index: facts.bytes(Field::Index).filter(|_| facts.on_device()),
+            index: facts.count(Field::Index).filter(|_| facts.on_device()),
         },
         operator: facts.figures.operator.clone(),
         phase: facts.phase,

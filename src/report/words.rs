@@ -108,7 +108,7 @@ pub(super) fn place(incident: &Incident) -> Text {
         (_, None) => return tr!("the device", "设备"),
     };
     incident
-        .bytes(Field::Index)
+        .count(Field::Index)
         .map_or_else(|| tr!("the {kind}", "{kind}"), |index| Text::plain(format!("{kind} {index}")))
 }
 

@@ -104,7 +104,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         && is_copied
         && incident.on_device()
         && incident.ranks.is_empty()
-        && incident.bytes(Field::Index) == Some(0)
+        && incident.count(Field::Index) == Some(0)
     {
         let cite = incident.settings.cite(Key::Devices).or(incident
             .machine

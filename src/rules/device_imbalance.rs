@@ -9,7 +9,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if !incident.on_device() {
         return;
     }
-    let on_first = incident.bytes(Field::Index) == Some(0);
+    let on_first = incident.count(Field::Index) == Some(0);
     let holders = &incident.holders;
     let has_neighbour = |pid: u64| {
         holders.iter().any(|other| other.pid != pid && other.pid.abs_diff(pid) <= SIBLING_PIDS)
@@ -48,7 +48,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             ),
         );
     }
-    if incident.bytes(Field::Index).is_none_or(|index| index == 0) {
+    if incident.count(Field::Index).is_none_or(|index| index == 0) {
         let weight = if is_crowded && incident.device_count() > 1 { Strong } else { Faint };
         case.support_if(
             Clue::InCheckpointRead,

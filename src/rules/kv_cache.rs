@@ -5,7 +5,7 @@ use super::prelude::*;
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if incident.is(Kind::ContextTooLong) {
         let sizes = incident.requested().map(Bytes).zip(incident.bytes(Field::Room).map(Bytes));
-        let text = match (sizes, incident.bytes(Field::Wanted), incident.bytes(Field::Fits)) {
+        let text = match (sizes, incident.count(Field::Wanted), incident.count(Field::Fits)) {
             (Some((need, room)), ..) => tr!(
                 "one request of full length needs {need} of cache, and {room} is left",
                 "一个满长度的请求需要 {need} 缓存，而只剩 {room}"

@@ -78,7 +78,7 @@ fn on_host(incident: &Incident, case: &mut Case<'_>) {
             ),
         );
     }
-    if let Some((limit, cite)) = &incident.machine.ulimit {
+    if let Some((_, limit, cite)) = &incident.machine.ulimit {
         let limit = Bytes(*limit);
         case.support_at(
             weight,

@@ -100,7 +100,7 @@ fn by_the_figures(incident: &Incident, case: &mut Case<'_>) {
 
 /// The table may be from another moment, so it counts only where the message has no figures.
 fn by_nvidia_smi(incident: &Incident, case: &mut Case<'_>) {
-    let index = incident.bytes(Field::Index).unwrap_or(0);
+    let index = incident.count(Field::Index).unwrap_or(0);
     let gpus = &incident.machine.gpus;
     // A job numbers the devices that it can see from 0, and a reporter pastes the row that matters.
     let Some(gpu) = gpus.iter().find(|gpu| gpu.index == index || gpus.len() == 1) else { return };

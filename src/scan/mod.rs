@@ -61,6 +61,7 @@ impl Scanner {
             ));
         }
         if self.unpacker.is_damaged() {
+            log.is_unreadable = log.lines.is_empty();
             log.notes.push(tr!(
                 "the gzip data is cut off or damaged; what came before the fault was read",
                 "gzip 数据被截断或已损坏；已读取损坏处之前的内容"

@@ -1,7 +1,7 @@
 //! Finds several hundred literals, in any case, at the speed of finding a few.
 //!
 //! aho-corasick's vectorised search takes 64 literals at most, and only in their own case. So this
-//! looks at four bytes out of every three, which any six bytes of a literal must include. Each
+//! reads four bytes at every third position, and any six bytes hold one such reading. Each
 //! literal is represented by the six that are rarest in the start of the input.
 
 use crate::parse::{context_triggers, failure_triggers};

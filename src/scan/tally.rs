@@ -1,11 +1,11 @@
-//! Counts lines that differ only in their digits.
+//! Counts lines that have the same words, whatever their figures.
 
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
-/// How much of a line, from its trigger on, tells it from others.
-const COMPARED: usize = 64;
+/// How many lower-case letters of a line, from its trigger on, tell it from others.
+const COMPARED: usize = 32;
 
 /// Kinds of line beyond this many all count as seen.
 const MAX_KINDS: usize = 16 * 1024;
@@ -21,7 +21,7 @@ pub(super) fn signature(text: &[u8]) -> Signature {
         kept[len] = byte;
         // Units change with the figures, so only lower-case words count.
         len += usize::from(byte.is_ascii_lowercase() || !byte.is_ascii());
-        if len == COMPARED / 2 {
+        if len == COMPARED {
             break;
         }
     }

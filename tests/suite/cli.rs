@@ -120,3 +120,30 @@ fn secrets_are_masked_in_every_format_and_names_on_request() {
     assert!(!shows_name(&["-f", "json", "--redact"]) && !shows_name(&["-f", "markdown"]));
     assert!(stdout(&["-f", "markdown"], log.as_str()).contains("2 private items were masked"));
 }
+
+#[test]
+fn a_quote_from_a_long_line_never_parts_a_secret_from_its_name() {
+    for padding in 0..260 {
+        let pad = "x".repeat(padding);
+        let line = format!(
+            "{} --password Sesame42 --{pad} --batch_size 8 --{pad} db://me:Sesame42@db {}",
+            "a ".repeat(150),
+            "b ".repeat(150)
+        );
+        let report = crate::common::analyze(format!(
+            "{line} --model_name gpt2 --max_length 1024\n{FAILURE}"
+        ))
+        .to_string();
+        assert!(report.contains("batch_size 8") && !report.contains("Sesame"), "{report}");
+    }
+}
+
+#[test]
+fn an_old_report_stays_until_there_is_a_new_one() {
+    let report = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&report, "old ".repeat(1000)).unwrap();
+    whyoom().arg("absent.log").arg("-o").arg(report.path()).assert().code(2);
+    assert!(std::fs::read_to_string(&report).unwrap().starts_with("old"));
+    whyoom().arg("-o").arg(report.path()).write_stdin("fine").assert().code(0);
+    assert!(!std::fs::read_to_string(&report).unwrap().contains("old"));
+}

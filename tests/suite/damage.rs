@@ -168,7 +168,7 @@ fn json_log_lines() {
         })
     });
     check(|text, pid| {
-        json!({"level": "ERROR", "pid": pid, "message": "step failed", "exc_info": text})
+        json!({"level": "ERROR", "pid": pid, "message": "step failed", "cause": text.trim_end()})
             .to_string()
     });
 }

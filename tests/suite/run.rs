@@ -126,3 +126,19 @@ fn the_job_stays_in_whyooms_process_group() {
     let output = shell("cut -d' ' -f5 /proc/$$/stat /proc/$PPID/stat | uniq | wc -l");
     assert_eq!(output.stdout, b"1\n");
 }
+
+#[test]
+fn streams_that_end_in_one_place_keep_their_order() {
+    let (mut reader, writer) = std::io::pipe().unwrap();
+    let script = "for n in $(seq 50); do echo $n; echo -$n >&2; done";
+    process()
+        .args(["run", "--", "sh", "-c", script])
+        .stderr(writer.try_clone().unwrap())
+        .stdout(writer)
+        .status()
+        .unwrap();
+    assert_eq!(
+        read_until(&mut reader, "-50\n"),
+        (1..=50).map(|n| format!("{n}\n-{n}\n")).collect::<String>()
+    );
+}

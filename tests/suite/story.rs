@@ -55,6 +55,7 @@ fn a_failure_that_was_survived_is_not_the_root() {
     let caught = "warning: CUDA out of memory. Tried to allocate 2.00 GiB, skipping this batch\nstep 11 loss 2.1\nstep 12 loss 2.0\n";
     assert_eq!(root(caught)["status"], "recovered");
     assert!(!whyoom::analyze(caught.as_bytes()).ran_out_of_memory());
+    assert_eq!(root(&(caught.repeat(300) + FAILURE))["status"], "fatal");
     assert_eq!(root(&format!("{caught}{FAILURE}"))["memory"]["requested"], 96 << 20);
 }
 

@@ -9,6 +9,13 @@ use crate::parse::{Clue, Field, Key, Kind, size_in_words};
 use crate::size::{Bytes, GIB, MIB, share};
 use crate::text::tr;
 
+/// Fractions of a device: engines' default, the most that is usually safe, the room to leave beside
+/// what is free, and a step down that is worth a restart.
+const USUAL_SHARE: f64 = 0.9;
+const HIGH_SHARE: f64 = 0.95;
+const SHARE_MARGIN: f64 = 0.03;
+const SHARE_STEP: f64 = 0.1;
+
 /// The knob cuts both ways: up when the reservation is what is too small, down when the rest is.
 pub(super) fn reservation(step: &mut Step, cause: Cause, incident: &Incident) {
     let is_up = matches!(cause, Cause::KvCache | Cause::MemoryCap)
@@ -18,12 +25,13 @@ pub(super) fn reservation(step: &mut Step, cause: Cause, incident: &Incident) {
     let free_share = incident
         .share_of_capacity(incident.bytes(Field::Free))
         .filter(|_| incident.is(Kind::StartupShare));
-    let new = if is_up {
-        now.map_or(0.95, |now| if now < 0.85 { 0.9 } else { now.max(0.95) })
-    } else {
-        free_share.map_or(now.unwrap_or(0.9) - 0.1, |free| free - 0.03)
+    let new = match (is_up, now, free_share) {
+        (true, Some(now), _) if now < USUAL_SHARE - SHARE_MARGIN => USUAL_SHARE,
+        (true, now, _) => now.map_or(HIGH_SHARE, |now| HIGH_SHARE.max(now + SHARE_MARGIN).min(1.0)),
+        (false, _, Some(free)) => free - SHARE_MARGIN,
+        (false, now, None) => now.unwrap_or(USUAL_SHARE) - SHARE_STEP,
     };
-    let new = ((new * 100.0 + 0.01).floor() / 100.0).max(0.05);
+    let new = (new * 100.0).round().max(1.0) / 100.0;
     step.action = match (is_up, now) {
         _ if incident.device == Some(DeviceKind::Mps) => tr!(
             "lift the watermark; the Mac will swap, and may hang",
@@ -61,22 +69,9 @@ pub(super) fn memory(step: &mut Step, incident: &Incident) {
         return;
     }
     let measured = incident.measured.as_ref().and_then(|measured| measured.limit);
-    let ulimit = incident.machine.ulimit.as_ref().map(|&(bytes, _)| (Limit::AddressSpace, bytes));
+    let ulimit = incident.machine.ulimit.as_ref().map(|&(kind, bytes, _)| (kind, bytes));
     if let Some((kind @ (Limit::AddressSpace | Limit::Data), limit)) = measured.or(ulimit) {
-        let (flag, limit) = (
-            if kind == Limit::Data
-                || incident
-                    .machine
-                    .ulimit
-                    .as_ref()
-                    .is_some_and(|(_, cite)| cite.quote.contains("-d"))
-            {
-                "-d"
-            } else {
-                "-v"
-            },
-            Bytes(limit),
-        );
+        let (flag, limit) = (if kind == Limit::Data { "-d" } else { "-v" }, Bytes(limit));
         step.action = tr!(
             "lift the ulimit of {limit}; if that is refused, start the job from a new shell",
             "取消 {limit} 的 ulimit；如果没有权限，就新开一个 shell 再启动任务"

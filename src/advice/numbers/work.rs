@@ -23,8 +23,8 @@ pub(super) fn batch(step: &mut Step, incident: &Incident) {
         let now = incident
             .settings
             .count(Key::Concurrency)
-            .or(incident.bytes(Field::Wanted).filter(|_| incident.is(Kind::WarmUp)));
-        if let Some(count) = incident.bytes(Field::Fits).or(now.map(|now| (now / 2).max(1))) {
+            .or(incident.count(Field::Wanted).filter(|_| incident.is(Kind::WarmUp)));
+        if let Some(count) = incident.count(Field::Fits).or(now.map(|now| (now / 2).max(1))) {
             set(step, incident, Key::Concurrency, count);
         }
         return;
@@ -115,7 +115,7 @@ pub(super) fn input(step: &mut Step, incident: &Incident) {
 pub(super) fn context(step: &mut Step, incident: &Incident) {
     let is_about_length = incident.is(Kind::ContextTooLong);
     let now = incident
-        .bytes(Field::Wanted)
+        .count(Field::Wanted)
         .filter(|_| is_about_length)
         .or(incident.settings.count(Key::Context));
     let scaled = || {
@@ -124,7 +124,7 @@ pub(super) fn context(step: &mut Step, incident: &Incident) {
                 * 256,
         )
     };
-    if let Some(fits) = incident.bytes(Field::Fits).filter(|&fits| is_about_length && fits > 0) {
+    if let Some(fits) = incident.count(Field::Fits).filter(|&fits| is_about_length && fits > 0) {
         step.action = tr!(
             "limit the context to the {fits} tokens that fit",
             "把上下文长度限制在放得下的 {fits} 个 token"
@@ -146,7 +146,7 @@ pub(super) fn workers(step: &mut Step, incident: &Incident) {
             "减少并行编译数，或安装预编译的 wheel"
         );
         step.code = Some("MAX_JOBS=2".to_owned());
-    } else if let Some(now) = incident.settings.count(Key::Workers) {
+    } else if let Some(now) = incident.settings.count(Key::Workers).filter(|&now| now > 0) {
         let new = now / 4;
         step.action = tr!(
             "lower the workers from {now} to {new} (an estimate)",

@@ -86,6 +86,9 @@ fn analyze(args: &Args) -> io::Result<Outcome> {
     let mut output =
         Output::new(&args.report, if args.tee { Stream::Err } else { Stream::Out }, &inputs)?;
     let options = args.report.options();
+    if inputs.is_empty() {
+        return Err(io::Error::other("found no log to read"));
+    }
     if args.each {
         return Ok(outcome.max(each::report(&inputs, &options, &mut output)?));
     }

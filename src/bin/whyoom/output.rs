@@ -7,6 +7,7 @@ use std::path::Path;
 
 use clap::ColorChoice;
 use same_file::Handle;
+use terminal_size::{Height, Width, terminal_size_of};
 use whyoom::{Report, Style};
 
 use crate::Outcome;
@@ -42,20 +43,31 @@ pub(crate) fn about(path: &Path, error: &io::Error) -> io::Error {
 }
 
 impl Output {
+    /// The file that was asked for, or else `stream`.
     pub(crate) fn new(args: &ReportArgs, stream: Stream, inputs: &[Input]) -> io::Result<Self> {
-        let (sink, size, is_terminal): (Box<dyn Write>, _, _) = match (&args.output, stream) {
-            (Some(path), _) => (Box::new(create(path, inputs)?), None, false),
-            (None, Stream::Out) => (
-                Box::new(io::stdout()),
-                terminal_size::terminal_size_of(io::stdout()),
-                io::stdout().is_terminal(),
-            ),
-            (None, Stream::Err) => (
-                Box::new(io::stderr()),
-                terminal_size::terminal_size_of(io::stderr()),
-                io::stderr().is_terminal(),
-            ),
-        };
+        let Some(path) = &args.output else { return Ok(Self::to_stream(args, stream)) };
+        let sink = Box::new(Replacing { file: open(path, inputs)?, is_emptied: false });
+        Ok(Self { is_stream: false, ..Self::styled(args, sink, None, false) })
+    }
+
+    pub(crate) fn to_stream(args: &ReportArgs, stream: Stream) -> Self {
+        let (out, err) = (io::stdout, io::stderr);
+        match stream {
+            Stream::Out => {
+                Self::styled(args, Box::new(out()), terminal_size_of(out()), out().is_terminal())
+            }
+            Stream::Err => {
+                Self::styled(args, Box::new(err()), terminal_size_of(err()), err().is_terminal())
+            }
+        }
+    }
+
+    fn styled(
+        args: &ReportArgs,
+        sink: Box<dyn Write>,
+        size: Option<(Width, Height)>,
+        is_terminal: bool,
+    ) -> Self {
         let mut style = Style::default();
         style.format = match args.format {
             Format::Text => whyoom::Format::Text,
@@ -75,7 +87,7 @@ impl Output {
         if style.color {
             let _ = colored::control::set_virtual_terminal(true);
         }
-        Ok(Self { style, is_stream: args.output.is_none(), sink: Some(sink) })
+        Self { style, is_stream: true, sink: Some(sink) }
     }
 
     /// A closed pipe is no error: the reader has seen enough.
@@ -97,7 +109,26 @@ impl Output {
     }
 }
 
-fn create(path: &Path, inputs: &[Input]) -> io::Result<File> {
+/// A file that keeps what it held until there is something to put in its place.
+struct Replacing {
+    file: File,
+    is_emptied: bool,
+}
+
+impl Write for Replacing {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !std::mem::replace(&mut self.is_emptied, true) && self.file.metadata()?.is_file() {
+            self.file.set_len(0)?;
+        }
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+fn open(path: &Path, inputs: &[Input]) -> io::Result<File> {
     // Only a regular file can be lost, and opening anything else can block.
     let target = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     let is_target = |input: &Input| match input {
@@ -110,5 +141,10 @@ fn create(path: &Path, inputs: &[Input]) -> io::Result<File> {
             &io::Error::other("is also an input, so the report was not written over it"),
         ));
     }
-    File::create(path).map_err(|error| about(path, &error))
+    File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)
+        .map_err(|error| about(path, &error))
 }

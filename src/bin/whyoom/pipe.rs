@@ -22,7 +22,8 @@ pub(crate) fn read(tee: bool, options: &Options, output: &mut Output) -> io::Res
     flag::register(SIGINT, Arc::clone(&interrupt))?;
     let mut interrupted_at: Option<Instant> = None;
 
-    let mut reader = Reader { scanner: Scanner::new(), tee, ends_line: true, shown: None };
+    let mut reader =
+        Reader { scanner: Scanner::new(), tee, copy_error: None, ends_line: true, shown: None };
     let is_live = output.style.format == Format::Text && output.is_stream;
     let (mut buffer, mut has_news, mut was_told) = (vec![0; READ_SIZE], false, false);
     let mut last_input = Instant::now();
@@ -65,14 +66,17 @@ pub(crate) fn read(tee: bool, options: &Options, output: &mut Output) -> io::Res
     };
     let report = whyoom::diagnose(std::mem::take(&mut reader.scanner).finish(), options);
     reader.show(&report, output)?;
-    fault.map_or(Ok(Outcome::of(&report)), |error| {
-        Err(io::Error::other(format!("standard input: {error}")))
-    })
+    match (fault, reader.copy_error) {
+        (Some(error), _) => Err(io::Error::other(format!("standard input: {error}"))),
+        (_, Some(error)) => Err(io::Error::other(format!("cannot copy the input: {error}"))),
+        (None, None) => Ok(Outcome::of(&report)),
+    }
 }
 
 struct Reader {
     scanner: Scanner,
     tee: bool,
+    copy_error: Option<io::Error>,
     /// Whether what was copied so far ends in a newline.
     ends_line: bool,
     /// The gist of the report that was last shown.
@@ -85,11 +89,8 @@ impl Reader {
             // When the copy's reader goes, the job must still be able to write.
             let copied = io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
             self.tee = copied.is_ok();
-            copied
-                .err()
-                .filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
-                .into_iter()
-                .for_each(|error| complain(format!("cannot copy the input: {error}")));
+            self.copy_error =
+                copied.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
             self.ends_line = bytes.ends_with(b"\n");
         }
         self.scanner.feed(bytes);

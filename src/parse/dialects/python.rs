@@ -36,7 +36,7 @@ fn is_class_name(doc: &Doc, failure: &mut Failure) -> bool {
 
 /// Without a limit on address space, the usual reason is a `noexec` mount.
 fn under_a_limit(doc: &Doc, failure: &mut Failure) -> bool {
-    let limit = address_limit(doc).map(|(_, span)| span);
+    let limit = address_limit(doc).map(|(.., span)| span);
     failure.context.extend(limit.clone());
     limit.is_some() || failure.near(doc, 0, &["Cannot allocate memory"])
 }

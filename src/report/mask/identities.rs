@@ -33,14 +33,17 @@ static ADDRESSES: LazyLock<Regex> = LazyLock::new(|| {
 const PUBLIC_HOSTS: &[&str] = &[
     "localhost",
     "pytorch.org",
-    "nvidia.com",
+    "docs.pytorch.org",
+    "docs.nvidia.com",
     "github.com",
     "huggingface.co",
-    "ray.io",
-    "tensorflow.org",
-    "vllm.ai",
-    "readthedocs.io",
+    "docs.ray.io",
+    "www.tensorflow.org",
+    "docs.vllm.ai",
 ];
+
+/// The first two numbers of the libraries' four-part versions are no higher than this.
+const HIGHEST_VERSION: u8 = 13;
 
 const VERSION_WORDS: &[&str] =
     &["version", "cudnn", "cuda", "cublas", "nccl", "tensorrt", "opencv", "driver", "==", ".so"];
@@ -64,10 +67,9 @@ impl Identities {
         for user in names(&USERS) {
             number_of(&mut self.users, user);
         }
-        for host in names(&HOSTS).filter(|host| {
-            !PUBLIC_HOSTS.iter().any(|public| host.ends_with(public))
-                && !matches!(*host, "None" | "null")
-        }) {
+        for host in names(&HOSTS)
+            .filter(|host| !PUBLIC_HOSTS.contains(host) && !matches!(*host, "None" | "null"))
+        {
             number_of(&mut self.hosts, host);
         }
     }
@@ -151,11 +153,13 @@ fn is_ip(before: &str, text: &str) -> bool {
     };
     let lead =
         before[before.floor_char_boundary(before.len().saturating_sub(16))..].to_ascii_lowercase();
-    let last_words = lead.rsplit([',', ';', '(']).next().unwrap_or_default();
+    let last_word = lead.trim_end().rsplit([' ', ',', ';', '(']).next().unwrap_or_default();
     let is_address =
-        ["ip=", "ip:", "addr", "//", "@", "host"].iter().any(|word| last_words.contains(word));
-    let is_version = VERSION_WORDS.iter().any(|word| last_words.contains(word))
-        || lead.ends_with('-')
-        || !address.is_private() && address.octets()[0] <= 13;
+        ["ip=", "ip:", "addr", "//", "@", "host"].iter().any(|word| last_word.contains(word));
+    let is_named_so = VERSION_WORDS.iter().any(|word| last_word.contains(word))
+        && !last_word.starts_with("cuda:");
+    let is_version = is_named_so
+        || !address.is_private()
+            && address.octets()[..2].iter().all(|&part| part <= HIGHEST_VERSION);
     !address.is_loopback() && !address.is_unspecified() && (is_address || !is_version)
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::{Match, Regex};
 
 const MASKED: &str = "[masked]";
 
@@ -16,7 +16,10 @@ struct Pattern {
 
 macro_rules! pattern {
     ($needs:expr, $($part:literal),+) => {
-        Pattern { needs: &$needs, regex: LazyLock::new(|| Regex::new(concat!($($part),+)).expect("a valid pattern")) }
+        Pattern {
+            needs: &$needs,
+            regex: LazyLock::new(|| Regex::new(concat!($($part),+)).expect("a valid pattern")),
+        }
     };
 }
 
@@ -26,40 +29,28 @@ static PATTERNS: [Pattern; 5] = [
             "hf_", "sk-", "akia", "asia", "ghp_", "gho_", "ghs_", "ghu_", "ghr_", "_pat_", "xox",
             "wandb_v1", "eyj", "glpat-", "aiza"
         ],
-        r"(?-u)\b((?:hf_|gh[pousr]_)[A-Za-z0-9]{12,}|(?:sk-|github_pat_|xox[abprs]-|wandb_v1_|glpat-|AIza)[\w-]{16,}",
+        r"(?-u)\b((?:hf_|gh[pousr]_)[A-Za-z0-9]{12,}",
+        r"|(?:sk-|github_pat_|xox[abprs]-|wandb_v1_|glpat-|AIza)[\w-]{16,}",
         r"|A[KS]IA[A-Z0-9]{12,}|eyJ[\w-]{8,}\.[\w.-]{8,})"
     ),
     pattern!(
         ["bearer ", "authorization", "wandb login"],
-        r"(?-u)(?:[Bb]earer|: Basic|: [Tt]oken|wandb login(?: --relogin)?) +([\w.~+/=-]{8,})"
+        r#"(?i-u)(?:bearer|authorization["']?: *["']?(?:basic|token)|wandb login(?: --relogin)?)"#,
+        r" +([\w.~+/=-]{8,})"
     ),
     pattern!(
         ["hooks", "sig=", "signature=", "login(", "auth"],
-        r"(?-u)(?:hooks\.slack\.com/services/|/api/webhooks/|[?&](?i:sig|signature|x-amz-signature)=)([\w/%+=-]+)",
+        r"(?-u)(?:hooks\.slack\.com/services/|/api/webhooks/",
+        r"|[?&](?i:sig|signature|x-amz-signature)=)([\w/%+=-]+)",
         r#"|login\(["']([\w-]{16,})|[Aa]uth ?=? ?\(["'][!#-&(-~]*["'], *["']([!#-&(-~]+)"#
     ),
-    pattern!(["@"], r"://[^ /:@]*:([^ /]+)@"),
+    pattern!(["@"], r"://[^ /:@]*:([^ \n]+)@"),
     pattern!(
-        [
-            "token=",
-            "token:",
-            "token ",
-            "token\"",
-            "token'",
-            "key=",
-            "key:",
-            "key ",
-            "key\"",
-            "key'",
-            "key_id",
-            "secret",
-            "pass",
-            "auth",
-            "pwd",
-            "credential"
-        ],
-        r"(?<name>(?-u:[\w.-]*(?i:token|key|key_id|secret|password|passwd|passphrase|[_-]pass|[_-]auth|pwd|credentials?)))",
-        r#"(?<joint>["']? *[=:] *|["'], *| +)(?:"([^"\n]+)|'([^'\n]+)|([^ \n"',;)&]+))"#
+        ["token", "key", "secret", "pass", "auth", "pwd", "credential"],
+        r"(?<name>(?-u:[\w.-]*(?i:token|key|secret|password|passwd|passphrase|[_-]pass|[_-]auth",
+        r"|pwd|credentials?)(?i:_id|_base|_?\d+)?))",
+        r#"(?<joint>["']?\]?(?:: *str)? *[=:] *|["'], *| +)"#,
+        r#"(?:[bfr]?"([^"\n]+)|[bfr]?'([^'\n]+)|([^ \n"',;)]+))"#
     ),
 ];
 
@@ -69,24 +60,21 @@ pub(super) fn mask(mut text: String, found: &mut HashSet<String>) -> String {
     for pattern in
         PATTERNS.iter().filter(|pattern| pattern.needs.iter().any(|word| lower.contains(word)))
     {
-        let replace = |captures: &Captures<'_>| {
-            let whole = captures.get_match();
-            let secret = captures.iter().flatten().last().unwrap_or(whole);
-            if secret.as_str().starts_with(MASKED)
-                || captures.name("name").is_some_and(|name| {
-                    !is_secret(name.as_str(), &captures["joint"], secret.as_str())
-                })
-            {
-                return whole.as_str().to_owned();
+        let mut from = 0;
+        while let Some(captures) = pattern.regex.captures_at(&text, from) {
+            let Some(secret) = captures.iter().flatten().last() else { break };
+            let value = secret.as_str();
+            let is_named_so = |name: Match<'_>| is_secret(name.as_str(), &captures["joint"], value);
+            // What followed a harmless name may itself be the name of a secret.
+            from = secret.start();
+            if value.starts_with(MASKED) {
+                from = secret.end();
+            } else if captures.name("name").is_none_or(is_named_so) {
+                found.insert(value.to_owned());
+                from += MASKED.len();
+                text.replace_range(secret.range(), MASKED);
             }
-            found.insert(secret.as_str().to_owned());
-            format!(
-                "{}{MASKED}{}",
-                &text[whole.start()..secret.start()],
-                &text[secret.end()..whole.end()]
-            )
-        };
-        text = pattern.regex.replace_all(&text, replace).into_owned();
+        }
     }
     text
 }
@@ -105,7 +93,8 @@ fn is_secret(name: &str, joint: &str, value: &str) -> bool {
     let is_empty = ["none", "null", "true", "false"].contains(&value.to_ascii_lowercase().as_str());
     let is_code = value.starts_with(['<', '$', '{', '('])
         || ["args.", "self.", "os."].iter().any(|start| value.starts_with(start));
-    let lower = name.to_ascii_lowercase();
+    let lower =
+        name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_').to_ascii_lowercase();
     let is_named_so = match (lower.strip_suffix("token"), lower.strip_suffix("key")) {
         (Some(kind), _) => {
             !kind.rsplit(['_', '-', '.']).take(2).any(|word| MODEL_TOKENS.contains(&word))

@@ -12,6 +12,7 @@ mod signals;
 #[cfg(unix)]
 mod terminal;
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
@@ -20,6 +21,7 @@ use std::process::{Command, ExitStatus};
 use whyoom::{Format, Log, Measurements};
 
 use crate::args::ReportArgs;
+use crate::files::Input;
 use crate::output::{Output, Stream, complain};
 use relay::Relay;
 
@@ -55,11 +57,13 @@ pub(crate) fn run(command: &[OsString], args: &ReportArgs) -> io::Result<u8> {
     // Its copies of the streams' writing ends would keep them from ever ending.
     drop(job);
     #[cfg(unix)]
-    signals::forward(signals, &child);
+    let forwarding = signals::forward(signals, &child);
     #[cfg(target_os = "linux")]
     let sampling = sampler.start(child.id(), args.lang());
 
     let status = status_code(child.wait()?);
+    #[cfg(unix)]
+    drop(forwarding);
     #[cfg(target_os = "linux")]
     let mut measurements = sampling.finish();
     #[cfg(not(target_os = "linux"))]
@@ -95,20 +99,27 @@ fn report(
     if !report.ran_out_of_memory() {
         return Ok(());
     }
-    let mut output = Output::new(args, Stream::Err, &[])?;
+    // The job's files are not to be written over, and the diagnosis is not to be lost.
+    let files: Vec<Input> =
+        command.iter().map(|word| Input::File { path: word.into(), is_found: false }).collect();
+    let mut output = Output::new(args, Stream::Err, &files).unwrap_or_else(|error| {
+        complain(error);
+        Output::to_stream(args, Stream::Err)
+    });
     if output.is_stream && output.style.format == Format::Text {
         output.write("\n")?;
     }
     output.report(&report).map(drop)
 }
 
-/// The arguments without inline scripts, whose text is not something that the job printed.
+/// The options and their values. Other words, such as a script, are not something the job printed.
 fn flags_of(command: &[OsString]) -> String {
-    let words = command
-        .iter()
-        .map(|word| word.to_string_lossy())
-        .filter(|word| !word.contains(char::is_whitespace));
-    words.collect::<Vec<_>>().join(" ")
+    let words: Vec<_> = command.iter().map(|word| word.to_string_lossy()).collect();
+    let is_option = |pair: &&[Cow<'_, str>]| {
+        pair[0].starts_with("--") || pair[1].starts_with('-') || pair[1].contains('=')
+    };
+    let options = words.windows(2).filter(is_option).map(|pair| pair[1].as_ref());
+    options.filter(|word| !word.contains(char::is_whitespace)).collect::<Vec<_>>().join(" ")
 }
 
 fn status_code(status: ExitStatus) -> u8 {

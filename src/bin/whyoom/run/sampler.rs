@@ -20,7 +20,7 @@ const MAX_PROCESSES: usize = 64;
 /// second.
 const PAUSES: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(500)];
 
-/// The pause is at least this many times what a sample took, which keeps sampling under 1% of a
+/// The pause is also at least this many times what a sample took, which keeps sampling under 1% of a
 /// core.
 const REST: u32 = 150;
 

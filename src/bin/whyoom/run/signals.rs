@@ -1,30 +1,47 @@
 //! Keeps signals from ending whyoom before the job, and passes on those meant for the job.
 
 use std::process::Child;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{io, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGWINCH};
 use signal_hook::iterator::Signals;
+use signal_hook::low_level::emulate_default_handler;
 
-pub(super) fn catch() -> io::Result<Signals> {
-    Signals::new([SIGINT, SIGQUIT, SIGTERM, SIGWINCH])
+/// Passes signals on until it is dropped. After that they act on whyoom itself.
+pub(super) struct Forwarding {
+    has_ended: Arc<AtomicBool>,
 }
 
-pub(super) fn forward(mut signals: Signals, job: &Child) {
-    // These are caught only now, so that under `nohup` the job inherits the ignoring.
-    for number in [SIGHUP, SIGUSR1, SIGUSR2] {
+pub(super) fn catch() -> io::Result<Signals> {
+    Signals::new([SIGTERM, SIGWINCH])
+}
+
+pub(super) fn forward(mut signals: Signals, job: &Child) -> Forwarding {
+    // These are caught only now, so that a job under `nohup` or `&` inherits their being ignored.
+    for number in [SIGINT, SIGQUIT, SIGHUP, SIGUSR1, SIGUSR2] {
         let _ = signals.add_signal(number);
     }
-    let job = Pid::from_child(job);
+    let forwarding = Forwarding { has_ended: Arc::default() };
+    let (job, has_ended) = (Pid::from_child(job), Arc::clone(&forwarding.has_ended));
     let _ = thread::Builder::new().spawn(move || {
         for number in signals.forever() {
             match (number, Signal::from_named_raw(number)) {
                 (SIGWINCH, _) => super::terminal::copy_sizes(),
                 // The terminal sends these to the whole foreground group, so the job has had them.
                 (SIGINT | SIGQUIT, _) | (_, None) => {}
+                _ if has_ended.load(Ordering::SeqCst) => drop(emulate_default_handler(number)),
                 (_, Some(signal)) => drop(kill_process(job, signal)),
             }
         }
     });
+    forwarding
+}
+
+impl Drop for Forwarding {
+    fn drop(&mut self) {
+        self.has_ended.store(true, Ordering::SeqCst);
+    }
 }

@@ -1,7 +1,6 @@
 //! Pseudo-terminals that stand in for whyoom's own.
 
 use std::fs::File;
-use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::sync::Mutex;
 
@@ -35,17 +34,6 @@ pub(super) fn open(own: impl AsFd) -> Option<(Source, OwnedFd)> {
     STAND_INS.lock().ok()?.push((own.as_fd().try_clone_to_owned().ok()?, master.try_clone().ok()?));
     copy_sizes();
     Some((Box::new(File::from(master)), terminal))
-}
-
-/// One stand-in for both streams, if they are one terminal, so that their order is kept.
-pub(super) fn open_shared() -> Option<(Source, OwnedFd, OwnedFd)> {
-    if termios::ttyname(io::stdout(), Vec::new()).ok()?
-        != termios::ttyname(io::stderr(), Vec::new()).ok()?
-    {
-        return None;
-    }
-    let (source, terminal) = open(io::stdout())?;
-    Some((source, terminal.try_clone().ok()?, terminal))
 }
 
 pub(super) fn copy_sizes() {
