@@ -74,6 +74,11 @@ mod tests {
             format!("https://example.com/blob?sv=1&sig={key}"),
             format!("{{\"db_password\": \"two words {key}\"}}"),
             format!("['--api-key', '{key}']"),
+            format!("wandb.login(key='{key}')"),
+            format!("curl -sS -u me:{key} https://example.com"),
+            format!("os.environ.setdefault('HF_TOKEN', '{key}')"),
+            format!("OPENAI_API_KEY_PROD={key}"),
+            format!("aws_access_key_id = {key}"),
         ] {
             let mut mask = Mask::new(false);
             assert!(!mask.apply(&text).to_lowercase().contains("c3d4e5"), "{text}");
@@ -83,7 +88,9 @@ mod tests {
 
     #[test]
     fn leaves_what_only_sounds_like_a_secret() {
-        let text = "max_new_tokens=512 tokenizer=gpt2 pad_token='<pad>' hub_token=None key=key_states token=args.token task-specific-finetuning-run";
+        let text = "max_new_tokens=512 tokenizer=gpt2 pad_token='<pad>' hub_token=None \
+            key=key_states token=args.token task-specific-finetuning-run pad_token_id=50256 \
+            MAX_TOKEN_LENGTH=4096 token_type_ids=segments secret_file=/run/secrets/hub1";
         assert_eq!(redacted(text), text);
     }
 

@@ -39,16 +39,18 @@ static PATTERNS: [Pattern; 5] = [
         r" +([\w.~+/=-]{8,})"
     ),
     pattern!(
-        ["hooks", "sig=", "signature=", "login(", "auth"],
+        ["hooks", "sig=", "signature=", "login(", "auth", "curl "],
         r"(?-u)(?:hooks\.slack\.com/services/|/api/webhooks/",
         r"|[?&](?i:sig|signature|x-amz-signature)=)([\w/%+=-]+)",
-        r#"|login\(["']([\w-]{16,})|[Aa]uth ?=? ?\(["'][!#-&(-~]*["'], *["']([!#-&(-~]+)"#
+        r#"|login\((?:key=)?["']([\w-]{16,})"#,
+        r#"|[Aa]uth ?=? ?\(["'][!#-&(-~]*["'], *["']([!#-&(-~]+)"#,
+        r#"|curl [ -~]*?(?:-u|--user) ["']?[\w.@-]+:([!#-&(-~]+)"#
     ),
     pattern!(["@"], r"://[^ /:@]*:([^ \n]+)@"),
     pattern!(
         ["token", "key", "secret", "pass", "auth", "pwd", "credential"],
         r"(?<name>(?-u:[\w.-]*(?i:token|key|secret|password|passwd|passphrase|[_-]pass|[_-]auth",
-        r"|pwd|credentials?)(?i:_id|_base|_?\d+)?))",
+        r"|pwd|credentials?)\d*(?:_\w+)?))",
         r#"(?<joint>["']?\]?(?:: *str)? *[=:] *|["'], *| +)"#,
         r#"(?:[bfr]?"([^"\n]+)|[bfr]?'([^'\n]+)|([^ \n"',;)]+))"#
     ),
@@ -80,6 +82,25 @@ pub(super) fn mask(mut text: String, found: &mut HashSet<String>) -> String {
 }
 
 fn is_secret(name: &str, joint: &str, value: &str) -> bool {
+    let is_flag = name.starts_with('-');
+    let is_variable = !name.contains(char::is_lowercase);
+    let is_assigned = joint.contains(['=', ':'])
+        || is_flag && !value.starts_with('-')
+        || is_variable && joint.contains(',');
+    let is_empty = ["none", "null", "true", "false"].contains(&value.to_ascii_lowercase().as_str());
+    let is_code = value.starts_with(['<', '$', '{', '('])
+        || ["args.", "self.", "os."].iter().any(|start| value.starts_with(start));
+    // A name that goes on may only describe a secret, as `token_length` and `secret_file` do.
+    let is_opaque = value.len() >= 12
+        && value.contains(|c: char| c.is_ascii_digit())
+        && value.contains(char::is_alphabetic)
+        && !value.starts_with(['/', '.', '~']);
+    let mut stems = name.match_indices('_').map(|(end, _)| &name[..end]);
+    let is_named_so = ends_as_a_secret(name) || is_opaque && stems.any(ends_as_a_secret);
+    is_assigned && is_named_so && !is_empty && !is_code
+}
+
+fn ends_as_a_secret(name: &str) -> bool {
     const MODEL_TOKENS: [&str; 14] = [
         "pad", "eos", "bos", "unk", "sep", "cls", "mask", "image", "special", "next", "per",
         "stop", "start", "end",
@@ -88,14 +109,20 @@ fn is_secret(name: &str, joint: &str, value: &str) -> bool {
         "api", "access", "secret", "private", "auth", "wandb", "license", "account", "openai",
         "app", "sign", "crypt",
     ];
-    let is_flag = name.starts_with('-');
-    let is_assigned = joint.contains(['=', ':']) || is_flag && !value.starts_with('-');
-    let is_empty = ["none", "null", "true", "false"].contains(&value.to_ascii_lowercase().as_str());
-    let is_code = value.starts_with(['<', '$', '{', '('])
-        || ["args.", "self.", "os."].iter().any(|start| value.starts_with(start));
-    let lower =
-        name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_').to_ascii_lowercase();
-    let is_named_so = match (lower.strip_suffix("token"), lower.strip_suffix("key")) {
+    const OTHERS: [&str; 9] = [
+        "secret",
+        "password",
+        "passwd",
+        "passphrase",
+        "pass",
+        "auth",
+        "pwd",
+        "credential",
+        "credentials",
+    ];
+    let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
+    let lower = name.to_ascii_lowercase();
+    match (lower.strip_suffix("token"), lower.strip_suffix("key")) {
         (Some(kind), _) => {
             !kind.rsplit(['_', '-', '.']).take(2).any(|word| MODEL_TOKENS.contains(&word))
         }
@@ -105,7 +132,6 @@ fn is_secret(name: &str, joint: &str, value: &str) -> bool {
                 || name == "--key"
                 || name.ends_with("_KEY")
         }
-        _ => true,
-    };
-    is_assigned && is_named_so && !is_empty && !is_code
+        _ => OTHERS.iter().any(|word| lower.ends_with(word)),
+    }
 }
