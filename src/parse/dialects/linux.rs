@@ -59,21 +59,26 @@ fn at_the_limit(doc: &Doc, failure: &mut Failure) -> bool {
 fn read_report(doc: &Doc, failure: &mut Failure) -> bool {
     let report = report_of(doc, failure);
     let mut context = Vec::new();
-    let mut read = |template: &str| {
-        let (span, found) = template::find(doc, template, report.clone()).next()?;
+    let mut read = |template: &str, within: Span| {
+        let (span, found) = template::find(doc, template, within).next()?;
         context.push(span);
         Some(found)
     };
     let in_cgroup = ["CONSTRAINT_MEMCG", "Memory cgroup", "as a result of limit", "memory: usage"];
     if doc.find_any(&in_cgroup, report.clone()).is_some() {
         failure.kind = Kind::LimitKill;
-        let limit =
-            read("memory: usage {}, limit {limit}").and_then(|found| found.bytes(Field::Limit));
+        let limit = read("memory: usage {}, limit {limit}", report.clone())
+            .and_then(|found| found.bytes(Field::Limit));
         failure.figures.derive(Field::Limit, limit.filter(|&limit| limit < LARGEST_LIMIT));
     }
-    let mut pages = |template| read(template).and_then(|found| found.bytes(Field::Scratch));
-    if let Some(ram) = pages("{scratch:B} pages RAM") {
-        let usable = ram.saturating_sub(pages("{scratch:B} pages reserved").unwrap_or(0));
+    // A report is mostly numbers, so it is quicker to find the words than to try each of them.
+    let mut pages = |words: &str| {
+        let place = doc.find_in(words, report.clone()).next()?;
+        read(&format!("{{scratch:B}} {words}"), doc.around(place.start, 1, 0))?
+            .bytes(Field::Scratch)
+    };
+    if let Some(ram) = pages("pages RAM") {
+        let usable = ram.saturating_sub(pages("pages reserved").unwrap_or(0));
         failure.figures.derive(Field::Total, usable.checked_mul(PAGE));
     }
     failure.context.extend(context);
