@@ -109,6 +109,15 @@ fn sigterm_is_forwarded_sigint_is_not_and_the_job_is_waited_for() {
 }
 
 #[test]
+fn a_signal_that_whyoom_was_to_ignore_is_ignored_by_the_job() {
+    let output = std::process::Command::new("nohup")
+        .args([env!("CARGO_BIN_EXE_whyoom"), "run", "--", "sh", "-c", "kill -HUP $$; echo alive"])
+        .output()
+        .unwrap();
+    assert_eq!(output.stdout, b"alive\n");
+}
+
+#[test]
 fn the_job_gets_a_terminal_only_where_whyoom_has_one() {
     let (mut master, terminal) = terminal::open();
     let script = "test -t 1 && echo out; test -t 2 && echo err >&2; echo end";

@@ -3,7 +3,7 @@
 use std::process::Child;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{io, thread};
+use std::{fs, io, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGWINCH};
@@ -15,13 +15,26 @@ pub(super) struct Forwarding {
     has_ended: Arc<AtomicBool>,
 }
 
+/// Under `nohup` or `&` some of these are ignored, which the job inherits only if they are not yet
+/// caught when it starts.
+const MAY_BE_IGNORED: [i32; 5] = [SIGINT, SIGQUIT, SIGHUP, SIGUSR1, SIGUSR2];
+
+/// Catches what can be caught before the job starts.
 pub(super) fn catch() -> io::Result<Signals> {
-    Signals::new([SIGTERM, SIGWINCH])
+    let ignored = ignored_mask().unwrap_or(u64::MAX);
+    let heeded = MAY_BE_IGNORED.into_iter().filter(|number| ignored & (1 << (number - 1)) == 0);
+    Signals::new(heeded.chain([SIGTERM, SIGWINCH]))
+}
+
+/// A bit for each ignored signal, where the system says.
+fn ignored_mask() -> Option<u64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    u64::from_str_radix(mask.trim(), 16).ok()
 }
 
 pub(super) fn forward(mut signals: Signals, job: &Child) -> Forwarding {
-    // These are caught only now, so that a job under `nohup` or `&` inherits their being ignored.
-    for number in [SIGINT, SIGQUIT, SIGHUP, SIGUSR1, SIGUSR2] {
+    for number in MAY_BE_IGNORED {
         let _ = signals.add_signal(number);
     }
     let forwarding = Forwarding { has_ended: Arc::default() };
