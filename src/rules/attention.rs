@@ -3,6 +3,9 @@
 use super::prelude::*;
 use crate::incident::Tensor;
 
+/// A request of many devices' worth comes from a wrong shape more often than from a long input.
+const WRONG_SHAPE: u64 = 500 * GIB;
+
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if !incident.in_model_memory() {
         return;
@@ -48,7 +51,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
                 "张量最后两维是 {side} × {side}：每个位置对其他所有位置"
             ),
         );
-    } else if is_large && (in_attention && is_product || node.contains("fusedmatmul")) {
+    } else if is_large && in_attention && is_product {
         case.support(
             Sign,
             tr!(
@@ -59,7 +62,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     }
     let is_huge = incident.share_of_capacity(incident.requested()) >= Some(0.5)
         || incident.is(Kind::BufferLimit);
-    if is_huge && incident.requested() < Some(500 * GIB) {
+    if is_huge && incident.requested() < Some(WRONG_SHAPE) {
         case.support_if(
             Clue::InAttentionLayer,
             Sign,
