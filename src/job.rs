@@ -82,6 +82,12 @@ impl Job {
             (context > 0 && !found.is_empty()).then(|| tr!("{context} more files were not searched for settings", "另有 {context} 个文件未用于查找配置")),
         ];
         self.notes.extend(limits.into_iter().flatten());
+        self.notes.extend(found.first().and_then(incident::Incident::unknown_model).map(|name| {
+            tr!(
+                "the size of {name} is not known; give it as in --set params=7b",
+                "不知道 {name} 的规模；请用 --set params=7b 的形式给出"
+            )
+        }));
         let diagnose = |facts| {
             let ranking = rules::rank(&facts);
             Incident { advice: advice::advise(&facts, &ranking), ranking, facts }

@@ -1,17 +1,19 @@
 //! Turns ranked causes into fixes, and says which of the usual ones cannot work.
 
+mod check;
 mod numbers;
 mod plan;
 mod ruled_out;
 mod spelling;
+mod variants;
 
 pub(crate) use spelling::spellings;
 
 use crate::explain;
-use crate::ids::{Cause, Confidence, Cost, Direction, Fix, Status};
+use crate::ids::{Cause, Confidence, Cost, Direction, Fix};
 use crate::incident::Incident;
 use crate::rules::Ranking;
-use crate::text::{Text, tr};
+use crate::text::Text;
 
 const MAX_FIXES: usize = 3;
 const MAX_RULED_OUT: usize = 4;
@@ -65,7 +67,7 @@ pub(crate) fn advise(incident: &Incident, ranking: &Ranking) -> Advice {
             .filter_map(|fix| Some((fix, objection(fix)?)))
             .take(MAX_RULED_OUT)
             .collect(),
-        next_check: next_check(incident, ranking),
+        next_check: check::next_check(incident, ranking),
     }
 }
 
@@ -79,34 +81,6 @@ fn step(fix: Fix, cause: Cause, incident: &Incident) -> Step {
         direction: None,
     };
     numbers::fill_in(&mut step, cause, incident);
+    variants::adapt(&mut step, cause, incident);
     step
-}
-
-fn next_check(incident: &Incident, ranking: &Ranking) -> Option<Text> {
-    if incident.measured.is_some()
-        && incident.is_kill()
-        && matches!(ranking.first(), Some(Cause::HostExhausted | Cause::MemoryCap))
-    {
-        return Some(tr!(
-            "rerun with ulimit -d a little below the peak, to get a traceback in place of the kill",
-            "把 ulimit -d 设得比峰值略低再重跑，这样得到的是调用栈，而不是被直接杀死"
-        ));
-    }
-    if incident.status == Status::Suspected && incident.is_kill() {
-        return Some(tr!(
-            "rerun under whyoom run, or see whether the kernel sent the kill:\nsudo dmesg -T | grep -i 'killed process'",
-            "用 whyoom run 重跑，或确认是不是内核杀死的：\nsudo dmesg -T | grep -i 'killed process'"
-        ));
-    }
-    let first = ranking.causes.first().filter(|first| first.confidence != Confidence::Certain)?;
-    if first.cause == Cause::Activations && incident.batch() == Some(1) {
-        return Some(tr!(
-            "run one step on an input of half the size: if that fits, this is the cause",
-            "把输入缩小一半跑一步：如果能跑通，就是这个原因"
-        ));
-    }
-    if first.cause == Cause::Activations && incident.ran_for(10).is_some() {
-        return Some(explain::cause_page(Cause::InputSpike).check.into());
-    }
-    Some(explain::cause_page(first.cause).check.into())
 }

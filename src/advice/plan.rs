@@ -5,7 +5,6 @@ use crate::ids::Fix::{self, *};
 use crate::ids::{Cause, DeviceKind, Framework, Phase};
 use crate::incident::Incident;
 use crate::parse::{Clue, Field, Key, Kind, Library};
-use crate::size::product;
 
 /// The fixes that this incident moves to the front, then the rest of the cause's usual ones.
 pub(super) fn plan(cause: Cause, incident: &Incident) -> Vec<Fix> {
@@ -36,10 +35,12 @@ fn first_for(cause: Cause, incident: &Incident) -> &'static [Fix] {
         Cause::Attention if incident.is_training() != Some(true) && incident.batch().is_none() => {
             &[EfficientAttention, ReduceInput, Chunk]
         }
+        Cause::OptimizerState if incident.has(Clue::InForeach) => &[LighterOptimizer],
         Cause::OptimizerState if has_several => &[ShardModel, CpuOffload, LighterOptimizer],
         Cause::OptimizerState if incident.gradients_overflow() => {
             &[TrainFewerParams, Quantize, CpuOffload]
         }
+        Cause::OversizedTensor if incident.has(Clue::LossBroadcasts) => &[CheckShape],
         Cause::OversizedTensor if incident.is(Kind::InputCopy) => {
             &[StreamData, SmallerDtype, Chunk]
         }
@@ -119,14 +120,19 @@ fn activations(incident: &Incident) -> &'static [Fix] {
 }
 
 fn weights(incident: &Incident) -> &'static [Fix] {
-    // One layer of gigabytes is a dense layer on a flattened image.
-    let is_one_layer = incident.figures.shape.len() == 2
-        && product(incident.figures.shape.iter().copied()) >= Some(100_000_000);
     match incident.framework {
         Framework::LlamaCpp if incident.on_host() => &[SmallerModel, ReduceContext, MoreMemory],
         Framework::LlamaCpp => &[CpuOffload, Quantize, SmallerModel],
         Framework::CTranslate2 => &[Quantize, SmallerModel],
-        _ if is_one_layer => &[SmallerModel, ReduceInput],
+        _ if incident.uses(Library::Whisper) => &[SmallerModel],
+        _ if incident.is_one_huge_matrix() => &[SmallerModel, ReduceInput],
+        // Loading without a second copy is no help where the one copy is too large.
+        _ if incident.on_host()
+            && incident.settings.weight_size().is_none()
+            && incident.overflows_at(4.0) =>
+        {
+            &[SmallerDtype, MoreMemory, LowMemoryLoad]
+        }
         _ if incident.on_host() => &[LowMemoryLoad, MoreMemory, SmallerDtype],
         _ if incident.is_serving() => &[Quantize, ShardModel, CpuOffload],
         _ if incident.device_count() > 1 || incident.device == Some(DeviceKind::Tpu) => {

@@ -1,7 +1,7 @@
 //! Why a fix cannot work for an incident.
 
 use crate::ids::Fix::{self, *};
-use crate::ids::{Cause, DeviceKind, Framework, Phase, Resource};
+use crate::ids::{Cause, Confidence, DeviceKind, Framework, Phase, Resource};
 use crate::incident::Incident;
 use crate::parse::{Clue, Field, Key, Kind, Library};
 use crate::rules::Ranking;
@@ -11,7 +11,7 @@ use crate::text::{Text, tr};
 /// What people try, or are told by the message to try, for a failure like this one.
 pub(super) fn tempting(incident: &Incident, ranking: &Ranking) -> Vec<Fix> {
     let usual = [
-        (ReduceBatch, true),
+        (ReduceBatch, !incident.is(Kind::CompilerKill)),
         (
             AllocatorConfig,
             matches!(incident.framework, Framework::PyTorch | Framework::TensorFlow)
@@ -19,7 +19,7 @@ pub(super) fn tempting(incident: &Incident, ranking: &Ranking) -> Vec<Fix> {
         ),
         (RaiseShm, incident.machine.shm.is_some()),
         (CpuOffload, ranking.first() == Some(Cause::HostOffload)),
-        (AdjustReservation, incident.is_serving()),
+        (AdjustReservation, incident.is_serving() && incident.framework != Framework::LlamaCpp),
         (
             MixedPrecision,
             ranking.first() == Some(Cause::Activations)
@@ -40,8 +40,18 @@ pub(super) fn objection(fix: Fix, incident: &Incident, ranking: &Ranking) -> Opt
 
 fn wrong_cause(fix: Fix, ranking: &Ranking) -> Option<Text> {
     let refuted = |cause| ranking.refutation(cause).map(|reason| reason.text.clone());
+    let is_likely = |cause| {
+        ranking
+            .causes
+            .iter()
+            .any(|ranked| ranked.cause == cause && ranked.confidence != Confidence::Possible)
+    };
     match fix {
         AllocatorConfig => refuted(Cause::Fragmentation),
+        FreeDevice if is_likely(Cause::DeviceImbalance) => Some(tr!(
+            "the other processes on the device are this job's own",
+            "这张卡上的其他进程就是本任务自己的"
+        )),
         FreeDevice => refuted(Cause::OtherProcess),
         RaiseShm => refuted(Cause::Shm),
         NoGrad => refuted(Cause::EvalGrad),
@@ -103,7 +113,7 @@ fn already_done(fix: Fix, incident: &Incident) -> Option<Text> {
         }
         TrainFewerParams => settings.is_on(Key::Lora) || incident.uses(Library::Peft),
         CpuOffload => settings.is_on(Key::Offload) && incident.is_training() == Some(true),
-        ShardModel => settings.is_sharded(),
+        ShardModel => incident.is_sharded(),
         LighterOptimizer => settings.word(Key::Optimizer).is_some_and(|name| name.contains("8bit")),
         AllocatorConfig => {
             settings.is_on(Key::ExpandableSegments) || incident.has(Clue::SaysAllocatorIsNoHelp)

@@ -8,6 +8,8 @@ use crate::parse::{Clue, Library};
 /// Stands for the number in a spelling, and is printed where the log gives none.
 pub(super) const VALUE: &str = "<N>";
 
+pub(super) const DROP_MODEL: &str = "del model; gc.collect(); torch.cuda.empty_cache()";
+
 /// Where a spelling applies.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Scope {
@@ -23,19 +25,21 @@ type Spellings = &'static [(Scope, &'static str)];
 
 /// The first spelling whose scope the incident is in.
 pub(super) fn spell(fix: Fix, incident: &Incident) -> Option<String> {
-    const APPLICATIONS: [Library; 6] =
-        [L::ComfyUi, L::WebUi, L::Ultralytics, L::LlamaFactory, L::Swift, L::Verl];
+    const APPLICATIONS: [Library; 7] =
+        [L::ComfyUi, L::WebUi, L::Ultralytics, L::LlamaFactory, L::Swift, L::Verl, L::Detectron2];
     let (scope, code) = first_match(table(fix), incident)?;
     // Whoever runs an application has its options, and no PyTorch code to change.
     let is_out_of_reach = scope == In(F::PyTorch)
         && code.contains('(')
         && APPLICATIONS.iter().any(|&application| incident.uses(application));
-    (!is_out_of_reach).then(|| code.to_owned())
+    let has_no_text = fix == ReduceInput && incident.has(Clue::UnderSpeech);
+    (!is_out_of_reach && !has_no_text).then(|| code.to_owned())
 }
 
 pub(super) fn cache_quantization(incident: &Incident) -> Option<&'static str> {
     const CACHE: Spellings = &[
         (With(L::Ollama), "OLLAMA_FLASH_ATTENTION=1 OLLAMA_KV_CACHE_TYPE=q8_0"),
+        (With(L::LlamaCppPython), "Llama(..., type_k=8, type_v=8, flash_attn=True)"),
         (In(F::LlamaCpp), "-ctk q8_0 -ctv q8_0 -fa on"),
         (With(L::Sglang), "--kv-cache-dtype fp8_e5m2"),
         (With(L::Vllm), "--kv-cache-dtype fp8"),
@@ -48,6 +52,7 @@ fn first_match(spellings: Spellings, incident: &Incident) -> Option<(Scope, &'st
     let applies = |scope: Scope| match scope {
         // An engine inside a trainer has no say in the trainer's batch or weights.
         With(L::Vllm | L::Sglang) if !incident.is_serving() => false,
+        With(L::Ollama) if incident.framework == F::PyTorch => false,
         With(L::Vllm) if incident.framework == F::Vllm => true,
         With(library) => incident.uses(library),
         // A kill names no framework, and PyTorch is by far the commonest under one.
@@ -56,7 +61,9 @@ fn first_match(spellings: Spellings, incident: &Incident) -> Option<(Scope, &'st
         }
         Under(clue, _) => incident.has(clue),
     };
-    spellings.iter().copied().find(|&(scope, _)| applies(scope))
+    // A training script has no pipeline.
+    let is_usable = |code: &str| !code.starts_with("pipe") || incident.is_training() != Some(true);
+    spellings.iter().copied().find(|&(scope, code)| applies(scope) && is_usable(code))
 }
 
 /// Every spelling of a fix, with the name of what it is for.
@@ -75,6 +82,7 @@ fn table(fix: Fix) -> Spellings {
     match fix {
         ReduceBatch => &[
             (With(L::Ollama), "OLLAMA_NUM_PARALLEL=1"),
+            (With(L::LlamaCppPython), "Llama(..., n_batch=<N>)"),
             (In(F::LlamaCpp), "-ub <N>"),
             (With(L::Tgi), "--max-batch-prefill-tokens <N>"),
             (With(L::Sglang), "--max-running-requests <N>"),
@@ -83,6 +91,7 @@ fn table(fix: Fix) -> Spellings {
             (With(L::Verl), "actor_rollout_ref.actor.ppo_micro_batch_size_per_gpu=<N>"),
             (With(L::Megatron), "--micro-batch-size <N>"),
             (With(L::MmEngine), "train_dataloader.batch_size=<N>"),
+            (With(L::Detectron2), "SOLVER.IMS_PER_BATCH <N>"),
             (With(L::Trainer), "per_device_train_batch_size=<N>"),
             (With(L::DeepSpeed), "\"train_micro_batch_size_per_gpu\": <N>"),
             (Under(Clue::UnderDiffusion, "diffusion"), "batch_size=<N>"),
@@ -98,12 +107,15 @@ fn table(fix: Fix) -> Spellings {
             (With(L::Swift), "--max_length <N>"),
             (With(L::Verl), "data.max_response_length=<N>"),
             (With(L::Megatron), "--seq-length <N>"),
-            (With(L::Trl), "SFTConfig(max_length=<N>)"),
+            (With(L::Detectron2), "INPUT.MAX_SIZE_TRAIN <N>"),
+            (With(L::SentenceTransformers), "model.max_seq_length = <N>"),
+            (With(L::Trl), "max_length=<N>"),
             (With(L::Diffusers), "pipe(..., height=<N>, width=<N>)"),
             (With(L::Transformers), "tokenizer(..., truncation=True, max_length=<N>)"),
         ],
         MixedPrecision => &[
             (With(L::MmEngine), "optim_wrapper.type=\"AmpOptimWrapper\""),
+            (With(L::Detectron2), "SOLVER.AMP.ENABLED True"),
             (With(L::Megatron), "--bf16"),
             (With(L::Trainer), "bf16=True"),
             (With(L::DeepSpeed), "\"bf16\": {\"enabled\": true}"),
@@ -142,6 +154,7 @@ fn table(fix: Fix) -> Spellings {
         ],
         EfficientAttention => &[
             (With(L::Ollama), "OLLAMA_FLASH_ATTENTION=1"),
+            (With(L::LlamaCppPython), "Llama(..., flash_attn=True)"),
             (In(F::LlamaCpp), "-fa on"),
             (With(L::ComfyUi), "--use-split-cross-attention"),
             (With(L::WebUi), "--xformers"),
@@ -166,15 +179,15 @@ fn table(fix: Fix) -> Spellings {
             &[(In(F::Paddle), "with paddle.no_grad():"), (In(F::PyTorch), "with torch.no_grad():")]
         }
         ReleaseReferences => &[
-            (
-                Under(Clue::CodeRebuildsModel, "notebook"),
-                "del model; gc.collect(); torch.cuda.empty_cache()",
-            ),
             (In(F::TensorFlow), "keras.backend.clear_session()"),
+            (Under(Clue::CodeRebuildsModel, "notebook"), DROP_MODEL),
+            (Under(Clue::LaterRound, "between folds"), DROP_MODEL),
             (In(F::Cupy), "cupy.get_default_memory_pool().free_all_blocks()"),
             (In(F::Mlx), "mx.eval(outputs); mx.clear_cache()"),
             (With(L::ComfyUi), "--cache-none"),
             (In(F::Paddle), "float(loss)"),
+            (Under(Clue::CodeCollectsOutputs, "outputs"), "output.detach().cpu()"),
+            (Under(Clue::CodeKeepsGraph, "running totals"), "loss.item()"),
             (Under(Clue::UnderTraining, "training"), "loss.item()"),
         ],
         OffloadPredictions => &[(
@@ -196,7 +209,7 @@ fn table(fix: Fix) -> Spellings {
             (Under(Clue::InCheckpointRead, "torch.load"), "torch.load(path, map_location=\"cpu\")"),
             (
                 Under(Clue::UnderDataParallel, "DataParallel"),
-                "torchrun --nproc_per_node=gpu train.py",
+                "DistributedDataParallel(model, device_ids=[local_rank])  # under torchrun",
             ),
             (In(F::PyTorch), "torch.cuda.set_device(local_rank)"),
         ],
@@ -219,6 +232,7 @@ fn table(fix: Fix) -> Spellings {
         ],
         CpuOffload => &[
             (With(L::Ollama), "/set parameter num_gpu <N>"),
+            (With(L::LlamaCppPython), "Llama(..., n_gpu_layers=<N>)"),
             (In(F::LlamaCpp), "-ngl <N>"),
             (With(L::ComfyUi), "--lowvram"),
             (With(L::WebUi), "--medvram"),
@@ -266,7 +280,8 @@ fn table(fix: Fix) -> Spellings {
             (In(F::PyTorch), "torch.load(path, map_location=\"cpu\", mmap=True)"),
         ],
         ReduceContext => &[
-            (With(L::Ollama), "OLLAMA_CONTEXT_LENGTH=<N>"),
+            (With(L::Ollama), "/set parameter num_ctx <N>"),
+            (With(L::LlamaCppPython), "Llama(..., n_ctx=<N>)"),
             (In(F::LlamaCpp), "-c <N>"),
             (With(L::Tgi), "--max-total-tokens <N>"),
             (With(L::Sglang), "--context-length <N>"),
@@ -310,6 +325,7 @@ fn table(fix: Fix) -> Spellings {
             (In(F::Ray), "@ray.remote(num_cpus=<N>)"),
             (With(L::Joblib), "n_jobs=<N>"),
             (With(L::Ultralytics), "workers=<N>"),
+            (With(L::Detectron2), "DATALOADER.NUM_WORKERS <N>"),
             (With(L::Trainer), "dataloader_num_workers=<N>"),
             (In(F::Paddle), "paddle.io.DataLoader(..., num_workers=<N>)"),
             (In(F::PyTorch), "DataLoader(..., num_workers=<N>)"),
@@ -334,6 +350,7 @@ fn table(fix: Fix) -> Spellings {
         SmallerTiles => {
             &[(In(F::Triton), "triton.Config({\"BLOCK_M\": 64, \"BLOCK_N\": 64}, num_stages=1)")]
         }
-        SmallerModel | CheckConfig | CheckShape | RaisePagefile | FixEnvironment => &[],
+        SmallerModel => &[(With(L::Whisper), "--model small")],
+        CheckConfig | CheckShape | RaisePagefile | FixEnvironment => &[],
     }
 }

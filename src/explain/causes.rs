@@ -103,8 +103,8 @@ pub(crate) fn cause_page(cause: Cause) -> CausePage {
                 "有东西一直引用着张量：带计算图的 loss 列表、缓存的输出，或仍被变量或 notebook 引用的旧模型。减小 batch 只会推迟失败。",
             ),
             check: Phrase::new(
-                "log the memory in use every 100 steps (in PyTorch, torch.cuda.memory_allocated()): after the second step it should be flat",
-                "每 100 步记录一次占用（PyTorch 中用 torch.cuda.memory_allocated()）：第二步之后应保持平稳",
+                "log the memory in use every few steps: after the second it should be flat",
+                "每隔几步记录一次占用：第二步之后应保持平稳",
             ),
             fixes: &[ReleaseReferences],
         },

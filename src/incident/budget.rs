@@ -22,6 +22,8 @@ const SHORT_SAMPLE: u64 = 1024;
 const SMALL_MODEL: u64 = 1_000_000_000;
 const LARGE_CARD: u64 = 20 * GIB;
 
+const USUAL_LARGEST_CARD: u64 = 80 * GIB;
+
 impl Incident {
     /// Whether far more is in use than the stated work can account for.
     pub(crate) fn is_full_at_one_sample(&self) -> bool {
@@ -39,6 +41,12 @@ impl Incident {
                 .or_else(|| parameters_in_name(self.settings.word(Key::Model)?))
         };
         self.settings.count(Key::Params).or_else(implied)
+    }
+
+    /// A model that the caller named, to no effect.
+    pub(crate) fn unknown_model(&self) -> Option<&str> {
+        let is_supplied = self.settings.cite(Key::Model).is_none();
+        self.settings.word(Key::Model).filter(|_| is_supplied && self.parameters().is_none())
     }
 
     fn need(&self, bytes_each: f64, devices: u64) -> Option<Need> {
@@ -80,8 +88,14 @@ impl Incident {
         } else {
             self.settings.weight_size().unwrap_or(2) as f64
         };
-        let is_split = self.settings.is_sharded() || self.is_training() != Some(true);
-        self.need(bytes_each, if is_split && self.on_device() { self.device_count() } else { 1 })
+        let is_split = self.is_sharded() || self.is_training() != Some(true);
+        let devices = if is_split && self.on_device() { self.device_count() } else { 1 };
+        let mut need = self.need(bytes_each, devices)?;
+        if !is_quantized && !self.is_serving() && self.settings.weight_size().is_none() {
+            let (sum, wide) = (need.text, Bytes(need.bytes.saturating_mul(2)));
+            need.text = tr!("{sum} ({wide} in fp32)", "{sum}（fp32 下为 {wide}）", sum);
+        }
+        Some(need)
     }
 
     /// Whether the half of [`Self::training_need`] that no optimizer can save is already too much.
@@ -105,13 +119,34 @@ impl Incident {
         if is_light || is_partial || self.is_training() != Some(true) {
             return None;
         }
-        let is_split = settings.is_sharded()
-            || settings.count(Key::ZeroStage) > Some(0)
-            || self.uses(Library::Megatron)
-            || self.uses(Library::BmTrain);
-        self.need(
-            if settings.weight_size() == Some(2) { 8.0 } else { 16.0 },
-            if is_split { self.device_count() } else { 1 },
-        )
+        let bytes_each = if settings.weight_size() == Some(2) { 8.0 } else { 16.0 };
+        let devices = self.device_count();
+        if self.is_sharded() || self.uses(Library::Megatron) || self.uses(Library::BmTrain) {
+            return self.need(bytes_each, devices);
+        }
+        // Every device keeps the 16-bit weights under ZeRO-2, and their gradients too under ZeRO-1.
+        let (stage, copied) = match settings.count(Key::ZeroStage) {
+            Some(1) if devices > 1 => (1, 4.0),
+            Some(2) if devices > 1 => (2, 2.0),
+            _ => return self.need(bytes_each, 1),
+        };
+        let on_each = copied + (bytes_each - copied) / devices as f64;
+        let Need { bytes, text: sum } = self.need((on_each * 100.0).round() / 100.0, 1)?;
+        let text = tr!(
+            "{sum} on each of {devices} devices under ZeRO-{stage}",
+            "{sum}（ZeRO-{stage}，{devices} 张卡中的每一张）",
+            sum
+        );
+        Some(Need { bytes, text })
+    }
+
+    /// What training every parameter with Adam takes, if all the devices together have less.
+    pub(crate) fn state_beyond_devices(&self) -> Option<Need> {
+        let listed = self.machine.gpus.iter().map(|gpu| gpu.total).max();
+        let named = self.machine.card.as_ref().map(|card| card.memory_at_most);
+        let each =
+            listed.or(named).or(self.settings.get(Key::Devices).map(|_| USUAL_LARGEST_CARD))?;
+        let trains_all = self.settings.switch(Key::Lora) == Some(false);
+        self.need(16.0, self.device_count()).filter(|need| trains_all && need.bytes > each)
     }
 }

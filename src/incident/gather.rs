@@ -7,7 +7,7 @@ use super::{Incident, Settings, Source, growth};
 use crate::clean::Span;
 use crate::ids::{DeviceKind, Framework, Phase, Resource, Status};
 use crate::options::Options;
-use crate::parse::{self, Clue, Field, Figures, Kind, Stack};
+use crate::parse::{self, Clue, Field, Figures, Kind, Library, Stack};
 
 /// How many lines before a failure a sign of what the job was doing still holds.
 const RECENT_LINES: usize = 8;
@@ -122,10 +122,34 @@ impl Incident {
         incident.clues.extend(
             stack.clues().into_iter().map(|(clue, at)| (clue, sources[traced_in].doc.cite(at))),
         );
-        incident.libraries.extend(stack.libraries());
-        incident.libraries.sort_unstable();
-        incident.libraries.dedup();
+        incident.settle_libraries(&stack);
         incident
+    }
+
+    /// Adds the stack's libraries to those that the log names, and drops those that did not run.
+    fn settle_libraries(&mut self, stack: &Stack<'_>) {
+        use Library::{Ollama, Sglang, Tgi, Trainer, Trl, Verl, Vllm};
+        let on_stack = stack.libraries();
+        let mut libraries: Vec<Library> = [&self.libraries[..], &on_stack].concat();
+        // An engine that the user's own traceback never enters is a neighbour, unless a trainer runs it.
+        let runs_engine = libraries.iter().any(|library| matches!(library, Verl | Trl));
+        if self.framework == Framework::PyTorch && self.user_frame.is_some() && !runs_engine {
+            libraries.retain(|library| {
+                !matches!(library, Ollama | Sglang | Tgi | Vllm) || on_stack.contains(library)
+            });
+        }
+        if libraries.contains(&Trl) {
+            libraries.push(Trainer);
+        }
+        // Scripts for JAX and for diffusers borrow the trainer's words, and have loops of their own.
+        if (self.framework == Framework::Jax || libraries.contains(&Library::Diffusers))
+            && !on_stack.contains(&Trainer)
+        {
+            libraries.retain(|&library| library != Trainer);
+        }
+        libraries.sort_unstable();
+        libraries.dedup();
+        self.libraries = libraries;
     }
 
     /// What the job was doing by its last lines or by the reporter, when no frame tells.

@@ -162,6 +162,13 @@ impl Incident {
             || has_engine && self.is_training() != Some(true)
     }
 
+    /// Whether the weights themselves are split across devices.
+    pub(crate) fn is_sharded(&self) -> bool {
+        self.settings.is_on(Key::Sharded)
+            || self.settings.count(Key::ZeroStage) == Some(3)
+            || self.has(Clue::UnderSharding)
+    }
+
     pub(crate) fn is_loading(&self) -> bool {
         self.phase == Some(Phase::Load)
     }

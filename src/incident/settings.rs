@@ -105,10 +105,6 @@ impl Settings {
         self.is_on(Key::Quantized)
             || ["awq", "gptq", "4bit", "int4", "int8"].iter().any(|mark| name.contains(mark))
     }
-
-    pub(crate) fn is_sharded(&self) -> bool {
-        self.is_on(Key::Sharded) || self.count(Key::ZeroStage) == Some(3)
-    }
 }
 
 /// For each key the statement of highest authority: the last before `at`, or else the first after.

@@ -27,6 +27,7 @@ const TOKENS: Phrase = Phrase::new("tokens", "token");
 const HEADS: Phrase = Phrase::new("heads", "注意力头");
 const VOCAB: Phrase = Phrase::new("vocabulary", "词表");
 const HIDDEN: Phrase = Phrase::new("hidden", "隐藏维度");
+const FUSED: Phrase = Phrase::new("gate and up", "gate 与 up");
 const FFN: Phrase = Phrase::new("feed-forward", "前馈维度");
 
 /// A tensor that has the size of the request.
@@ -88,12 +89,14 @@ impl Incident {
         );
         let (batch, tokens) = ((self.batch(), BATCH), (self.settings.count(Key::SeqLen), TOKENS));
         let shifted = (tokens.0.map(|count| count.saturating_sub(1)), TOKENS);
-        let candidates: [(Tensor, &[Dimension]); 8] = [
+        let fused = (self.is_serving().then_some(2), FUSED);
+        let candidates: [(Tensor, &[Dimension]); 9] = [
             (Tensor::Scores, &[batch, heads, tokens, tokens]),
             (Tensor::Logits, &[batch, tokens, vocab]),
             (Tensor::Logits, &[batch, shifted, vocab]),
             (Tensor::FeedForward, &[batch, tokens, ffn]),
             (Tensor::Hidden, &[batch, tokens, hidden]),
+            (Tensor::Weight, &[fused, hidden, ffn]),
             (Tensor::Weight, &[hidden, ffn]),
             (Tensor::Weight, &[hidden, hidden]),
             (Tensor::Weight, &[vocab, hidden]),
@@ -101,8 +104,11 @@ impl Incident {
         let fit = |&(tensor, dimensions): &(Tensor, &[Dimension])| {
             let counts: Vec<u64> =
                 dimensions.iter().map(|(count, _)| *count).collect::<Option<_>>()?;
-            // Softmax, loss and optimizer work in fp32 whatever the rest does.
+            // Engines load in 16 bits. Softmax, loss and optimizer work in fp32 whatever the rest does.
             let is_possible = |size: &u64| {
+                if tensor == Tensor::Weight && self.is_serving() {
+                    return *size == self.settings.weight_size().unwrap_or(2);
+                }
                 self.settings.element_size().is_none_or(|own| {
                     own == *size
                         || *size == 4 && !matches!(tensor, Tensor::FeedForward | Tensor::Hidden)
@@ -148,6 +154,12 @@ impl Incident {
         shapes.retain(|shape| shape.tensor != Tensor::Scores || may_be_scores);
         shapes.dedup_by_key(|shape| shape.tensor);
         shapes
+    }
+
+    /// Whether the stated shape is that of a dense layer on a flattened image.
+    pub(crate) fn is_one_huge_matrix(&self) -> bool {
+        let shape = &self.figures.shape;
+        shape.len() == 2 && product(shape.iter().copied()) >= Some(100_000_000)
     }
 
     /// The side of a stated shape whose last two dimensions are equal and large.

@@ -14,6 +14,8 @@ pub(crate) enum Clue {
     InOffloadOptimizer,
     /// Allocating sharded or flattened optimizer state before the first step.
     InOptimizerSetup,
+    /// Making the temporary copy of the state that a `foreach` optimizer works on.
+    InForeach,
     /// Decoding or enlarging an image, which can be done in tiles.
     InTileable,
     /// Comparing everything with everything.
@@ -37,6 +39,8 @@ pub(crate) enum Clue {
     UnderNoGrad,
     UnderCheckpointing,
     UnderDiffusion,
+    UnderSharding,
+    UnderSpeech,
     UnderTraining,
     /// The script is named as a test, demo or inference script.
     UnderInferenceScript,
@@ -58,6 +62,8 @@ pub(crate) enum Clue {
     StartingWorkers,
     Evaluating,
     OverlongSample,
+    /// A loss warned that its operands differ in shape.
+    LossBroadcasts,
     /// Old code asks for no graph in a way that PyTorch now ignores.
     VolatileIgnored,
     /// A library or a thread could not be mapped, which is about memory only under a ulimit.
@@ -73,6 +79,10 @@ pub(crate) enum Clue {
     CodeKeepsGraph,
     CodeRebuildsModel,
     CodeOnlyLoads,
+    /// Decoded files are collected in a list.
+    CodeCollectsFiles,
+    /// What a model returns is collected in a list, as it is.
+    CodeCollectsOutputs,
     CodeEvaluatesWithGrad,
 
     // What the reporter says.
@@ -88,6 +98,7 @@ pub(crate) enum Clue {
     SaysLoading,
     SaysReadingData,
     SaysSomeSamples,
+    SaysSameStep,
     SaysLargeInput,
     SaysOneInput,
     SaysLargeBatch,

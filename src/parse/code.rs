@@ -18,6 +18,8 @@ pub(super) fn clues(doc: &Doc, printed: &Spans) -> Vec<(Clue, usize)> {
         (Clue::CodeKeepsGraph, kept_graph(doc)),
         (Clue::CodeRebuildsModel, rebuilt_model(doc, printed)),
         (Clue::CodeOnlyLoads, lone_load(doc)),
+        (Clue::CodeCollectsFiles, collected_files(doc)),
+        (Clue::CodeCollectsOutputs, collected_outputs(doc)),
         (Clue::CodeEvaluatesWithGrad, evaluation_with_grad(doc)),
     ];
     found.into_iter().filter_map(|(clue, at)| Some((clue, at?))).collect()
@@ -56,11 +58,27 @@ fn rebuilt_model(doc: &Doc, printed: &Spans) -> Option<usize> {
     doc.find_any(&["del model", "del pipe", "else:"], first..last).is_none().then_some(last)
 }
 
+fn collected_files(doc: &Doc) -> Option<usize> {
+    const DECODERS: [&str; 6] =
+        ["imread(", "Image.open(", "load_img(", "np.load(", "librosa.load(", "read_csv("];
+    let mut appends = doc.find(".append(").take(200).map(|span| span.start);
+    appends.find(|&at| doc.find_any(&DECODERS, doc.around(at, 4, 0)).is_some())
+}
+
+fn collected_outputs(doc: &Doc) -> Option<usize> {
+    let appends = [".append(model(", ".append(model.", ".append(net("];
+    let call = doc.find_any(&appends, doc.whole()).filter(|_| records_graph(doc))?;
+    let rest = call.end..doc.line_at(call.start).span.end;
+    let detaches = ["detach(", "item(", "numpy(", "tolist(", "predict", "generate("];
+    doc.find_any(&detaches, rest).is_none().then_some(call.start)
+}
+
 fn evaluation_with_grad(doc: &Doc) -> Option<usize> {
-    let eval = doc.find(".eval()").next()?;
-    doc.find_any(&["no_grad", "inference_mode", "set_grad_enabled"], doc.whole())
-        .is_none()
-        .then_some(eval.start)
+    doc.find(".eval()").next().filter(|_| records_graph(doc)).map(|eval| eval.start)
+}
+
+fn records_graph(doc: &Doc) -> bool {
+    doc.find_any(&["no_grad", "inference_mode", "set_grad_enabled"], doc.whole()).is_none()
 }
 
 /// A snippet that loads a model and never runs it can have failed only there.

@@ -107,7 +107,8 @@ fn line_number(input: &str) -> Parsed<'_, u32> {
 
 fn function(input: &str) -> Parsed<'_, &str> {
     let is_part = |c: char| c.is_alphanumeric() || "_.<>*".contains(c);
-    preceded(space0, take_while_m_n(1, 200, is_part)).parse(input)
+    let statement = recognize((tag("<cell line: "), digit1, char('>')));
+    preceded(space0, alt((statement, take_while_m_n(1, 200, is_part)))).parse(input)
 }
 
 fn frame(path: &str, line: Option<u32>, function: Option<&str>) -> Frame {

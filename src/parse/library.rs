@@ -44,12 +44,16 @@ libraries! {
     Swift = "ms-swift", paths ["/swift/"], prints ["swift sft", "swift rlhf", "model_parameter_info"];
     Verl = "verl", paths ["/verl/"], prints ["actor_rollout_ref"];
     Ollama = "ollama", paths [], prints ["ollama", "llama runner"];
+    LlamaCppPython = "llama-cpp-python", paths ["llama_cpp/"], prints ["from llama_cpp", "llama_cpp.Llama", "Llama(model_path"];
     Tgi = "text-generation-inference", paths ["text_generation_server"], prints ["max-batch-prefill-tokens", "text_generation_launcher"];
     Sglang = "sglang", paths ["sglang/"], prints ["sglang", "mem-fraction-static"];
     Vllm = "vllm", paths ["vllm/"], prints ["vllm serve", "vllm.entrypoints", "gpu_memory_utilization", "vLLM"];
     BmTrain = "bmtrain", paths ["bmtrain/"], prints ["bmt.optim"];
     Megatron = "megatron", paths ["megatron/"], prints ["tensor_model_parallel_size ."];
     MmEngine = "mmengine", paths ["mmengine/", "mmcv/"], prints ["mmengine"];
+    Detectron2 = "detectron2", paths ["detectron2/"], prints ["IMS_PER_BATCH"];
+    Whisper = "openai-whisper", paths ["/whisper/__init__.py", "/whisper/transcribe.py"], prints ["whisper.load_model("];
+    SentenceTransformers = "sentence-transformers", paths ["sentence_transformers/"], prints ["SentenceTransformer("];
     Trl = "trl", paths ["/trl/"], prints ["SFTTrainer", "SFTConfig", "DPOTrainer", "GRPOTrainer"];
     DeepSpeed = "deepspeed", paths ["deepspeed/"], prints ["zero_optimization", "--deepspeed ", "DeepSpeed info"];
     Trainer = "transformers.Trainer", paths ["transformers/trainer"], prints ["per_device_train_batch_size", "Instantaneous batch size", "TrainingArguments"];

@@ -1,11 +1,14 @@
 //! The output of `nvidia-smi`, `free`, `df` and `ulimit`, pasted beside an error.
 
+mod nvidia_smi;
+
 use super::{Field, Holder, template, token};
 use crate::clean::{Cite, Doc, Span};
 use crate::measurements::Limit;
 use crate::size::{GIB, KIB, MIB};
 
-pub(super) const TRIGGERS: &[&str] = &["MiB / ", "MiB |", "Mem:  ", "/dev/shm", "ulimit "];
+pub(super) const TRIGGERS: &[&str] =
+    &["MiB / ", "MiB |", "memory.used", "used_gpu_memory", "Mem:  ", "/dev/shm", "ulimit "];
 
 /// A table with more rows than this keeps its last ones.
 const MAX_ROWS: usize = 64;
@@ -83,7 +86,7 @@ impl Machine {
 
 pub(super) fn read(doc: &Doc) -> Machine {
     Machine {
-        gpus: gpus(doc),
+        gpus: nvidia_smi::gpus(doc),
         card: card(doc),
         ram: ram(doc),
         shm: shm(doc),
@@ -94,52 +97,6 @@ pub(super) fn read(doc: &Doc) -> Machine {
 fn cells(doc: &Doc, row: usize) -> Vec<&str> {
     let text = doc.slice(doc.lines()[row].span.clone());
     text.split([' ', '|']).filter(|cell| !cell.is_empty()).take(32).collect()
-}
-
-/// The last table's devices. A device's number is on the row above its memory.
-fn gpus(doc: &Doc) -> Vec<Gpu> {
-    let rows: Vec<usize> = doc.find("MiB /").map(|span| span.start).collect();
-    let mut gpus: Vec<Gpu> = Vec::new();
-    for &at in &rows[rows.len().saturating_sub(MAX_ROWS)..] {
-        let near = at.saturating_sub(8)..at;
-        let Some((_, found)) = template::find(doc, "{allocated} / {total}", near).last() else {
-            continue;
-        };
-        let (Some(used), Some(total)) = (found.bytes(Field::Allocated), found.bytes(Field::Total))
-        else {
-            continue;
-        };
-        if !doc.slice(doc.line_at(at).span.clone()).contains("W /")
-            && !doc.slice(at..at + 40).contains('%')
-        {
-            continue;
-        }
-        let above = cells(doc, doc.row(at).saturating_sub(1));
-        let index = above.first().and_then(|cell| cell.parse().ok()).unwrap_or(gpus.len() as u64);
-        gpus.retain(|gpu| gpu.index < index);
-        gpus.push(Gpu { index, used, total, processes: Vec::new(), cite: doc.cite(at) });
-    }
-    if let Some(header) = doc.find("Process name").last() {
-        let rows = (doc.row(header.start) + 1..doc.lines().len()).take(MAX_ROWS);
-        for (index, process) in rows.filter_map(|row| process(&cells(doc, row))) {
-            gpus.iter_mut()
-                .filter(|gpu| gpu.index == index)
-                .for_each(|gpu| gpu.processes.push(process.clone()));
-        }
-    }
-    gpus
-}
-
-/// `0  N/A  N/A  4242  C  python3  20120MiB`, or the older row without the two middle columns.
-fn process(cells: &[&str]) -> Option<(u64, Holder)> {
-    let kind = cells.iter().position(|cell| matches!(*cell, "C" | "G" | "C+G"))?;
-    let (memory, name) = cells[kind + 1..].split_last()?;
-    let holder = Holder {
-        pid: cells[..kind].last()?.parse().ok()?,
-        bytes: token::size(memory).ok()?.1?.bytes,
-        name: Some(name.join(" ")),
-    };
-    Some((cells[0].parse().ok()?, holder))
 }
 
 fn card(doc: &Doc) -> Option<Card> {
@@ -212,25 +169,6 @@ pub(super) fn address_limit(doc: &Doc) -> Option<(Limit, u64, Span)> {
 mod tests {
     use super::*;
     use crate::clean::doc_of;
-
-    #[test]
-    fn reads_both_layouts_of_nvidia_smi() {
-        for process in [
-            "|    1      77      C   python3      900MiB |",
-            "|    1   N/A  N/A   77      C   python3    900MiB |",
-        ] {
-            let table = format!(
-                "|   1  Tesla V100-SXM2...  Off  | 00000000:00:1E.0 Off |  0 |\n\
-                 | N/A   41C    P0    52W / 300W |  1000MiB / 16130MiB |   0%  Default |\n\
-                 |  GPU       PID   Type   Process name   Usage |\n{process}"
-            );
-            let machine = read(&doc_of(&table));
-            let gpu = &machine.gpus[0];
-            assert_eq!((gpu.index, gpu.used, gpu.total), (1, 1000 * MIB, 16130 * MIB));
-            assert_eq!((gpu.processes[0].pid, gpu.processes[0].bytes), (77, 900 * MIB));
-            assert!(!machine.card.unwrap().has_bf16);
-        }
-    }
 
     #[test]
     fn bare_figures_from_free_need_their_command() {

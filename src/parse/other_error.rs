@@ -11,6 +11,8 @@ pub(crate) enum OtherError {
     DeadProcess,
     /// Ranks gave up waiting for one of them.
     Timeout,
+    /// A scheduler ended the job when its time was up.
+    TimeLimit,
     /// An exception about something else.
     Unrelated,
     /// Someone says that memory ran out, without the error.
@@ -18,6 +20,7 @@ pub(crate) enum OtherError {
 }
 
 const WRAPPERS: &[(OtherError, &[&str])] = &[
+    (OtherError::TimeLimit, &["DUE TO TIME LIMIT", "job killed: walltime", "TERM_RUNLIMIT"]),
     (
         OtherError::Launcher,
         &[

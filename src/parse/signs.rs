@@ -9,6 +9,7 @@ const SIGNS: &[(Clue, &[&str])] = &[
         &[
             "WinError",
             "python.exe",
+            ".dll",
             "Windows 1",
             "Windows Server",
             "DefaultCPUAllocator: not enough memory",
@@ -85,6 +86,7 @@ const SIGNS: &[(Clue, &[&str])] = &[
         Clue::MappingRefused,
         &["failed to map segment", "can't start new thread", "pthread_create failed"],
     ),
+    (Clue::LossBroadcasts, &["incorrect results due to broadcasting"]),
     (Clue::VolatileIgnored, &["volatile was removed"]),
     (Clue::OverlongSample, &["sequence length is longer than the specified maximum"]),
     (Clue::AsyncAllocator, &["cudaMallocAsync", "Allocation on device"]),

@@ -111,7 +111,7 @@ impl<'a> Stack<'a> {
             .or_else(function)
     }
 
-    /// The innermost frame outside installed packages.
+    /// The innermost frame outside installed packages, and if possible outside a library's clone.
     pub(crate) fn user_frame(&self) -> Option<&'a Frame> {
         let installed = [
             "-packages/",
@@ -130,7 +130,12 @@ impl<'a> Stack<'a> {
             let path = frame.path.replace('\\', "/");
             !path.is_empty() && !installed.iter().any(|part| path.contains(part))
         };
-        self.frames.iter().rev().find(is_own)
+        let paths = Library::ALL.iter().flat_map(|library| library.paths());
+        let is_library = |frame: &&Frame| {
+            let path = frame.path.replace('\\', "/");
+            paths.clone().any(|part| path.contains(part))
+        };
+        self.frames.iter().rev().filter(is_own).min_by_key(is_library)
     }
 
     pub(crate) fn libraries(&self) -> Vec<Library> {

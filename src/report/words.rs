@@ -191,6 +191,8 @@ pub(super) fn location(frame: &Frame) -> String {
 /// The same without the folders, which a reader of their own log knows.
 pub(super) fn short_location(frame: &Frame) -> String {
     let file = frame.path.rsplit(['/', '\\']).next().unwrap_or_default();
+    // A kernel names each cell's file by a hash.
+    let file = if frame.path.contains("ipykernel_") { "<cell>" } else { file };
     location(&Frame { path: file.to_owned(), ..frame.clone() })
 }
 
@@ -246,6 +248,10 @@ pub(super) fn hint(report: &Report) -> Text {
         Some(OtherError::Timeout) => tr!(
             "Ranks timed out waiting for another. That one's error is usually in its own log, up to half an hour earlier.",
             "一些 rank 等待另一个 rank 超时。后者的报错通常在它自己的日志里，最多可早半小时。"
+        ),
+        Some(OtherError::TimeLimit) => tr!(
+            "The scheduler ended the job at its time limit. Ask for more time, or resume from a checkpoint.",
+            "调度器因任务达到时间上限而将其结束。请申请更长的时间，或从 checkpoint 继续。"
         ),
         Some(OtherError::Unrelated) => tr!(
             "The log shows another error, which is not about memory running out.",

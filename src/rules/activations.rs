@@ -78,6 +78,13 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         if in_pass || is_full && incident.is_training() == Some(true) { Usual } else { Fallback };
     let tensors = incident.bytes(Field::Allocated).zip(incident.capacity()).filter(|_| is_full);
     let text = match tensors {
+        Some((tensors, capacity)) if tensors > capacity => {
+            let (tensors, capacity) = (Bytes(tensors), Bytes(capacity));
+            tr!(
+                "this job's own tensors take {tensors}, so they had outgrown the {capacity} and spilled into RAM",
+                "本任务自己的张量有 {tensors}，已超出 {capacity} 并溢出到内存"
+            )
+        }
         Some((tensors, capacity)) => {
             let (share, tensors, capacity) =
                 (percent(tensors, capacity), Bytes(tensors), Bytes(capacity));
@@ -89,17 +96,13 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         None if in_pass => {
             tr!("it failed in the middle of a pass through the model", "失败发生在模型计算的过程中")
         }
-        None => tr!(
-            "this is the commonest cause, and the log shows no other",
-            "这是最常见的原因，日志中看不出别的原因"
-        ),
+        None => tr!("this is the commonest cause", "这是最常见的原因"),
     };
     case.support(weight, text);
 
     let cards = incident.device_count();
-    let is_copied = incident.is_training() != Some(false)
-        && !incident.settings.is_sharded()
-        && !incident.is_serving();
+    let is_copied =
+        incident.is_training() != Some(false) && !incident.is_sharded() && !incident.is_serving();
     if cards > 1
         && is_copied
         && incident.on_device()

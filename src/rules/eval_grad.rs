@@ -49,6 +49,14 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     );
     if evaluates || !incident.has(Clue::UnderTraining) {
         case.support_if(
+            Clue::CodeCollectsOutputs,
+            Sign,
+            tr!(
+                "this line keeps the model's output, and without no_grad() its whole graph",
+                "这一行保存了模型的输出；没有 no_grad() 时，整个计算图也会被保留"
+            ),
+        );
+        case.support_if(
             Clue::CodeEvaluatesWithGrad,
             Sign,
             tr!(

@@ -28,6 +28,11 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         tr!("the job was reading its data when it failed", "任务失败时正在读取数据"),
     );
     case.support_if(
+        Clue::CodeCollectsFiles,
+        Sign,
+        tr!("this loop keeps every file that it decodes", "这个循环把解码出的每个文件都留在内存里"),
+    );
+    case.support_if(
         Clue::SaysLargeDataSet,
         Sign,
         tr!("the reporter describes a large data set", "报告者提到数据集很大"),

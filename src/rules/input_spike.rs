@@ -16,6 +16,11 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         Strong,
         tr!("the reporter ties it to particular samples", "报告者说问题与特定的样本有关"),
     );
+    // Growth explains a late failure of a small request.
+    if incident.trend.as_ref().is_some_and(|trend| trend.is_rising) && !incident.request_is_large()
+    {
+        return;
+    }
     let ran = incident.steps_done() >= SETTLED;
     case.support_if(
         Clue::OverlongSample,
@@ -27,6 +32,14 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     );
     // A job of fixed shapes that has run for a while can only fail on something new.
     if let Some((step, cite)) = incident.ran_for(SETTLED) {
+        case.support_if(
+            Clue::SaysSameStep,
+            Sign,
+            tr!(
+                "the reporter says that it fails at the same step each time",
+                "报告者说每次都在同一步失败"
+            ),
+        );
         let (count, is_steady) =
             (step.count, incident.trend.as_ref().is_some_and(|trend| !trend.is_rising));
         let unit = if step.is_epoch { tr!("epoch", "epoch") } else { tr!("step", "step") };

@@ -71,6 +71,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     let weight = if is_explained { Faint } else { Sign };
 
     match incident.capacity() {
+        Some(_) if is_program => {}
         Some(capacity) if requested >= capacity - capacity / 10 => {
             let capacity = Bytes(capacity);
             case.support(
@@ -115,6 +116,14 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if let Some(side) = incident.square_side().filter(|_| incident.figures.shape.len() == 2) {
         case.support(Sign, tr!("the shape is {side} × {side}: every item against every other, by design or by broadcasting", "形状是 {side} × {side}：两两配对，可能是算法如此，也可能是广播出错"));
     }
+    case.support_if(
+        Clue::LossBroadcasts,
+        Strong,
+        tr!(
+            "the loss warned that its target and input differ in shape, so they broadcast",
+            "loss 警告过 target 与 input 形状不同，二者会被广播"
+        ),
+    );
     case.support_if(
         Clue::InAllPairs,
         Sign,

@@ -62,7 +62,8 @@ fn described(incident: &Incident, case: &mut Case<'_>) {
     );
     case.support_if(
         Clue::LaterRound,
-        Hint,
+        // The same weights have been loaded before.
+        if incident.is_loading() { Sign } else { Hint },
         tr!(
             "earlier trials or folds fitted in this same process",
             "同一进程中之前的 trial 或 fold 都能跑通"

@@ -98,3 +98,8 @@ pub(crate) fn assert_none(problems: impl IntoIterator<Item = String>) {
     let problems: Vec<String> = problems.into_iter().collect();
     assert!(problems.is_empty(), "{} problems:\n{}", problems.len(), problems.join("\n"));
 }
+
+/// The root incident.
+pub(crate) fn root_of(log: &str) -> Value {
+    analyze(log)["incidents"][0].clone()
+}

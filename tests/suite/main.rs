@@ -1,9 +1,11 @@
 //! Tests of the whole product, most of them through the real binary.
 
+mod advice;
 mod chunks;
 mod cli;
 mod common;
 mod damage;
+mod evidence;
 mod files;
 mod labels;
 mod limits;

@@ -116,8 +116,7 @@ pub(super) fn allocator(step: &mut Step, incident: &Incident) {
         Some(DeviceKind::Npu) => "NPU",
         _ => "CUDA",
     };
-    let command = if incident.has(Clue::Windows) { "set" } else { "export" };
-    step.code = Some(format!("{command} PYTORCH_{backend}_ALLOC_CONF={value}"));
+    step.code = Some(format!("export PYTORCH_{backend}_ALLOC_CONF={value}"));
     if !has_segments {
         step.cost = Cost::Slower;
     }

@@ -14,7 +14,9 @@ const SMALLEST_EFFICIENT_BATCH: u64 = 4;
 /// By how much to divide: 2, or more where one tensor alone is a large part of the capacity.
 fn divisor(incident: &Incident) -> u64 {
     let share = incident.share_of_capacity(incident.requested()).unwrap_or(0.0);
-    ((share * 4.0).ceil() as u64).clamp(2, 1 << 20).next_power_of_two()
+    // Where the driver spills into RAM, the tensors can be several times the capacity.
+    let overshoot = incident.share_of_capacity(incident.bytes(Field::Allocated)).unwrap_or(0.0);
+    ((share * 4.0).max(overshoot).ceil() as u64).clamp(2, 1 << 20).next_power_of_two()
 }
 
 pub(super) fn batch(step: &mut Step, incident: &Incident) {
@@ -34,8 +36,11 @@ pub(super) fn batch(step: &mut Step, incident: &Incident) {
         step.code = step.code.take().map(|code| code.replace("train_batch", "eval_batch"));
     }
     let is_training = incident.is_training() == Some(true);
+    // These work the accumulation out from the global batch.
+    let accumulates =
+        is_training && !incident.uses(Library::Megatron) && !incident.uses(Library::Verl);
     let Some(now) = incident.batch().filter(|&now| now > 1) else {
-        if is_training {
+        if accumulates {
             step.action = tr!(
                 "halve the batch, and accumulate gradients over twice as many steps",
                 "把 batch 减半，梯度累积步数加倍"
@@ -60,7 +65,7 @@ pub(super) fn batch(step: &mut Step, incident: &Incident) {
         "lower the batch from {now} to {new} (an estimate)",
         "把 batch 从 {now} 降到 {new}（估计值）"
     );
-    if !is_training {
+    if !accumulates {
         return;
     }
     let steps = incident

@@ -12,6 +12,9 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         error("CUBLAS_STATUS_ALLOC_FAILED").kind(Kind::Library),
         error("CUDNN_STATUS_ALLOC_FAILED").kind(Kind::Library),
         error("CUFFT_ALLOC_FAILED").kind(Kind::Library),
+        // Usually a block needs more registers than there are, but wrong arguments give this too.
+        Message::on_chip("too many resources requested for launch").suspected().shared(),
+        Message::on_chip("CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES").suspected().shared(),
         Message::on(DeviceKind::Hip, "hipErrorOutOfMemory").shared(),
     ],
 );

@@ -6,6 +6,8 @@ pub(super) const DIALECT: Dialect = Dialect::new(
     Framework::Numba,
     &[
         Message::cuda("Call to {name} results in CUDA_ERROR_OUT_OF_MEMORY").refine(by_call),
+        Message::on_chip("Call to {name} results in CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES")
+            .suspected(),
         Message::host("Allocation failed (probably too large)"),
     ],
 );

@@ -13,11 +13,13 @@ pub(super) const FUNCTION_WORDS: Words = "i |im |my |we |our |it |its |the |a |i
 
 pub(super) const NEGATIONS: Words = "no |not |never |isnt |doesnt |dont |didnt |without |nobody |nothing |没有|不会|并未|不是|并不|未见|没";
 
-const MEMORY: Words = "memory|mem |vram|ram |usage|rss |footprint|allocated|显存|内存|占用";
+const MEMORY: Words =
+    "memory|mem |vram|ram |usage|rss |footprint|allocated|nvidia smi|显存|内存|占用";
 const GROWS: Words = "grow|grew|keeps increas|keep increas|kept increas|increases|increasing|increased grad|increase grad|increase after|\
     increase with|increase over|increase every|climb|creep|rises|rising|rose |goes up|going up|went up|builds up|piles up|accumulates|\
     gradually|持续增|不断增|一直增|逐渐|逐步|越来越|上涨|在涨|一直涨|增长|递增|上升|累积|不停";
-const STEADY: Words = "stable|constant |flat |steady |stays at|stays the same|稳定|不变";
+const STEADY: Words =
+    "stable|constant |flat |steady |stays at|sits at|hovers|stays the same|稳定|不变";
 const UNIT_OF_WORK: Words = "epoch|step|iter|batches|hour|minutes|requests|轮|步|小时|迭代|分钟";
 const AFTER_MANY: Words = "after #|after several|after a few|after some|after many|after about|after around|after roughly|after thousands|\
     after hundreds|after a couple|after two|after three|several |fine for|ran for|runs for|trains for|trained for|partway|halfway|\
@@ -32,9 +34,11 @@ const SAMPLE: Words = "sample|example|input|image|file|document|sequence|sentenc
 const INPUT: Words = "resolution|image|sequence|input|context|prompt|length|video|frames|audio|document|text|tokens|分辨率|图片|图像|序列|长度|输入|文本|视频";
 const LARGE: Words = "large|long|big|huge|high|more than #|over #|increas|rais|#k |#x#|大|长|高";
 const BATCH: Words = "batch|bs |bs#|批";
+const LARGE_BATCH: Words = "large batch|larger batch|big batch|bigger batch|大batch|大 batch";
 const LOWERED: Words = "reduc|lower|decreas|smaller|halv|tried|chang|even |regardless|no matter|whatever|any |调小|减小|降低|降到|改小|调到|调成|改成|无论|不管|即使";
 const NO_HELP: Words = "still|no difference|no effect|not help|didnt help|doesnt help|nothing|same error|no luck|no change|regardless|no matter|\
-    persist|even |not work|didnt work|doesnt work|还是|仍然|依然|依旧|没用|无效|不行|也会|都会|一样";
+    persist|takes longer|delays|even |not work|didnt work|doesnt work|还是|仍然|依然|依旧|没用|无效|不行|也会|都会|一样";
+const RESTART: Words = "restart|重启";
 const DEVICE: Words = "gpu|card|device|cuda|卡";
 
 /// A sentence makes a statement when it has a word from each part. The last is the predicate.
@@ -89,7 +93,7 @@ pub(super) const STATEMENTS: &[Statement] = &[
         Clue::SaysOneInput,
         &[
             SAMPLE,
-            "a single|one image|one photo|one prompt|one document|one file|one video|一张|单张|单条",
+            "a single|one image|one photo|one prompt|one document|one file|one video|one at a time|one by one|一张|单张|单条|逐张|逐条",
         ],
     ),
     says(
@@ -101,8 +105,13 @@ pub(super) const STATEMENTS: &[Statement] = &[
     says(
         Clue::SaysOnRepeat,
         &[
-            "second run|second time|second model|second call|second fold|third run|third time|next fold|next model|next trial|each trial|every trial|each fold|every fold|for loop|in a loop|until i restart|restart the kernel|restarting the kernel|switch model|switching model|rerun|re run|it again|cell again|without restarting|the first time|again in the same|several models|multiple models|in a loop|第二次|再次运行|再运行|重复运行|多次调用|每一折|每折|切换模型|重启内核|循环",
+            "second run|second time|second model|second call|second fold|third run|third time|next fold|next model|next trial|each trial|every trial|each fold|every fold|for loop|in a loop|until i restart|switch model|switching model|rerun|re run|it again|cell again|without restarting|the first time|again in the same|several models|multiple models|第二次|再次运行|再运行|重复运行|多次调用|每一折|每折|切换模型|循环",
         ],
+    ),
+    // A restart shows that something was kept only if it helps.
+    says(
+        Clue::SaysOnRepeat,
+        &[RESTART, "have to|need to|must |helps|fixes|solves|works again|才|就好|必须"],
     ),
     Statement { unless: CROSS_VALIDATION, ..says(Clue::SaysInEval, &[FAILS, EVALUATION]) },
     Statement { unless: CROSS_VALIDATION, ..says(Clue::SaysInEval, &[ONLY_THEN, EVALUATION]) },
@@ -129,6 +138,14 @@ pub(super) const STATEMENTS: &[Statement] = &[
             "same step|same iter|same batch every|same point|same place every|同一个step|同一步|固定的step",
         ],
     ),
+    says(
+        Clue::SaysSameStep,
+        &[
+            FAILS,
+            "step #|iteration #|batch #|#步",
+            "always|every run|every time|each time|每次|总是",
+        ],
+    ),
     Statement {
         unless: "same error|same problem|same issue|same way|same thing|same result|same size",
         ..says(
@@ -148,8 +165,9 @@ pub(super) const STATEMENTS: &[Statement] = &[
         Clue::SaysSomeSamples,
         &[FAILS, "data|sample|数据|样本", "added|adding|new data|加入|新增|添加"],
     ),
-    says(Clue::SaysLargeInput, &[INPUT, LARGE]),
+    Statement { unless: LARGE_BATCH, ..says(Clue::SaysLargeInput, &[INPUT, LARGE]) },
     says(Clue::SaysLargeBatch, &[BATCH, "increas|rais|larger|bigger|doubl|调大|增大|加大"]),
+    says(Clue::SaysLargeBatch, &[LARGE_BATCH]),
     complains(Clue::SaysBatchIsNoHelp, &[BATCH, LOWERED, NO_HELP]),
     complains(
         Clue::SaysInputIsNoHelp,
@@ -169,7 +187,7 @@ pub(super) const STATEMENTS: &[Statement] = &[
     says(
         Clue::SaysSharedDevice,
         &[
-            "another process|other process|another job|other notebook|another notebook|another program|other program|other job|another user|other user|someone else|colleague|shared gpu|shared server|其他进程|别的进程|其他人|别人|其他程序|被占用",
+            "another process|other process|another job|other notebook|another notebook|another program|other program|other job|another user|other user|someone else|colleague|shared gpu|shared server|ctrl z|zombie|僵尸|其他进程|别的进程|其他人|别人|其他程序|被占用",
         ],
     ),
     says(

@@ -22,6 +22,7 @@ const MENTIONS: &[(&str, Key)] = &[
     ("fp16", Key::Fp16),
     ("bf16", Key::Bf16),
     ("lora", Key::Lora),
+    ("qlora", Key::Lora),
     ("qlora", Key::Quantized),
     ("4-bit", Key::Quantized),
     ("4bit", Key::Quantized),
@@ -30,6 +31,8 @@ const MENTIONS: &[(&str, Key)] = &[
     ("offload", Key::Offload),
     ("fsdp", Key::Sharded),
 ];
+
+const FULL_TUNING: &[&str] = &["full", "全量", "全参"];
 
 const IN_USE: &[&str] =
     &["using", "use ", "with ", "already", "enabled", "is on", " in ", "tried", "用", "开", "已"];
@@ -53,11 +56,18 @@ pub(super) fn find(doc: &Doc, sentences: &[Span]) -> Vec<Stated> {
             state(Key::Devices, Value::Number(count));
         }
         let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
-        if has(IN_USE) && !has(NOT_IN_USE) {
+        // To name a way of fine-tuning, and no other, is to say that it is the one in use.
+        let is_in_use = |word: &str| has(IN_USE) || word.ends_with("lora") && !has(FULL_TUNING);
+        if !has(NOT_IN_USE) {
             MENTIONS
                 .iter()
-                .filter(|(word, _)| text.contains(word))
+                .filter(|(word, _)| mentions(&text, word) && is_in_use(word))
                 .for_each(|&(_, key)| state(key, Value::Switch(true)));
+        }
+        if has(&["full fine", "full-param", "full param", "全量微调", "全参"])
+            && !mentions(&text, "lora")
+        {
+            state(Key::Lora, Value::Switch(false));
         }
         let mut words = text.split(|c: char| !(c.is_ascii_alphanumeric() || "-_./".contains(c)));
         if let Some(name) = words.find(|word| crate::model::parameters_in_name(word).is_some()) {
@@ -65,6 +75,11 @@ pub(super) fn find(doc: &Doc, sentences: &[Span]) -> Vec<Stated> {
         }
     }
     settings
+}
+
+/// Whether a word starts with `word`, as "exploration" does not with "lora".
+fn mentions(text: &str, word: &str) -> bool {
+    text.match_indices(word).any(|(at, _)| !text[..at].ends_with(|c: char| c.is_ascii_alphabetic()))
 }
 
 fn device_count(text: &str) -> Option<f64> {

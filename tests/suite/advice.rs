@@ -1,0 +1,156 @@
+//! Advice fits the job: its libraries, its numbers and what it has already tried.
+
+use serde_json::Value;
+
+use crate::common::{FAILURE, root_of};
+
+fn fix(incident: &Value, id: &str) -> Value {
+    incident["fixes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|fix| fix["id"] == id)
+        .cloned()
+        .unwrap_or_default()
+}
+
+fn rules_out(incident: &Value, id: &str) -> bool {
+    fix(incident, id).is_null()
+        && incident["ruled_out"].as_array().unwrap().iter().any(|fix| fix["id"] == id)
+}
+
+/// The failure, raised in the file at `path`.
+fn failure_in(path: &str) -> String {
+    FAILURE.replace("/srv/app/train.py", path)
+}
+
+#[test]
+fn a_smaller_batch_keeps_the_effective_one_in_the_users_own_flags() {
+    let incident = root_of(&format!(
+        "python train.py --train-batch-size 12 --gradient_accumulation_steps 4\n{FAILURE}"
+    ));
+    assert_eq!(
+        fix(&incident, "reduce-batch")["code"],
+        "--train-batch-size=6 --gradient_accumulation_steps=8"
+    );
+}
+
+#[test]
+fn what_the_log_disproves_is_ruled_out() {
+    let incident = root_of(&format!(
+        "python train.py --batch_size 1 --bf16 --gradient_checkpointing\n{FAILURE}"
+    ));
+    for id in ["reduce-batch", "mixed-precision", "gradient-checkpointing", "allocator-config"] {
+        assert!(rules_out(&incident, id), "{id}");
+    }
+}
+
+#[test]
+fn bf16_is_advised_only_for_a_card_that_has_it() {
+    let code = |card: &str| {
+        fix(&root_of(&format!("device: {card}\n{FAILURE}")), "mixed-precision")["code"].to_string()
+    };
+    assert!(code("NVIDIA A100").contains("torch.bfloat16"));
+    assert!(code("Tesla V100").contains("torch.float16"));
+}
+
+#[test]
+fn a_reservation_moves_in_the_direction_that_helps() {
+    let too_low = root_of(
+        "gpu_memory_utilization=0.5\nValueError: No available memory for the cache blocks.",
+    );
+    assert_eq!(fix(&too_low, "adjust-reservation")["direction"], "up");
+    let too_high = root_of(
+        "ValueError: Free memory on device (22.0/23.6 GiB) on startup is less than desired GPU memory utilization (0.98, 23.1 GiB).",
+    );
+    assert_eq!(fix(&too_high, "adjust-reservation")["direction"], "down");
+    assert_eq!(fix(&too_high, "adjust-reservation")["code"], "--gpu-memory-utilization 0.9");
+}
+
+#[test]
+fn a_scheduler_is_asked_for_more_in_its_own_words() {
+    let incident = root_of(
+        "#SBATCH --mem=16G\nslurmstepd: error: Detected 1 oom_kill event in StepId=5.batch.",
+    );
+    assert_eq!(fix(&incident, "more-memory")["code"], "#SBATCH --mem=32G");
+}
+
+#[test]
+fn a_fix_that_the_arithmetic_defeats_is_not_advised() {
+    let loading = FAILURE.replace("hidden = torch.relu(hidden)", "model.cuda()");
+    let incident = root_of(&format!("model_name=llama-3-70b\n{loading}"));
+    assert_eq!(incident["causes"][0]["id"], "weights");
+    assert!(fix(&incident, "smaller-dtype").is_null() && fix(&incident, "quantize").is_null());
+}
+
+#[test]
+fn an_engine_that_is_only_a_neighbour_lends_no_flags() {
+    for engine in ["ollama", "vLLM"] {
+        let incident = root_of(&format!("The machine also runs {engine}.\n{FAILURE}"));
+        assert_eq!(fix(&incident, "reduce-batch")["code"], "DataLoader(..., batch_size=<N>)");
+    }
+}
+
+#[test]
+fn a_setting_is_spelled_as_it_is_set_and_not_as_it_is_printed() {
+    for (printed, path, code) in [
+        ("micro_batch_size ........ 4", "/m/megatron/training.py", "--micro-batch-size 2"),
+        ("  IMS_PER_BATCH: 4", "/d/detectron2/engine.py", "SOLVER.IMS_PER_BATCH 2"),
+    ] {
+        let incident = root_of(&format!("{printed}\n{}", failure_in(path)));
+        assert_eq!(fix(&incident, "reduce-batch")["code"], code);
+    }
+}
+
+#[test]
+fn a_python_binding_gets_arguments_and_not_flags() {
+    let failure = "llama_kv_cache_init: failed to allocate buffer for kv cache";
+    let code = |log: &str| fix(&root_of(log), "reduce-context")["code"].clone();
+    assert_eq!(code(failure), "-c <N>");
+    assert_eq!(code(&format!("from llama_cpp import Llama\n{failure}")), "Llama(..., n_ctx=<N>)");
+}
+
+#[test]
+fn a_variable_is_set_in_the_systems_own_shell() {
+    let failure = "tensorflow/stream_executor/cuda/cuda_dnn.cc:329] Could not create cudnn handle: CUDNN_STATUS_ALLOC_FAILED";
+    let code = |library: &str| {
+        fix(&root_of(&format!("opened dynamic library {library}\n{failure}")), "adjust-reservation")
+            ["code"]
+            .clone()
+    };
+    assert_eq!(code("libcudnn.so.8"), "export TF_FORCE_GPU_ALLOW_GROWTH=true");
+    assert_eq!(code("cudnn64_8.dll"), "set TF_FORCE_GPU_ALLOW_GROWTH=true");
+}
+
+#[test]
+fn state_too_large_for_the_devices_goes_to_disk() {
+    let code = |model: &str| {
+        let log = format!(
+            "I am running a full fine-tune of {model} on 2 GPUs.\n\"zero_optimization\": {{\"offload_optimizer\": {{\"device\": \"cpu\"}}}}\nKilled"
+        );
+        fix(&root_of(&log), "disable-offload")["code"].to_string()
+    };
+    assert!(code("llama-3-70b").contains("nvme"));
+    assert!(code("llama-3-1b").contains("none"));
+}
+
+#[test]
+fn only_the_optimizers_temporary_copy_needs_to_go() {
+    let log = FAILURE
+        .replace("forward", "step")
+        .replace("torch.relu(hidden)", "torch._foreach_sqrt(squares)");
+    assert_eq!(root_of(&log)["fixes"][0]["code"], "torch.optim.AdamW(..., foreach=False)");
+}
+
+#[test]
+fn a_check_names_the_failing_frameworks_own_call() {
+    let check = |failure: &str| {
+        root_of(&format!("My memory keeps growing.\n{failure}"))["next_check"].to_string()
+    };
+    assert!(check(FAILURE).contains("torch.cuda.memory_allocated()"));
+    assert!(
+        check("Out of memory error on GPU 0. Cannot allocate 8.000000MB memory on GPU 0")
+            .contains("paddle.device")
+    );
+    assert!(check("MemoryError").contains("psutil"));
+}
