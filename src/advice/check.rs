@@ -3,7 +3,7 @@
 use crate::explain::cause_page;
 use crate::ids::{Cause, Confidence, DeviceKind, Framework, Status};
 use crate::incident::Incident;
-use crate::parse::Clue;
+use crate::parse::{Clue, Kind};
 use crate::rules::Ranking;
 use crate::text::{Text, tr};
 
@@ -30,12 +30,24 @@ pub(super) fn next_check(incident: &Incident, ranking: &Ranking) -> Option<Text>
 /// The check on the cause's page, unless this log has already answered it or cannot.
 fn of_cause(cause: Cause, incident: &Incident) -> Text {
     let shape = &incident.figures.shape;
-    let has_one_input = incident
-        .batch()
-        .map_or(incident.has(Clue::SaysOneInput) || incident.has(Clue::InTileable), |batch| {
-            batch == 1
-        });
+    let has_one_input = incident.batch().map_or(
+        [Clue::SaysOneInput, Clue::InTileable, Clue::SaysLargeInput]
+            .iter()
+            .any(|&clue| incident.has(clue)),
+        |batch| batch == 1,
+    );
     match cause {
+        Cause::Activations if incident.works_on_arrays() => {
+            cause_page(Cause::HostData).check.into()
+        }
+        Cause::KvCache if incident.is(Kind::KvPoolFull) => tr!(
+            "send half as many requests at once: if that works, this is the cause",
+            "把并发请求数减半：如果能跑通，就是这个原因"
+        ),
+        Cause::Environment if incident.is(Kind::DeviceQuery) => tr!(
+            "run nvidia-smi, then list the devices in a fresh process that does nothing else",
+            "先运行 nvidia-smi，再在一个全新的进程里只做枚举设备这一件事"
+        ),
         Cause::Activations if has_one_input => tr!(
             "run one step on an input of half the size: if that fits, this is the cause",
             "把输入缩小一半跑一步：如果能跑通，就是这个原因"
@@ -87,8 +99,8 @@ fn retention(incident: &Incident) -> Text {
         )
     } else {
         tr!(
-            "log {reading} every few steps: after the second it should be flat",
-            "每隔几步记录一次 {reading}：第二步之后应保持平稳"
+            "log {reading} every few steps: after the second it should stay flat to the end",
+            "每隔几步记录一次 {reading}：第二步之后应一直保持平稳"
         )
     }
 }

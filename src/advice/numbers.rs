@@ -4,7 +4,7 @@ mod room;
 mod work;
 
 use super::{Step, spelling};
-use crate::ids::{Cause, Fix};
+use crate::ids::{Cause, Fix, Framework};
 use crate::incident::Incident;
 use crate::parse::{Key, Library};
 
@@ -30,10 +30,7 @@ pub(super) fn fill_in(step: &mut Step, cause: Cause, incident: &Incident) {
 fn set(step: &mut Step, incident: &Incident, key: Key, value: impl ToString) {
     let value = value.to_string();
     let name = incident.settings.get(key).map_or("", |setting| &setting.name);
-    // These print a setting under another name than the one that sets it.
-    let is_echo = !name.starts_with('-')
-        && step.code.is_some()
-        && [Library::Megatron, Library::Detectron2].iter().any(|&library| incident.uses(library));
+    let is_echo = !name.starts_with('-') && step.code.is_some() && echoes_settings(incident);
     step.code = match name {
         _ if name.is_empty() || is_echo => {
             step.code.take().map(|code| code.replace(spelling::VALUE, &value))
@@ -43,10 +40,21 @@ fn set(step: &mut Step, incident: &Incident, key: Key, value: impl ToString) {
     };
 }
 
+/// Whether the program prints its settings under other names than those that set them.
+fn echoes_settings(incident: &Incident) -> bool {
+    incident.framework == Framework::LlamaCpp
+        || incident.is_serving() && has_flags(incident)
+        || incident.uses(Library::Megatron)
+        || incident.uses(Library::Detectron2)
+}
+
+fn has_flags(incident: &Incident) -> bool {
+    incident.settings.iter().any(|(_, setting)| setting.name.starts_with("--"))
+}
+
 fn switch_on(incident: &Incident, key: Key) -> Option<String> {
     let name = &incident.settings.get(key).filter(|setting| !setting.name.is_empty())?.name;
-    let has_flags = incident.settings.iter().any(|(_, setting)| setting.name.starts_with("--"));
-    Some(if has_flags {
+    Some(if has_flags(incident) {
         format!("--{}", name.trim_start_matches('-'))
     } else {
         format!("{name}=True")

@@ -100,7 +100,10 @@ fn already_done(fix: Fix, incident: &Incident) -> Option<Text> {
         MixedPrecision if incident.uses(Library::Ultralytics) => settings.element_size() != Some(4),
         MixedPrecision => settings.element_size() == Some(2) || settings.is_quantized(),
         SmallerDtype => {
-            settings.element_size() == Some(2) || settings.is_quantized() || incident.is_serving()
+            settings.element_size() == Some(2)
+                || settings.is_quantized()
+                || incident.is_serving()
+                || incident.weights_in_use().is_some_and(|(size, _)| size == 2)
         }
         Quantize => settings.is_quantized() && !incident.is_serving(),
         GradientCheckpointing => {
@@ -143,6 +146,10 @@ fn wrong_memory(fix: Fix, incident: &Incident) -> Option<Text> {
         AllocatorConfig if incident.has(Clue::AsyncAllocator) => Some(tr!(
             "the cudaMallocAsync allocator has no such options",
             "cudaMallocAsync 分配器没有这些选项"
+        )),
+        FewerWorkers if incident.framework == Framework::Nccl => Some(tr!(
+            "the segment is NCCL's, not a loader's",
+            "这段内存是 NCCL 申请的，与 DataLoader 无关"
         )),
         ReduceBatch if incident.resource == Resource::OnChip => Some(tr!(
             "the kernel's need does not depend on the batch",
@@ -225,6 +232,9 @@ fn too_little(fix: Fix, incident: &Incident, ranking: &Ranking) -> Option<Text> 
     match fix {
         SmallerDtype if is_about_weights && incident.overflows_at(2.0) => {
             Some(tr!("the weights do not fit in 16 bits either", "即使用 16 位，权重也放不下"))
+        }
+        Quantize if is_about_weights && incident.settings.is_four_bit() => {
+            Some(tr!("the weights are already in 4 bits", "权重已经是 4 位"))
         }
         Quantize if is_about_weights && incident.overflows_at(0.5) => {
             Some(tr!("the weights do not fit in 4 bits either", "即使量化到 4 位，权重也放不下"))

@@ -314,7 +314,7 @@ fn table(fix: Fix) -> Spellings {
         MoreMemory => &[
             (In(F::Slurm), "#SBATCH --mem=<N>G"),
             (In(F::Pbs), "#PBS -l select=1:mem=<N>gb"),
-            (In(F::Lsf), "#BSUB -R \"rusage[mem=<N>G]\""),
+            (In(F::Lsf), "#BSUB -M <N>G -R \"rusage[mem=<N>G]\""),
             (In(F::Kubernetes), "resources: {limits: {memory: <N>Gi}}"),
             (In(F::Docker), "docker run --memory=<N>g"),
             (Under(Clue::Slurm, "sbatch"), "#SBATCH --mem=<N>G"),

@@ -8,6 +8,16 @@ use crate::text::tr;
 
 pub(super) fn adapt(step: &mut Step, cause: Cause, incident: &Incident) {
     match step.fix {
+        Fix::Chunk => chunk(step, cause, incident),
+        Fix::Quantize => quantize(step, cause, incident),
+        Fix::LighterOptimizer => lighter_optimizer(step, incident),
+        Fix::ReleaseReferences => release_references(step, incident),
+        Fix::DisableOffload if incident.is(Kind::Pinned) => {
+            step.action = tr!("pin less host memory", "少用锁页内存");
+            step.code = (incident.framework == Framework::PyTorch)
+                .then(|| "DataLoader(..., pin_memory=False)".to_owned())
+        }
+        Fix::DisableOffload => offload_to_disk(step, incident),
         Fix::CpuOffload if incident.framework == Framework::LlamaCpp => {
             step.action = tr!(
                 "put fewer layers on the device, and lower the count until it loads",
@@ -15,25 +25,9 @@ pub(super) fn adapt(step: &mut Step, cause: Cause, incident: &Incident) {
             );
         }
         Fix::CheckConfig => {
-            step.code = incident
-                .settings
-                .word(Key::ConfigFile)
-                .map(|file| format!("grep -E 'hidden_size|intermediate_size|layers' {file}"))
-        }
-        Fix::DisableOffload if incident.is(Kind::Pinned) => {
-            step.code = Some("DataLoader(..., pin_memory=False)".to_owned())
-        }
-        Fix::DisableOffload => offload_to_disk(step, incident),
-        Fix::LighterOptimizer if incident.has(Clue::InForeach) => {
-            step.action = tr!(
-                "update one tensor at a time: the state fitted, and only its temporary copy did not",
-                "逐个张量更新：优化器状态放得下，放不下的只是它的临时副本"
-            );
-            let code = match incident.uses(Library::Trainer) {
-                true => "optim=\"adamw_torch_fused\"",
-                false => "torch.optim.AdamW(..., foreach=False)",
-            };
-            (step.code, step.cost) = (Some(code.to_owned()), Cost::Slower);
+            let file = incident.settings.word(Key::ConfigFile);
+            step.code =
+                file.map(|file| format!("grep -E 'hidden_size|intermediate_size|layers' {file}"))
         }
         Fix::CheckShape if incident.has(Clue::LossBroadcasts) => {
             step.action = tr!(
@@ -49,61 +43,86 @@ pub(super) fn adapt(step: &mut Step, cause: Cause, incident: &Incident) {
                 "缩小形状为 {shape:?} 的那一层；如果它在 Flatten 之后，就先做池化"
             );
         }
-        Fix::Chunk if cause == Cause::Logits => {
-            step.action = tr!(
-                "compute the loss in chunks, without the whole logits",
-                "分块计算 loss，不生成完整的 logits"
-            )
-        }
-        Fix::Chunk if incident.has(Clue::InDensify) => {
-            step.action = tr!(
-                "keep the data sparse; most estimators take it as it is",
-                "让数据保持稀疏；多数模型可以直接使用稀疏输入"
-            );
-            (step.code, step.cost) = (None, Cost::Free);
-        }
-        // The libraries' switches are for the loss and for images, not for any other large tensor.
-        Fix::Chunk if !incident.has(Clue::InTileable) && incident.framework != Framework::Jax => {
-            step.code = None
-        }
-        Fix::Quantize if cause == Cause::KvCache => {
-            step.action =
-                tr!("keep the KV cache in 8 bits, which halves it", "KV 缓存改用 8 位，占用减半");
-            step.code = spelling::cache_quantization(incident).map(str::to_owned);
-        }
-        Fix::Quantize if incident.framework == Framework::LlamaCpp => {
-            step.action = tr!(
-                "use a file of the model with fewer bits: Q8 to Q5, Q4 to Q3",
-                "换用位数更低的量化文件：Q8 换成 Q5，Q4 换成 Q3"
-            );
-        }
-        Fix::Quantize if incident.is_serving() && incident.overflows_at(1.0) => {
-            step.action = tr!(
-                "serve a 4-bit checkpoint of the model, such as AWQ or GPTQ; 8 bits would not fit",
-                "改用该模型的 4 位量化版本（如 AWQ 或 GPTQ）；8 位仍然放不下"
-            );
-            step.code = None;
-        }
-        Fix::ReleaseReferences
-            if step.code.as_deref() == Some(spelling::DROP_MODEL)
-                && (incident.framework != Framework::PyTorch || incident.on_host()) =>
+        Fix::FewerWorkers
+            if cause == Cause::HostExhausted && incident.settings.get(Key::Workers).is_none() =>
         {
-            step.code = Some("del model; gc.collect()".to_owned())
-        }
-        // A trainer's own loop keeps no losses.
-        Fix::ReleaseReferences
-            if incident.uses(Library::Trainer)
-                && step.code.as_deref() != Some(spelling::DROP_MODEL) =>
-        {
-            step.code = None
+            step.action = tr!(
+                "if the job has worker processes, run fewer",
+                "如果任务使用了 worker 进程，就减少其数量"
+            );
         }
         _ => {}
     }
+    let is_windows = incident.has(Clue::Windows) && !incident.has(Clue::Wsl);
     let variable = step.code.as_deref().and_then(|code| code.strip_prefix("export "));
-    if let Some(assignment) =
-        variable.filter(|_| incident.has(Clue::Windows) && !incident.has(Clue::Wsl))
-    {
+    if let Some(assignment) = variable.filter(|_| is_windows) {
         step.code = Some(format!("set {assignment}"));
+    }
+}
+
+fn chunk(step: &mut Step, cause: Cause, incident: &Incident) {
+    if cause == Cause::Logits {
+        step.action = tr!(
+            "compute the loss in chunks, without the whole logits",
+            "分块计算 loss，不生成完整的 logits"
+        );
+    } else if incident.has(Clue::InTiles) {
+        step.action =
+            tr!("use smaller tiles; it is tiling already", "减小分块尺寸；当前已经在分块");
+        step.code = None;
+    } else if incident.has(Clue::InDensify) {
+        step.action = tr!("keep the data sparse, or as indices", "让数据保持稀疏，或用索引表示");
+        (step.code, step.cost) = (None, Cost::Free);
+    } else if !incident.has(Clue::InTileable) && incident.framework != Framework::Jax {
+        // The libraries' switches are for the loss and for images, not for any other large tensor.
+        step.code = None;
+    }
+}
+
+fn quantize(step: &mut Step, cause: Cause, incident: &Incident) {
+    if cause == Cause::KvCache {
+        step.action =
+            tr!("keep the KV cache in 8 bits, which halves it", "KV 缓存改用 8 位，占用减半");
+        step.code = spelling::cache_quantization(incident).map(str::to_owned);
+    } else if incident.framework == Framework::LlamaCpp {
+        step.action = tr!(
+            "use a file of the model with fewer bits: Q8 to Q5, Q4 to Q3",
+            "换用位数更低的量化文件：Q8 换成 Q5，Q4 换成 Q3"
+        );
+    } else if incident.is_serving() && incident.overflows_at(1.0) {
+        step.action = tr!(
+            "serve a 4-bit checkpoint of the model, such as AWQ or GPTQ; 8 bits would not fit",
+            "改用该模型的 4 位量化版本（如 AWQ 或 GPTQ）；8 位仍然放不下"
+        );
+        step.code = None;
+    }
+}
+
+fn lighter_optimizer(step: &mut Step, incident: &Incident) {
+    let is_plain_torch = step.code.as_ref().is_some_and(|code| code.starts_with("torch.optim"));
+    if incident.has(Clue::InForeach) {
+        step.action = tr!(
+            "update without a temporary copy of the state: the state itself fitted",
+            "更新时不再生成状态的临时副本：状态本身是放得下的"
+        );
+        let code = match incident.uses(Library::Trainer) {
+            true => "optim=\"adamw_torch_fused\"",
+            false => "torch.optim.AdamW(..., foreach=False)",
+        };
+        (step.code, step.cost) = (Some(code.to_owned()), Cost::Slower);
+    } else if is_plain_torch && incident.has(Clue::OldAllocator) {
+        // PyTorch's own Adafactor is newer than this message.
+        step.code = Some("bitsandbytes.optim.AdamW8bit(model.parameters())".to_owned());
+    }
+}
+
+fn release_references(step: &mut Step, incident: &Incident) {
+    let drops_model = step.code.as_deref() == Some(spelling::DROP_MODEL);
+    if drops_model && (incident.framework != Framework::PyTorch || incident.on_host()) {
+        step.code = Some("del model; gc.collect()".to_owned());
+    } else if !drops_model && incident.uses(Library::Trainer) {
+        // A trainer's own loop keeps no losses.
+        step.code = None;
     }
 }
 

@@ -103,8 +103,8 @@ pub(crate) fn cause_page(cause: Cause) -> CausePage {
                 "有东西一直引用着张量：带计算图的 loss 列表、缓存的输出，或仍被变量或 notebook 引用的旧模型。减小 batch 只会推迟失败。",
             ),
             check: Phrase::new(
-                "log the memory in use every few steps: after the second it should be flat",
-                "每隔几步记录一次占用：第二步之后应保持平稳",
+                "log the memory in use every few steps: after the second it should stay flat to the end",
+                "每隔几步记录一次占用：第二步之后应一直保持平稳",
             ),
             fixes: &[ReleaseReferences],
         },
@@ -286,8 +286,8 @@ pub(crate) fn cause_page(cause: Cause) -> CausePage {
                 "数据加载 worker、各个 rank、进程池和编译器都各自占用内存。fork 出来的 Python worker 即使只读对象，最终也会复制它们。",
             ),
             check: Phrase::new(
-                "rerun with one worker: if that fits, this is the cause",
-                "只用一个 worker 重跑：如果能跑通，就是这个原因",
+                "rerun with no workers, or one job at a time: if that fits, this is the cause",
+                "不用 worker，或一次只跑一个任务，再试一次：如果能跑通，就是这个原因",
             ),
             fixes: &[FewerWorkers, MoreMemory],
         },

@@ -4,7 +4,7 @@ use super::Incident;
 use crate::ids::{Framework, Phase};
 use crate::model::parameters_in_name;
 use crate::parse::{Field, Key, Library};
-use crate::size::{Bytes, GIB};
+use crate::size::{Bytes, GIB, share};
 use crate::text::{Text, tr};
 
 /// The least that something needs on one device, with the arithmetic.
@@ -96,6 +96,18 @@ impl Incident {
             need.text = tr!("{sum} ({wide} in fp32)", "{sum}（fp32 下为 {wide}）", sum);
         }
         Some(need)
+    }
+
+    /// The bytes a weight at which the weights alone account for a nearly full device.
+    pub(crate) fn weights_in_use(&self) -> Option<(u64, Need)> {
+        let in_use = self.bytes(Field::Allocated).filter(|_| self.on_device())?;
+        let is_plain = self.is_training() != Some(true) && !self.settings.is_quantized();
+        let is_full = self.share_of_capacity(Some(in_use)) >= Some(0.85);
+        let sizes = [2, 4].into_iter().filter(|_| is_plain && is_full);
+        let sizes = sizes.filter(|&size| self.settings.weight_size().is_none_or(|own| own == size));
+        let mut needs = sizes.filter_map(|size| Some((size, self.need(size as f64, 1)?)));
+        // A name rounds the count of parameters.
+        needs.find(|(_, need)| (0.9..=1.1).contains(&share(in_use, need.bytes)))
     }
 
     /// Whether the half of [`Self::training_need`] that no optimizer can save is already too much.

@@ -45,6 +45,14 @@ impl Incident {
         by_share.unwrap_or(self.requested() >= Some(GIB / 4))
     }
 
+    /// Whether what is called allocated is all that is not free, whoever holds it.
+    pub(crate) fn counts_all_processes(&self) -> bool {
+        let known = self.figures.sum(Field::Allocated, Field::Free);
+        self.framework == Framework::Paddle
+            && self.bytes(Field::Allocated).is_some()
+            && self.share_of_capacity(known).is_none_or(|share| share > 0.99)
+    }
+
     pub(crate) fn idle(&self) -> Option<u64> {
         self.bytes(Field::Idle).or_else(|| {
             Some(self.bytes(Field::Reserved)?.saturating_sub(self.bytes(Field::Allocated)?))

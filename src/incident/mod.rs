@@ -148,10 +148,8 @@ impl Incident {
 
     /// Whether the framework computes on whole tables and arrays, and so has no batch.
     pub(crate) fn works_on_arrays(&self) -> bool {
-        matches!(
-            self.framework,
-            Framework::Rapids | Framework::Cupy | Framework::Xgboost | Framework::Numba
-        )
+        matches!(self.framework, Framework::Rapids | Framework::Xgboost | Framework::Numba)
+            || self.framework == Framework::Cupy && self.is_training() != Some(true)
     }
 
     /// Whether an inference engine owns the device, and sizes its own cache.

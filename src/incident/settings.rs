@@ -99,11 +99,19 @@ impl Settings {
     }
 
     pub(crate) fn is_quantized(&self) -> bool {
+        self.is_on(Key::Quantized) || self.is_four_bit() || self.is_named(&["int8"])
+    }
+
+    pub(crate) fn is_four_bit(&self) -> bool {
+        self.is_named(&["awq", "gptq", "4bit", "int4"])
+    }
+
+    /// Whether the model's name or type has one of the marks.
+    fn is_named(&self, marks: &[&str]) -> bool {
         let name = [Key::Model, Key::Dtype]
             .map(|key| self.word(key).unwrap_or_default().to_ascii_lowercase())
             .concat();
-        self.is_on(Key::Quantized)
-            || ["awq", "gptq", "4bit", "int4", "int8"].iter().any(|mark| name.contains(mark))
+        marks.iter().any(|mark| name.contains(mark))
     }
 }
 

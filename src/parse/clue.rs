@@ -18,6 +18,8 @@ pub(crate) enum Clue {
     InForeach,
     /// Decoding or enlarging an image, which can be done in tiles.
     InTileable,
+    /// Doing so in tiles already.
+    InTiles,
     /// Comparing everything with everything.
     InAllPairs,
     /// Turning something sparse into something dense.

@@ -42,7 +42,9 @@ pub(super) fn frames(doc: &Doc) -> Vec<Frame> {
     let bare = doc.find(".py").chain(doc.find("<ipython-input")).filter_map(|at| {
         let lead = doc.slice(at.start.saturating_sub(MAX_PATH)..at.start);
         let word = lead.rsplit([' ', '\n', '"']).next().unwrap_or_default();
-        read_at(at.start - word.len(), ipython)
+        let mut frame = read_at(at.start - word.len(), ipython)?;
+        frame.path.insert_str(0, path_above(doc, frame.span.start).unwrap_or_default());
+        Some(frame)
     });
     let mut frames: Vec<Frame> = quoted.chain(cells).chain(bare).collect();
     frames.sort_by_key(|frame| frame.span.start);
@@ -54,6 +56,17 @@ pub(super) fn frames(doc: &Doc) -> Vec<Frame> {
         read_source(doc, &mut frames[nth], next.unwrap_or(text.len()));
     }
     frames
+}
+
+/// The start of a path that rich cut at the edge of its box, if the rest of it is at `at`.
+fn path_above(doc: &Doc, at: usize) -> Option<&str> {
+    let unboxed = |span: Span| doc.slice(span).trim_matches(['│', ' ']);
+    let above = unboxed(doc.lines()[doc.row(at).checked_sub(1)?].span.clone());
+    let is_cut = (60..=MAX_PATH).contains(&above.len())
+        && above.contains(['/', '\\'])
+        && !above.contains(' ')
+        && !above.contains(".py:");
+    (is_cut && unboxed(doc.line_at(at).span.start..at).is_empty()).then_some(above)
 }
 
 /// `File "train.py", line 3, in main`, or its translation.
@@ -247,6 +260,15 @@ mod tests {
             expected,
         );
         check("│ /lib/net.py:9 in forward │\n│    8 │ a()   │\n│ ❱  9 │ y = f(x)  │", expected);
+    }
+
+    #[test]
+    fn joins_a_path_that_rich_cut() {
+        let start = "/opt/environments/vision/lib/python3.12/site-packages/timm/models/vision_tra";
+        check(
+            &format!("│ {start} │\n│ nsformer.py:9 in forward │\n│ ❱  9 │ y = f(x)  │"),
+            (&format!("{start}nsformer.py"), Some(9), "forward", "y = f(x)"),
+        );
     }
 
     #[test]

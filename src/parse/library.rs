@@ -43,7 +43,7 @@ libraries! {
     LlamaFactory = "llama-factory", paths ["llamafactory/"], prints ["llamafactory"];
     Swift = "ms-swift", paths ["/swift/"], prints ["swift sft", "swift rlhf", "model_parameter_info"];
     Verl = "verl", paths ["/verl/"], prints ["actor_rollout_ref"];
-    Ollama = "ollama", paths [], prints ["ollama", "llama runner"];
+    Ollama = "ollama", paths [], prints ["ollama", "llama runner", "source=sched.go", "source=server.go", "blobs/sha256"];
     LlamaCppPython = "llama-cpp-python", paths ["llama_cpp/"], prints ["from llama_cpp", "llama_cpp.Llama", "Llama(model_path"];
     Tgi = "text-generation-inference", paths ["text_generation_server"], prints ["max-batch-prefill-tokens", "text_generation_launcher"];
     Sglang = "sglang", paths ["sglang/"], prints ["sglang", "mem-fraction-static"];

@@ -71,13 +71,23 @@ pub(super) fn find(doc: &Doc, advice: &Spans, sentences: &[Span]) -> Vec<Stated>
         }));
     }
     for (words, key, value) in ANNOUNCEMENTS {
-        let places = doc.find(words).take(MAX_PLACES).filter(|span| !advice.contains(span.start));
+        let is_stated =
+            |span: &Span| !advice.contains(span.start) && !is_conditional(doc, span.start);
+        let places = doc.find(words).take(MAX_PLACES).filter(is_stated);
         settings.extend(places.map(|span| Stated::in_words(*key, value.to_value(), span.start)));
     }
     settings.extend(implied::find(doc));
     settings.extend(spoken::find(doc, sentences));
     settings.sort_by_key(|stated| stated.at);
     settings
+}
+
+/// Whether the line above is an `if`, so that the code at `at` may never have run.
+fn is_conditional(doc: &Doc, at: usize) -> bool {
+    let Some(row) = doc.row(at).checked_sub(1) else { return false };
+    let above = doc.slice(doc.lines()[row].span.clone());
+    let code = above.trim_matches(|c: char| c.is_ascii_digit() || "│ ".contains(c));
+    code.starts_with("if ") && code.ends_with(':')
 }
 
 impl Stated {
@@ -164,6 +174,19 @@ mod tests {
         );
         assert_eq!(value("python t.py --fp16\n  0%| | 0/9", Key::Fp16), Some(Value::Switch(true)));
         assert_eq!(value("fp16_opt_level='O1'", Key::Fp16), None);
+    }
+
+    #[test]
+    fn code_under_an_if_sets_nothing() {
+        let call = "    model.gradient_checkpointing_enable()";
+        assert_eq!(value(call, Key::Checkpointing), Some(Value::Switch(true)));
+        assert_eq!(value(&format!("if save_memory:\n{call}"), Key::Checkpointing), None);
+    }
+
+    #[test]
+    fn a_batch_that_works_is_not_the_one_that_failed() {
+        assert_eq!(value("A batch size of 4 works for me.", Key::Batch), None);
+        assert_eq!(value("我把batch size设为4就可以跑了", Key::Batch), None);
     }
 
     #[test]

@@ -63,7 +63,7 @@ const SIGNS: &[(Clue, &[&str])] = &[
     (
         Clue::StartingWorkers,
         &[
-            "dataloader workers",
+            "loader workers",
             "worker processes",
             "Starting workers",
             "(num_proc=",

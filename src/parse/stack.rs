@@ -79,9 +79,6 @@ impl<'a> Stack<'a> {
     }
 
     fn innermost(&self) -> Option<usize> {
-        let is_native = |frame: &Frame| {
-            [".cpp", ".cc", ".h", ".pyx", ".pxi"].iter().any(|end| frame.path.ends_with(end))
-        };
         self.frames
             .iter()
             .rposition(|frame| !WRAPPERS.contains(&frame.function.as_str()) && !is_native(frame))
@@ -123,12 +120,13 @@ impl<'a> Stack<'a> {
             "torchinductor_",
             "/bin/",
             "/torch/",
-            ".pyx",
             "__autograph",
         ];
         let is_own = |frame: &&Frame| {
             let path = frame.path.replace('\\', "/");
-            !path.is_empty() && !installed.iter().any(|part| path.contains(part))
+            !path.is_empty()
+                && !is_native(frame)
+                && !installed.iter().any(|part| path.contains(part))
         };
         let paths = Library::ALL.iter().flat_map(|library| library.paths());
         let is_library = |frame: &&Frame| {
@@ -178,4 +176,8 @@ impl<'a> Stack<'a> {
             .map(|(clue, nth)| (clue, self.frames[nth].span.end.saturating_sub(1)))
             .collect()
     }
+}
+
+fn is_native(frame: &Frame) -> bool {
+    [".cpp", ".cc", ".h", ".pyx", ".pxi"].iter().any(|end| frame.path.ends_with(end))
 }

@@ -14,6 +14,9 @@ const MAX_LINES_APART: usize = 80;
 /// How far below a message the traceback that follows it may start.
 const MAX_LINES_AFTER: usize = 6;
 
+/// An error's class, and what a wrapper puts before it, may stand between a statement and a message.
+const MAX_WORDS_AFTER: usize = 3;
+
 /// A launcher's own traceback says nothing about the job.
 const LAUNCHERS: [&str; 5] = [
     "bin/torchrun",
@@ -156,6 +159,11 @@ fn lone_statement(doc: &Doc, failure: &Failure) -> Option<Frame> {
     [own_line].into_iter().chain(earlier.filter(|span| !is_marks(span)).take(1)).find_map(|span| {
         let text = doc.slice(span.clone());
         let source = statement_in(after_arrow(text).map_or(text, |(_, source)| source))?;
+        // A sentence that names a call goes on after it.
+        let after = text.rsplit_once(source).map_or("", |(_, after)| after);
+        if after.split('#').next()?.split_whitespace().count() > MAX_WORDS_AFTER {
+            return None;
+        }
         Some(Frame { source: source.to_owned(), span, ..Frame::default() })
     })
 }

@@ -27,8 +27,14 @@ pub(super) fn part_name(part: Part, incident: &Incident) -> Text {
     let framework = framework_name(incident.framework);
     match part {
         Part::Tensors => tr!("tensors", "张量"),
-        Part::InUse if incident.framework == Framework::Paddle => {
+        Part::InUse if incident.counts_all_processes() => {
             tr!("in use, by any process", "已用（含其他进程）")
+        }
+        Part::InUse if incident.framework == Framework::Linux => {
+            tr!("the killed process", "被杀死的进程")
+        }
+        Part::InUse if incident.framework == Framework::Paddle => {
+            tr!("Paddle's pool", "Paddle 的显存池")
         }
         Part::InUse => tr!("in use", "已用"),
         Part::Idle => tr!("idle cache", "闲置缓存"),

@@ -49,7 +49,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     case.support_if(
         Clue::SaysLargeInput,
         Usual,
-        tr!("the reporter mentions a large input", "报告者提到输入较大"),
+        tr!("the reporter points to the size of the input", "报告者提到了输入的大小"),
     );
     if let [batch, _, _, ..] = incident.figures.shape[..]
         && batch > 1
@@ -94,7 +94,10 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             )
         }
         None if in_pass => {
-            tr!("it failed in the middle of a pass through the model", "失败发生在模型计算的过程中")
+            tr!(
+                "it failed while running the model, not while loading it",
+                "失败发生在运行模型时，而不是加载时"
+            )
         }
         None => tr!("this is the commonest cause", "这是最常见的原因"),
     };

@@ -30,7 +30,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
                 "失败发生在计算注意力分数时，其大小与序列长度的平方成正比"
             ),
         );
-        case.support_if(Clue::InFusedAttention, Sign, tr!("a fused attention kernel asks for this much only when it falls back to the full scores", "融合注意力算子只有退回到完整分数矩阵时才会申请这么多"));
+        case.support_if(Clue::InFusedAttention, Sign, tr!("it failed in a fused attention kernel, which takes much only when it falls back to the full scores", "失败发生在融合注意力算子中，它只有退回到完整分数矩阵时才会占用很多"));
     }
     case.support_if_sized(&[Tensor::Scores], if is_large { Sign } else { Faint });
 

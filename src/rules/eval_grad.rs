@@ -84,8 +84,8 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         case.support(
             if is_script { Hint } else { Faint },
             tr!(
-                "inference filled the memory with small tensors, as a recorded graph does",
-                "推理时内存被许多小张量占满，像是记录了计算图"
+                "this looks like inference, and no frame shows no_grad()",
+                "看起来是在推理，而调用栈中没有 no_grad()"
             ),
         );
     }

@@ -20,11 +20,21 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     }
     let Some(idle) = incident.idle() else { return };
     let unused = Bytes(idle);
-    if idle.saturating_add(free.unwrap_or(0)) < requested || idle < requested / 2 {
+    if incident.share_of_capacity(incident.bytes(Field::Allocated)) > Some(1.0) {
+        return case.refute(tr!("the tensors alone exceed the device", "光是张量就已超过显存容量"));
+    }
+    let too_little = tr!(
+        "only {unused} is reserved and idle; winning it back would leave no margin",
+        "已预留但闲置的只有 {unused}，即使收回也没有余量"
+    );
+    if idle.saturating_add(free.unwrap_or(0)) < requested {
         return case.refute(tr!(
             "only {unused} is reserved and idle, less than the request of {request}",
             "已预留但闲置的只有 {unused}，小于申请的 {request}"
         ));
+    }
+    if idle < requested / 2 {
+        return case.refute(too_little);
     }
     let Some(capacity) = incident.capacity() else { return };
     let (idle_share, percent) = (share(idle, capacity), percent(idle, capacity));
@@ -34,12 +44,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         0.15.. if idle / 2 >= requested => Hint,
         0.1.. if idle / 5 >= requested => Hint,
         0.05.. => Faint,
-        _ => {
-            return case.refute(tr!(
-                "only {unused} is reserved and idle, too little to matter",
-                "已预留但闲置的只有 {unused}，起不了作用"
-            ));
-        }
+        _ => return case.refute(too_little),
     };
     case.support(weight, tr!(
         "{unused} ({percent}% of the device) is reserved and idle, in pieces smaller than the {request} asked for",

@@ -6,7 +6,9 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if !incident.on_host() {
         return;
     }
-    if incident.is(Kind::MachineKill) {
+    if incident.is(Kind::MachineKill) && incident.has(Clue::SmallVm) {
+        case.support(Usual, tr!("the virtual machine ran out of RAM", "虚拟机的内存耗尽"));
+    } else if incident.is(Kind::MachineKill) {
         case.support(
             Usual,
             tr!(

@@ -51,7 +51,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             Sign,
             tr!("each worker loads the libraries again", "每个 worker 都会重新加载一遍库"),
         );
-    } else {
+    } else if !incident.has(Clue::InFork) {
         case.support_if(
             Clue::InWorker,
             Hint,

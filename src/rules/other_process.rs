@@ -35,12 +35,12 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         case.support(
             Sign,
             tr!(
-                "there was no room even for a context, before this job had allocated anything",
-                "本任务还没分配任何显存，就连创建上下文的空间都没有"
+                "the driver refused while the job was starting, as it does when there is no room for a context",
+                "任务刚启动就被驱动拒绝，连上下文都放不下时就会这样"
             ),
         );
     }
-    if incident.framework == Framework::Paddle && incident.bytes(Field::Allocated).is_some() {
+    if incident.counts_all_processes() {
         let weight = if incident.is_full_at_one_sample() { Hint } else { Faint };
         case.support(
             weight,

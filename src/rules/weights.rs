@@ -75,6 +75,17 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             ),
         );
     }
+    if let Some(sum) = incident.weights_in_use().map(|(_, need)| need.text) {
+        case.support_at(
+            Sign,
+            incident.settings.cite(Key::Model).into_iter().chain(&incident.cite),
+            tr!(
+                "what is in use is about the weights alone: {sum}",
+                "已占用的量约等于权重本身：{sum}",
+                sum
+            ),
+        );
+    }
     let Some((need, capacity)) = incident.weights_need().zip(incident.capacity()) else { return };
     let budget = capacity as f64
         * incident.settings.number(Key::Fraction).filter(|_| incident.is_serving()).unwrap_or(1.0);
@@ -84,7 +95,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         }
         0.95.. if incident.is(Kind::KvCache) => Strong,
         0.85.. => Sign,
-        _ if incident.is_loading() => Faint,
+        0.25.. if incident.is_loading() => Faint,
         _ => return,
     };
     let (sum, capacity) = (&need.text, Bytes(capacity));

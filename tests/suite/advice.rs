@@ -154,3 +154,30 @@ fn a_check_names_the_failing_frameworks_own_call() {
     );
     assert!(check("MemoryError").contains("psutil"));
 }
+
+#[test]
+fn a_narrower_type_is_narrower_than_the_arrays_own() {
+    let code = |dtype: &str| {
+        let log = format!(
+            "MemoryError: Unable to allocate 9.00 GiB for an array with shape (30000, 200, 200) and data type {dtype}"
+        );
+        fix(&root_of(&log), "smaller-dtype")["code"].clone()
+    };
+    assert_eq!([code("float64"), code("float32")], ["dtype=np.float32", "dtype=np.float16"]);
+}
+
+#[test]
+fn weights_in_four_bits_are_not_quantized_again() {
+    let loading =
+        failure_in("/lib/site-packages/vllm/loader.py").replace("in forward", "in load_model");
+    let advises =
+        |model: &str| !fix(&root_of(&format!("--model {model}\n{loading}")), "quantize").is_null();
+    assert!(advises("chat-13b") && !advises("chat-13b-AWQ"));
+}
+
+#[test]
+fn an_old_pytorch_is_not_sent_to_a_newer_ones_optimizer() {
+    let log = "  File \"/lib/torch/optim/adam.py\", line 9, in _init_group\n    state = torch.zeros_like(p)\n\
+        RuntimeError: CUDA out of memory. Tried to allocate 64.00 MiB (GPU 0; 10.76 GiB total capacity; 9.80 GiB already allocated; 3.00 MiB free; 9.90 GiB reserved in total by PyTorch)";
+    assert!(fix(&root_of(log), "lighter-optimizer")["code"].to_string().contains("bitsandbytes"));
+}

@@ -130,3 +130,28 @@ fn a_supplied_model_of_unknown_size_is_said_to_be() {
     let asks = |model: &str| stdout(&["--set", model], FAILURE).contains("--set params=");
     assert!(asks("model=my-net") && !asks("model=my-net-3b"));
 }
+
+#[test]
+fn tensors_of_the_weights_own_size_are_the_weights() {
+    let inference = FAILURE.replace("train.py", "chat.py");
+    assert_eq!(cause(&format!("--model chat-4b\n{inference}")), "weights");
+    assert_eq!(cause(&format!("--model chat-1b\n{inference}")), "activations");
+}
+
+#[test]
+fn tensors_beyond_the_device_are_not_fragmentation() {
+    let log = |allocated: &str, reserved: &str| {
+        format!(
+            "CUDA out of memory. Tried to allocate 100.00 MiB (GPU 0; 6.00 GiB total capacity; {allocated} GiB already allocated; 0 bytes free; {reserved} GiB reserved in total by PyTorch)"
+        )
+    };
+    assert_eq!(cause(&log("3.00", "5.50")), "fragmentation");
+    assert_eq!(cause(&log("9.00", "11.50")), "activations");
+}
+
+#[test]
+fn a_banners_count_of_epochs_is_no_progress() {
+    let causes = |line: &str| root_of(&format!("{line}\n{FAILURE}"))["causes"].to_string();
+    assert!(causes("epoch: 30").contains("retention"));
+    assert!(!causes("# epoch: 30").contains("retention"));
+}

@@ -103,3 +103,10 @@ fn a_notebooks_frame_is_whole() {
     );
     assert!(text.contains(":4 in <cell line: 4>"), "{text}");
 }
+
+#[test]
+fn a_sentence_that_names_a_call_is_not_the_failing_statement() {
+    let operator = |above: &str| root_of(&format!("{above}\nMemoryError"))["operator"].clone();
+    assert_eq!(operator("table = frame.merge(other)  # joins the two big tables"), "frame.merge");
+    assert_eq!(operator("I call cleanup(cache) after each file and it still dies"), Value::Null);
+}

@@ -57,6 +57,7 @@ pub(super) fn reservation(step: &mut Step, cause: Cause, incident: &Incident) {
         step.code = Some("export FLAGS_gpu_memory_limit_mb=0".to_owned());
     } else if incident.device == Some(DeviceKind::Mps) {
         step.code = Some("export PYTORCH_MPS_HIGH_WATERMARK_RATIO=0.0".to_owned());
+        step.cost = Cost::Slower;
     } else {
         set(step, incident, Key::Fraction, new);
     }
@@ -84,10 +85,14 @@ pub(super) fn memory(step: &mut Step, incident: &Incident) {
         return;
     }
     if incident.is(Kind::MachineKill) {
-        step.action = tr!(
-            "use a machine with more RAM, or add swap; a higher limit on the job would not help",
-            "换内存更大的机器或增加 swap；提高任务限额没有用"
-        );
+        step.action = match incident.framework {
+            // Its monitor counts physical memory.
+            Framework::Ray => tr!("use a node with more RAM", "换内存更大的节点"),
+            _ => tr!(
+                "use a machine with more RAM, or add swap; a higher limit on the job would not help",
+                "换内存更大的机器或增加 swap；提高任务限额没有用"
+            ),
+        };
         step.code = None;
         return;
     }

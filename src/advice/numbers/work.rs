@@ -150,7 +150,7 @@ pub(super) fn workers(step: &mut Step, incident: &Incident) {
             "compile fewer files at once, or install a prebuilt wheel",
             "减少并行编译数，或安装预编译的 wheel"
         );
-        step.code = Some("MAX_JOBS=2".to_owned());
+        step.code = Some("MAX_JOBS=2 MAKEFLAGS=-j2".to_owned());
     } else if let Some(now) = incident.settings.count(Key::Workers).filter(|&now| now > 0) {
         let new = now / 4;
         step.action = tr!(
@@ -172,7 +172,9 @@ pub(super) fn precision(step: &mut Step, incident: &Incident) {
             .or_else(|| switch_on(incident, Key::Fp16));
         step.code = typed.or(step.code.take());
     } else if !incident.in_model_memory() && !incident.is_loading() {
-        step.code = Some("dtype=np.float32".to_owned());
+        let is_single = incident.figures.dtype.as_deref() == Some("float32");
+        let code = if is_single { "dtype=np.float16" } else { "dtype=np.float32" };
+        step.code = (incident.framework != Framework::Arrow).then(|| code.to_owned());
     }
     // fp16 runs on every card, so it stands unless the log names one that has bf16.
     if !has_bf16 {

@@ -108,6 +108,7 @@ pub(super) const NAMES: &[Name] = &[
     part("offload_param", Offload, Switch),
     part("optimizer_offload", Offload, Switch),
     part("cpu_offload", Offload, Switch),
+    whole("-offload", Offload, Switch),
     whole("zero_stage", ZeroStage, Number),
     whole("stage", ZeroStage, Number),
     whole("fsdp", Sharded, Switch),

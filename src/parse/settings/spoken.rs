@@ -94,10 +94,13 @@ fn device_count(text: &str) -> Option<f64> {
     }
 }
 
-/// The value in `… of 8`, `… is 8` or `… 设置为8`, and the last one in `… from 32 to 8`.
+/// The value in `… of 8`, `… is 8` or `… 设置为8`, and the last one in `… from 32 to 8`. One that
+/// is said to work is not the failing run's.
 pub(super) fn number_after(text: &str) -> Option<f64> {
     const LINKS: [&str; 12] =
         ["", "of", "is", "to", "was", "at", "set", "already", "only", "just", "down", "from"];
+    const WORKS: [&str; 9] =
+        ["works", "worked", "is fine", "runs fine", "fits", "就可以", "就能", "可以", "没问题"];
     let is_digit = |c: char| c.is_ascii_digit();
     let (link, rest) = text.split_at(text.find(is_digit)?);
     let is_chinese = !link.is_ascii() && link.chars().count() <= 8 && !link.contains([',', '。']);
@@ -108,6 +111,8 @@ pub(super) fn number_after(text: &str) -> Option<f64> {
         rest.split_at(rest.find(|c| !is_digit(c) && c != '.').unwrap_or(rest.len()));
     if link.contains("from") || link.contains('从') {
         number_after(rest)
+    } else if WORKS.iter().any(|verb| rest.trim_start().starts_with(verb)) {
+        None
     } else {
         digits.trim_end_matches('.').parse().ok()
     }

@@ -27,6 +27,9 @@ const VIEWS: &[&str] = &[
 /// The first call in a statement that may allocate, or else its arithmetic.
 pub(super) fn operator_in(source: &str) -> Option<String> {
     let statement = source.split(" #").next().unwrap_or(source);
+    if statement.starts_with("import ") || statement.starts_with("from ") {
+        return Some("import".to_owned());
+    }
     if statement.contains(" @ ") {
         return Some("matmul".to_owned());
     }
@@ -69,5 +72,6 @@ mod tests {
         assert_eq!(operator_in("y = x.view(-1).contiguous()").as_deref(), Some("contiguous"));
         assert_eq!(operator_in("s = (q @ k.transpose(1, 2))").as_deref(), Some("matmul"));
         assert_eq!(operator_in("x = x + skip").as_deref(), Some("add"));
+        assert_eq!(operator_in("from torch._C import *").as_deref(), Some("import"));
     }
 }

@@ -361,6 +361,10 @@ pub(super) const ANYWHERE: &[(Clue, &[&str])] = &[
         Clue::InWorker,
         &["_utils/worker.py", "multiprocessing/", "joblib/", "concurrent/futures/process"],
     ),
+    (
+        Clue::InTiles,
+        &["decode_tiled", "encode_tiled", "tiled_decode", "tiled_encode", "tile_process"],
+    ),
     (Clue::InCheckpointRead, &["serialization.py", "torch.load("]),
     (Clue::InReplicaGather, &["scatter_gather.py|gather", "comm.py|gather|", "reduce_add"]),
     (
