@@ -134,6 +134,9 @@ fn weights(incident: &Incident) -> &'static [Fix] {
             &[SmallerDtype, MoreMemory, LowMemoryLoad]
         }
         _ if incident.on_host() => &[LowMemoryLoad, MoreMemory, SmallerDtype],
+        _ if incident.is_serving() && incident.device_count() == 1 => {
+            &[Quantize, CpuOffload, ShardModel]
+        }
         _ if incident.is_serving() => &[Quantize, ShardModel, CpuOffload],
         _ if incident.device_count() > 1 || incident.device == Some(DeviceKind::Tpu) => {
             &[ShardModel, Quantize, SmallerDtype]

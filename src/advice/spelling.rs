@@ -52,7 +52,6 @@ fn first_match(spellings: Spellings, incident: &Incident) -> Option<(Scope, &'st
     let applies = |scope: Scope| match scope {
         // An engine inside a trainer has no say in the trainer's batch or weights.
         With(L::Vllm | L::Sglang) if !incident.is_serving() => false,
-        With(L::Ollama) if incident.framework == F::PyTorch => false,
         With(L::Vllm) if incident.framework == F::Vllm => true,
         With(library) => incident.uses(library),
         // A kill names no framework, and PyTorch is by far the commonest under one.

@@ -22,8 +22,6 @@ const SHORT_SAMPLE: u64 = 1024;
 const SMALL_MODEL: u64 = 1_000_000_000;
 const LARGE_CARD: u64 = 20 * GIB;
 
-const USUAL_LARGEST_CARD: u64 = 80 * GIB;
-
 impl Incident {
     /// Whether far more is in use than the stated work can account for.
     pub(crate) fn is_full_at_one_sample(&self) -> bool {
@@ -156,8 +154,7 @@ impl Incident {
     pub(crate) fn state_beyond_devices(&self) -> Option<Need> {
         let listed = self.machine.gpus.iter().map(|gpu| gpu.total).max();
         let named = self.machine.card.as_ref().map(|card| card.memory_at_most);
-        let each =
-            listed.or(named).or(self.settings.get(Key::Devices).map(|_| USUAL_LARGEST_CARD))?;
+        let each = listed.or(named)?;
         let trains_all = self.settings.switch(Key::Lora) == Some(false);
         self.need(16.0, self.device_count()).filter(|need| trains_all && need.bytes > each)
     }

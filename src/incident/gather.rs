@@ -133,9 +133,13 @@ impl Incident {
         let mut libraries: Vec<Library> = [&self.libraries[..], &on_stack].concat();
         // An engine that the user's own traceback never enters is a neighbour, unless a trainer runs it.
         let runs_engine = libraries.iter().any(|library| matches!(library, Verl | Trl));
-        if self.framework == Framework::PyTorch && self.user_frame.is_some() && !runs_engine {
-            libraries.retain(|library| {
-                !matches!(library, Ollama | Sglang | Tgi | Vllm) || on_stack.contains(library)
+        if self.framework == Framework::PyTorch {
+            libraries.retain(|library| match library {
+                Ollama => false,
+                Sglang | Tgi | Vllm => {
+                    on_stack.contains(library) || runs_engine || self.user_frame.is_none()
+                }
+                _ => true,
             });
         }
         if libraries.contains(&Trl) {

@@ -56,8 +56,8 @@ pub(super) fn steps(doc: &Doc, printed: &Spans, prose: &Spans) -> Vec<Step> {
             let is_resumed = ["Resum", "resum", "Continuing"]
                 .iter()
                 .any(|word| doc.slice(line.clone()).contains(word));
-            let is_banner = doc.slice(line).trim() == "#";
-            (!is_setting && !is_resumed && !is_banner).then_some(Step {
+            let is_comment = doc.slice(line).trim_start().starts_with("# ");
+            (!is_setting && !is_resumed && !is_comment).then_some(Step {
                 at: span.start,
                 count,
                 is_epoch: word == "epoch",

@@ -63,7 +63,7 @@ const SIGNS: &[(Clue, &[&str])] = &[
     (
         Clue::StartingWorkers,
         &[
-            "loader workers",
+            "dataloader workers",
             "worker processes",
             "Starting workers",
             "(num_proc=",

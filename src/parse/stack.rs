@@ -79,9 +79,10 @@ impl<'a> Stack<'a> {
     }
 
     fn innermost(&self) -> Option<usize> {
-        self.frames
-            .iter()
-            .rposition(|frame| !WRAPPERS.contains(&frame.function.as_str()) && !is_native(frame))
+        let passes_on = |frame: &Frame| {
+            WRAPPERS.contains(&frame.function.as_str()) || frame.source.contains("(*args, **kw")
+        };
+        self.frames.iter().rposition(|frame| !passes_on(frame) && !is_native(frame))
     }
 
     /// The frame by which two failures are told to be in the same place.

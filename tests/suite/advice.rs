@@ -126,7 +126,7 @@ fn a_variable_is_set_in_the_systems_own_shell() {
 fn state_too_large_for_the_devices_goes_to_disk() {
     let code = |model: &str| {
         let log = format!(
-            "I am running a full fine-tune of {model} on 2 GPUs.\n\"zero_optimization\": {{\"offload_optimizer\": {{\"device\": \"cpu\"}}}}\nKilled"
+            "I am running a full fine-tune of {model} on 2 x A100.\n\"zero_optimization\": {{\"offload_optimizer\": {{\"device\": \"cpu\"}}}}\nKilled"
         );
         fix(&root_of(&log), "disable-offload")["code"].to_string()
     };
@@ -180,4 +180,10 @@ fn an_old_pytorch_is_not_sent_to_a_newer_ones_optimizer() {
     let log = "  File \"/lib/torch/optim/adam.py\", line 9, in _init_group\n    state = torch.zeros_like(p)\n\
         RuntimeError: CUDA out of memory. Tried to allocate 64.00 MiB (GPU 0; 10.76 GiB total capacity; 9.80 GiB already allocated; 3.00 MiB free; 9.90 GiB reserved in total by PyTorch)";
     assert!(fix(&root_of(log), "lighter-optimizer")["code"].to_string().contains("bitsandbytes"));
+}
+
+#[test]
+fn a_smaller_batch_that_is_only_slower_is_still_advised() {
+    let incident = root_of(&format!("With a smaller batch the training takes longer.\n{FAILURE}"));
+    assert_eq!(incident["fixes"][0]["id"], "reduce-batch");
 }

@@ -150,8 +150,9 @@ fn tensors_beyond_the_device_are_not_fragmentation() {
 }
 
 #[test]
-fn a_banners_count_of_epochs_is_no_progress() {
+fn a_count_in_a_comment_is_no_progress() {
     let causes = |line: &str| root_of(&format!("{line}\n{FAILURE}"))["causes"].to_string();
     assert!(causes("epoch: 30").contains("retention"));
     assert!(!causes("# epoch: 30").contains("retention"));
+    assert!(!causes("    # lower the rate at epoch 30").contains("retention"));
 }

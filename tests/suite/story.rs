@@ -110,3 +110,9 @@ fn a_sentence_that_names_a_call_is_not_the_failing_statement() {
     assert_eq!(operator("table = frame.merge(other)  # joins the two big tables"), "frame.merge");
     assert_eq!(operator("I call cleanup(cache) after each file and it still dies"), Value::Null);
 }
+
+#[test]
+fn a_frame_that_passes_its_arguments_on_is_not_the_operator() {
+    let wrapper = "  File \"/lib/site-packages/hooks.py\", line 3, in hook\n    return inner(*args, **kwargs)\ntorch.Out";
+    assert_eq!(root_of(&FAILURE.replace("torch.Out", wrapper))["operator"], "torch.relu");
+}

@@ -13,13 +13,11 @@ pub(super) const FUNCTION_WORDS: Words = "i |im |my |we |our |it |its |the |a |i
 
 pub(super) const NEGATIONS: Words = "no |not |never |isnt |doesnt |dont |didnt |without |nobody |nothing |没有|不会|并未|不是|并不|未见|没";
 
-const MEMORY: Words =
-    "memory|mem |vram|ram |usage|rss |footprint|allocated|nvidia smi|显存|内存|占用";
+const MEMORY: Words = "memory|mem |vram|ram |usage|rss |footprint|allocated|显存|内存|占用";
 const GROWS: Words = "grow|grew|keeps increas|keep increas|kept increas|increases|increasing|increased grad|increase grad|increase after|\
     increase with|increase over|increase every|climb|creep|rises|rising|rose |goes up|going up|went up|builds up|piles up|accumulates|\
     gradually|持续增|不断增|一直增|逐渐|逐步|越来越|上涨|在涨|一直涨|增长|递增|上升|累积|不停";
-const STEADY: Words =
-    "stable|constant |flat |steady |stays at|sits at|hovers|stays the same|稳定|不变";
+const STEADY: Words = "stable|constant |flat |steady |stays at|stays the same|稳定|不变";
 const UNIT_OF_WORK: Words = "epoch|step|iter|batches|hour|minutes|requests|轮|步|小时|迭代|分钟";
 const AFTER_MANY: Words = "after #|after several|after a few|after some|after many|after about|after around|after roughly|after thousands|\
     after hundreds|after a couple|after two|after three|several |fine for|ran for|runs for|trains for|trained for|partway|halfway|\
@@ -37,7 +35,7 @@ const BATCH: Words = "batch|bs |bs#|批";
 const LARGE_BATCH: Words = "large batch|larger batch|big batch|bigger batch|大batch|大 batch";
 const LOWERED: Words = "reduc|lower|decreas|smaller|halv|tried|chang|even |regardless|no matter|whatever|any |调小|减小|降低|降到|改小|调到|调成|改成|无论|不管|即使";
 const NO_HELP: Words = "still|no difference|no effect|not help|didnt help|doesnt help|nothing|same error|no luck|no change|regardless|no matter|\
-    persist|takes longer|delays|even |not work|didnt work|doesnt work|还是|仍然|依然|依旧|没用|无效|不行|也会|都会|一样";
+    persist|even |not work|didnt work|doesnt work|还是|仍然|依然|依旧|没用|无效|不行|也会|都会|一样";
 const RESTART: Words = "restart|重启";
 const DEVICE: Words = "gpu|card|device|cuda|卡";
 
@@ -187,7 +185,7 @@ pub(super) const STATEMENTS: &[Statement] = &[
     says(
         Clue::SaysSharedDevice,
         &[
-            "another process|other process|another job|other notebook|another notebook|another program|other program|other job|another user|other user|someone else|colleague|shared gpu|shared server|ctrl z|zombie|僵尸|其他进程|别的进程|其他人|别人|其他程序|被占用",
+            "another process|other process|another job|other notebook|another notebook|another program|other program|other job|another user|other user|someone else|colleague|shared gpu|shared server|zombie|僵尸|其他进程|别的进程|其他人|别人|其他程序|被占用",
         ],
     ),
     says(
