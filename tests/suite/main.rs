@@ -15,6 +15,7 @@ mod output;
 mod paste;
 #[cfg(unix)]
 mod pipe;
+mod released;
 #[cfg(target_os = "linux")]
 mod run;
 mod story;
