@@ -4,7 +4,7 @@ use super::Incident;
 use crate::ids::{Framework, Phase};
 use crate::model::parameters_in_name;
 use crate::parse::{Field, Key, Library};
-use crate::size::{Bytes, GIB, share};
+use crate::size::{Bytes, share};
 use crate::text::{Text, tr};
 
 /// The least that something needs on one device, with the arithmetic.
@@ -17,21 +17,7 @@ pub(crate) struct Need {
 /// Four bits for each weight, and a little for scales and the layers that stay wide.
 const QUANTIZED_BYTES: f64 = 0.55;
 
-/// One short sample of a model of this size or less cannot fill a card of this size or more.
-const SHORT_SAMPLE: u64 = 1024;
-const SMALL_MODEL: u64 = 1_000_000_000;
-const LARGE_CARD: u64 = 20 * GIB;
-
 impl Incident {
-    /// Whether far more is in use than the stated work can account for.
-    pub(crate) fn is_full_at_one_sample(&self) -> bool {
-        self.batch() == Some(1)
-            && self.settings.count(Key::SeqLen).is_some_and(|length| length <= SHORT_SAMPLE)
-            && self.parameters().is_none_or(|count| count <= SMALL_MODEL)
-            && self.capacity() >= Some(LARGE_CARD)
-            && !self.request_is_large()
-    }
-
     pub(crate) fn parameters(&self) -> Option<u64> {
         let implied = || {
             self.model()

@@ -36,7 +36,6 @@ pub(crate) enum Clue {
     InEngineProfile,
     InEngineCache,
     InGraphCapture,
-    InEngineStep,
     UnderDataParallel,
     UnderNoGrad,
     UnderCheckpointing,
@@ -56,7 +55,6 @@ pub(crate) enum Clue {
     /// TensorFlow has taken its pool.
     PoolTaken,
     Notebook,
-    Container,
     Slurm,
     Kubernetes,
     LoadingWeights,
@@ -92,7 +90,6 @@ pub(crate) enum Clue {
     SaysLeak,
     SaysSteady,
     SaysLate,
-    SaysAtOnce,
     SaysOnRepeat,
     SaysInEval,
     SaysInference,
@@ -110,6 +107,5 @@ pub(crate) enum Clue {
     SaysModelIsNoHelp,
     SaysSharedDevice,
     SaysOneDeviceFull,
-    SaysPlentyFree,
     SaysLargeDataSet,
 }

@@ -41,9 +41,8 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         );
     }
     if incident.counts_all_processes() {
-        let weight = if incident.is_full_at_one_sample() { Hint } else { Faint };
         case.support(
-            weight,
+            Faint,
             tr!(
                 "Paddle's figure for what is allocated includes other processes",
                 "Paddle 报告的已分配显存包含其他进程"

@@ -19,7 +19,14 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     measured(incident, case);
     logged(incident, case);
     described(incident, case);
-    kept_graph(incident, case);
+    case.support_if(
+        Clue::CodeKeepsGraph,
+        Sign,
+        tr!(
+            "this line stores the loss tensor, and with it the step's whole graph",
+            "这一行保存了 loss 张量，连同该步的整个计算图"
+        ),
+    );
     late_failure(incident, case);
 }
 
@@ -82,28 +89,6 @@ fn described(incident: &Incident, case: &mut Case<'_>) {
             "报告者说在同一进程中再次运行时才失败"
         ),
     );
-}
-
-fn kept_graph(incident: &Incident, case: &mut Case<'_>) {
-    let is_unexplained = incident.is_full_at_one_sample();
-    case.support_if(
-        Clue::CodeKeepsGraph,
-        if is_unexplained { Strong } else { Sign },
-        tr!(
-            "this line stores the loss tensor, and with it the step's whole graph",
-            "这一行保存了 loss 张量，连同该步的整个计算图"
-        ),
-    );
-    if let Some(held) = incident.bytes(Field::Allocated).filter(|_| is_unexplained).map(Bytes) {
-        case.support_at(
-            Faint,
-            incident.settings.cite(Key::Batch),
-            tr!(
-                "{held} is far more than one short sample takes, unless the model is huge",
-                "除非模型极大，否则一条短样本远用不了 {held}"
-            ),
-        );
-    }
 }
 
 /// A small request that fails late had been fitting until then.

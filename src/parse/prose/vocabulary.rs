@@ -95,12 +95,6 @@ pub(super) const STATEMENTS: &[Statement] = &[
         ],
     ),
     says(
-        Clue::SaysAtOnce,
-        &[
-            "first step|first iter|first batch|first forward|immediately|right away|straight away|一开始|第一步|刚开始|第一个batch",
-        ],
-    ),
-    says(
         Clue::SaysOnRepeat,
         &[
             "second run|second time|second model|second call|second fold|third run|third time|next fold|next model|next trial|each trial|every trial|each fold|every fold|for loop|in a loop|until i restart|switch model|switching model|rerun|re run|it again|cell again|without restarting|the first time|again in the same|several models|multiple models|第二次|再次运行|再运行|重复运行|多次调用|每一折|每折|切换模型|循环",
@@ -192,16 +186,8 @@ pub(super) const STATEMENTS: &[Statement] = &[
         Clue::SaysOneDeviceFull,
         &[
             DEVICE,
-            "others are idle|others are empty|other gpus are|other cards are|only one |only the first|only gpu|only uses|only using|default gpu|default card|unbalanc|imbalanc|uneven|只用|只有一|默认的 #|默认的#|默认卡|不均|其他卡|其余",
+            "others are idle|others are empty|other gpus are|other cards are|only one |only the first|only gpu|only uses|only using|default gpu|default card|unbalanc|imbalanc|uneven|只用|只有一|默认卡|不均|其他卡|其余",
         ],
-    ),
-    says(
-        Clue::SaysModelIsNoHelp,
-        &[MODEL, "however small|how small|even a tiny|even the smallest|再小|多小"],
-    ),
-    says(
-        Clue::SaysPlentyFree,
-        &[MEMORY, "plenty|lots of|is free|is empty|is idle|barely used|充足|足够|空闲"],
     ),
     says(
         Clue::SaysLargeDataSet,

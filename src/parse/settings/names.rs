@@ -99,7 +99,6 @@ pub(super) const NAMES: &[Name] = &[
     part("attn_impl", Attention, Word),
     whole("use_lora", Lora, Switch),
     whole("use_peft", Lora, Switch),
-    whole("use_delta", Lora, Switch),
     whole("lora_rank", Lora, Switch),
     whole("lora_r", Lora, Switch),
     whole("optim", Optimizer, Word),

@@ -376,7 +376,6 @@ pub(super) const ANYWHERE: &[(Clue, &[&str])] = &[
         Clue::InGraphCapture,
         &["|capture_model|", "cuda/graphs.py", "cudagraph_trees", "cuda_graph_runner"],
     ),
-    (Clue::InEngineStep, &["|execute_model|", "|run_batch|", "forward_batch_generation"]),
     (Clue::UnderDataParallel, &["parallel/data_parallel.py", "parallel_apply.py"]),
     (Clue::UnderNoGrad, &["|decorate_context|", "no_grad", "inference_mode", "evaluation_loop"]),
     (
