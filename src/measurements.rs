@@ -72,9 +72,7 @@ const LEAST_RISE: f64 = 0.03;
 const SHUTDOWN_SHARE: f64 = 0.3;
 const AT_PEAK: f64 = 0.99;
 
-/// A warning needs this share of the limit in use, which start-up alone seldom reaches,
-/// this many seconds of evidence, and the limit no further off than this many.
-const WARN_SHARE: f64 = 0.75;
+/// A warning needs this many seconds of evidence, and the limit no further off than this many.
 const WARN_AFTER: f64 = 5.0;
 const WARN_WITHIN: f64 = 1800.0;
 
@@ -136,7 +134,7 @@ impl Measurements {
         // Start-up comes in bursts, so a warning needs an even rise over most of the run as well.
         let rate = self.growth_between(elapsed / 4.0, elapsed).and(self.growth())?;
         let seconds = limit.saturating_sub(used) as f64 / rate;
-        if elapsed < WARN_AFTER || share(used, limit) < WARN_SHARE || seconds > WARN_WITHIN {
+        if elapsed < WARN_AFTER || share(used, limit) < crate::size::FULL || seconds > WARN_WITHIN {
             return None;
         }
         let (rate, limit, name) = (Bytes(rate as u64), Bytes(limit), kind.name());

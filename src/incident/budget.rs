@@ -86,7 +86,7 @@ impl Incident {
     pub(crate) fn weights_in_use(&self) -> Option<(u64, Need)> {
         let in_use = self.bytes(Field::Allocated).filter(|_| self.on_device())?;
         let is_plain = self.is_training() != Some(true) && !self.settings.is_quantized();
-        let is_full = self.share_of_capacity(Some(in_use)) >= Some(0.85);
+        let is_full = self.is_full() == Some(true);
         let sizes = [2, 4].into_iter().filter(|_| is_plain && is_full);
         let sizes = sizes.filter(|&size| self.settings.weight_size().is_none_or(|own| own == size));
         let mut needs = sizes.filter_map(|size| Some((size, self.need(size as f64, 1)?)));

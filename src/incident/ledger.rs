@@ -3,10 +3,12 @@
 use super::Incident;
 use crate::ids::Framework;
 use crate::parse::{Clue, Field, Holder};
-use crate::size::{GIB, share};
+use crate::size::{FULL, GIB, MIB, share};
 
 /// What a process holds beyond its allocator's reserve, at most: its context and libraries.
 const OWN_OVERHEAD: u64 = 3 * GIB;
+/// And at least. Tensors can never have it, which matters on a small card.
+const CONTEXT: u64 = 512 * MIB;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Part {
@@ -37,6 +39,12 @@ impl Incident {
     /// A figure as a fraction of the capacity.
     pub(crate) fn share_of_capacity(&self, bytes: Option<u64>) -> Option<f64> {
         Some(share(bytes?, self.capacity()?))
+    }
+
+    /// Whether what is allocated fills the memory, if the log tells.
+    pub(crate) fn is_full(&self) -> Option<bool> {
+        let context = if self.on_device() { CONTEXT } else { 0 };
+        Some(share(self.bytes(Field::Allocated)?, self.capacity()?.saturating_sub(context)) >= FULL)
     }
 
     /// Whether the request is large enough to be a cause, and not just the last to ask.

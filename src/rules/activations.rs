@@ -72,8 +72,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         Phase::Generate,
     ]);
     // Paddle counts other processes among what is allocated.
-    let is_full = incident.framework != Framework::Paddle
-        && incident.share_of_capacity(incident.bytes(Field::Allocated)) >= Some(0.75);
+    let is_full = incident.framework != Framework::Paddle && incident.is_full() == Some(true);
     let weight =
         if in_pass || is_full && incident.is_training() == Some(true) { Usual } else { Fallback };
     let tensors = incident.bytes(Field::Allocated).zip(incident.capacity()).filter(|_| is_full);

@@ -29,9 +29,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
         ));
     }
     // A graph is many small tensors, so it ends with a small request on a full device.
-    let is_full = incident
-        .share_of_capacity(incident.bytes(Field::Allocated))
-        .is_none_or(|share| share >= 0.6);
+    let is_full = incident.is_full() != Some(false);
     if !is_full
         || incident.request_is_large()
         || incident.in_phase(&[Phase::Backward, Phase::Optimizer, Phase::Load])

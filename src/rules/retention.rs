@@ -99,9 +99,7 @@ fn late_failure(incident: &Incident, case: &mut Case<'_>) {
             Hint,
             tr!("the reporter says that many steps ran first", "报告者说之前已正常运行了很多步"),
         );
-        let is_full = incident
-            .share_of_capacity(incident.bytes(Field::Allocated))
-            .is_none_or(|share| share >= 0.8);
+        let is_full = incident.is_full() != Some(false);
         if let Some((_, cite)) = incident.ran_for(100).filter(|_| is_full) {
             case.support_at(
                 if incident.on_device() && !incident.uses(Library::Trainer) { Hint } else { Faint },

@@ -63,10 +63,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
 
     // Activations come and go, and leave gaps. Weights pack the allocator to the last block.
     let is_packed = incident.share_of_capacity(incident.idle()).is_some_and(|share| share < 0.002);
-    if is_packed
-        && incident.phase.is_none()
-        && incident.share_of_capacity(incident.bytes(Field::Allocated)) > Some(0.85)
-    {
+    if is_packed && incident.phase.is_none() && incident.is_full() == Some(true) {
         case.support(
             Faint,
             tr!(
@@ -94,7 +91,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             return;
         }
         0.95.. if incident.is(Kind::KvCache) => Strong,
-        0.85.. => Sign,
+        crate::size::FULL.. => Sign,
         0.25.. if incident.is_loading() => Faint,
         _ => return,
     };
