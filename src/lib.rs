@@ -23,6 +23,7 @@
 mod advice;
 mod clean;
 mod explain;
+mod growth;
 mod ids;
 mod incident;
 mod input;

@@ -61,55 +61,13 @@ impl Limit {
     }
 }
 
-/// A stretch of a run is cut into this many parts, each of which must rise.
-const PARTS: usize = 4;
-
-/// Each part must have this fraction of an equal share of the rise, and the rise this of the peak.
-const EVENNESS: f64 = 0.4;
-const LEAST_RISE: f64 = 0.03;
-
-/// A failing job may spend this share of its run shutting down, within this fraction of its peak.
-const SHUTDOWN_SHARE: f64 = 0.3;
-const AT_PEAK: f64 = 0.99;
-
 /// A warning needs this many seconds of evidence, and the limit no further off than this many.
 const WARN_AFTER: f64 = 5.0;
 const WARN_WITHIN: f64 = 1800.0;
 
 impl Measurements {
-    /// Bytes a second, if use rose steadily through the later half of the run.
     pub(crate) fn growth(&self) -> Option<f64> {
-        let &(end, _) = self.samples.last()?;
-        // A job that fails stays at its peak while it prints its traceback and shuts down.
-        let peak = self.peak();
-        let at_peak = self
-            .samples
-            .iter()
-            .find(|&&(_, bytes)| share(bytes, peak) >= AT_PEAK)
-            .map(|&(time, _)| time);
-        let end = at_peak
-            .filter(|&time| self.failed && time >= (1.0 - SHUTDOWN_SHARE) * end)
-            .unwrap_or(end);
-        self.growth_between(end / 2.0, end)
-    }
-
-    fn growth_between(&self, start: f64, end: f64) -> Option<f64> {
-        // The peak of each stretch of time, since use within a step rises and falls.
-        let stretch = (end - start) / PARTS as f64;
-        let peak_of = |nth: usize| {
-            let times = start + (nth as f64 - 1.0) * stretch..=start + nth as f64 * stretch;
-            self.samples
-                .iter()
-                .filter(|(time, _)| times.contains(time))
-                .map(|&(_, bytes)| bytes)
-                .max()
-        };
-        let peaks: Vec<u64> = (0..=PARTS).map(peak_of).collect::<Option<_>>()?;
-        let rise = peaks[PARTS].checked_sub(peaks[0])?;
-        let is_even = peaks
-            .windows(2)
-            .all(|pair| share(pair[1].saturating_sub(pair[0]), rise) >= EVENNESS / PARTS as f64);
-        (is_even && share(rise, peaks[PARTS]) >= LEAST_RISE).then(|| rise as f64 / (end - start))
+        crate::growth::rate(self)
     }
 
     /// The bytes by which use rose, if most of the peak came in the last quarter of the run.
@@ -132,7 +90,7 @@ impl Measurements {
     pub fn warning(&self, lang: Lang) -> Option<String> {
         let (&(elapsed, used), (kind, limit)) = (self.samples.last()?, self.limit?);
         // Start-up comes in bursts, so a warning needs an even rise over most of the run as well.
-        let rate = self.growth_between(elapsed / 4.0, elapsed).and(self.growth())?;
+        let rate = crate::growth::rate_until(&self.samples, elapsed / 2.0).and(self.growth())?;
         let seconds = limit.saturating_sub(used) as f64 / rate;
         if elapsed < WARN_AFTER || share(used, limit) < crate::size::FULL || seconds > WARN_WITHIN {
             return None;

@@ -2,6 +2,7 @@
 
 use super::Source;
 use crate::clean::{Cite, Doc, Span};
+use crate::growth::{NOISE, rise};
 use crate::parse::Series;
 use crate::size::Bytes;
 
@@ -15,16 +16,6 @@ pub(crate) struct Trend {
 
 /// Without a count of steps beside them, a few rising readings are just a program starting.
 const UNLABELLED_READINGS: usize = 6;
-
-/// Readings that differ by less than this fraction are level.
-const NOISE: f64 = 0.03;
-
-/// A rise is this fraction of the last reading, and this fraction of it falls in the later half.
-const LEAST_RISE: f64 = 0.1;
-const LEAST_LATE_RISE: f64 = 0.15;
-
-/// A slow leak repeats each printed figure many times, so beyond this the rises need not be half.
-const MANY_RISES: usize = 8;
 
 pub(super) fn trend(doc: &Doc, series: &[Series], before: &Span) -> Option<Trend> {
     series
@@ -50,16 +41,9 @@ fn trend_of(doc: &Doc, series: &Series, before: &Span) -> Option<Trend> {
     }
     let (first, middle, last) =
         (readings[0], readings[readings.len() / 2], readings[readings.len() - 1]);
-    let falls =
-        readings.windows(2).filter(|pair| pair[1].value < (1.0 - NOISE) * pair[0].value).count();
-    let rises = readings.windows(2).filter(|pair| pair[1].value > pair[0].value).count();
-    let (rise, late_rise) = (last.value - first.value, last.value - middle.value);
-    // The first steps of a healthy job allocate too, so the rise must go on into the later half.
-    let is_rising = rise > LEAST_RISE * last.value
-        && late_rise > LEAST_LATE_RISE * rise
-        && falls * 4 < readings.len()
-        && rises >= (readings.len() / 2).min(MANY_RISES);
-    let is_steady = late_rise.abs() <= NOISE * last.value && series.by_step;
+    let values: Vec<f64> = readings.iter().map(|reading| reading.value).collect();
+    let is_rising = rise(&values).is_some();
+    let is_steady = (last.value - middle.value).abs() <= NOISE * last.value && series.by_step;
     let print = |value: f64| {
         if series.has_unit { Bytes(value as u64).to_string() } else { value.to_string() }
     };
