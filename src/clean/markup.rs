@@ -2,39 +2,24 @@
 
 use std::borrow::Cow;
 
-use anstyle_parse::{DefaultCharAccumulator, Parser, Perform};
+use anstream::adapter::strip_str;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while, take_while_m_n};
 use nom::character::complete::{alpha1, char, digit1, one_of};
 use nom::combinator::{opt, value, verify};
-use nom::{IResult, Parser as _};
+use nom::{IResult, Parser};
 
 /// The text that a terminal would show: no escape sequences and no control characters.
 pub(crate) fn strip_escapes(line: &str) -> Cow<'_, str> {
-    if !line.chars().any(|c| c.is_control() && c != '\t') {
+    let is_hidden = |c: char| c.is_control() && c != '\t';
+    if !line.contains(is_hidden) {
         return Cow::Borrowed(line);
     }
     // A title that is never closed would swallow the rest of its line.
     let is_unclosed =
         line.rsplit_once("\x1b]").is_some_and(|(_, title)| !title.contains(['\x07', '\x1b']));
     let line = if is_unclosed { &line.replace("\x1b]", "") } else { line };
-    struct Shown(String);
-    impl Perform for Shown {
-        fn print(&mut self, c: char) {
-            if !c.is_control() {
-                self.0.push(c);
-            }
-        }
-        fn execute(&mut self, byte: u8) {
-            if byte == b'\t' {
-                self.0.push('\t');
-            }
-        }
-    }
-    let mut shown = Shown(String::with_capacity(line.len()));
-    let mut parser = Parser::<DefaultCharAccumulator>::new();
-    line.bytes().for_each(|byte| parser.advance(&mut shown, byte));
-    Cow::Owned(shown.0)
+    strip_str(line).flat_map(|text| text.split(is_hidden)).collect()
 }
 
 /// The line without markup. Line breaks that were written as markup become `\n`.

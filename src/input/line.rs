@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::GB18030;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::json_line;
 use crate::log::{Origin, SourceLine};
@@ -35,11 +35,8 @@ pub(crate) fn split_lines(
 }
 
 /// Each line is decoded alone, as a log can mix the encodings of the programs that wrote it.
-fn decode(raw: &[u8]) -> Cow<'_, str> {
-    let raw = raw.strip_prefix(b"\xef\xbb\xbf").unwrap_or(raw);
-    if let Ok(text) = str::from_utf8(raw) {
-        return Cow::Borrowed(text);
-    }
-    let chinese = GB18030.decode_without_bom_handling_and_without_replacement(raw);
-    chinese.unwrap_or_else(|| String::from_utf8_lossy(raw))
+fn decode(line: &[u8]) -> Cow<'_, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(line, true);
+    detector.guess(Some(b"cn"), Utf8Detection::Allow).decode(line).0
 }

@@ -8,7 +8,7 @@ mod sniff;
 
 use std::io::{self, Write};
 
-use encoding_rs::Decoder;
+use encoding_rs::{Decoder, Encoding, UTF_8};
 use flate2::write::MultiGzDecoder;
 
 pub(crate) use line::split_lines;
@@ -127,10 +127,23 @@ fn inflate(
 }
 
 fn decode(stage: &mut Stage<Decoder>, bytes: &[u8], is_last: bool, text: &mut dyn FnMut(&[u8])) {
-    let utf16 =
-        |head: &[u8]| sniff::utf16(head).map(|encoding| encoding.new_decoder_with_bom_removal());
-    let head = stage.decide(bytes, is_last, utf16);
-    let bytes = head.as_deref().unwrap_or(bytes);
+    // UTF-8 is left to each line, since another program may have added to the file.
+    let wide = |head: &[u8]| {
+        let (encoding, _) = Encoding::for_bom(head).filter(|mark| mark.0 != UTF_8)?;
+        Some(encoding.new_decoder_without_bom_handling())
+    };
+    let head = stage.decide(bytes, is_last, wide);
+    let unmarked =
+        head.as_deref().map(|head| &head[Encoding::for_bom(head).map_or(0, |mark| mark.1)..]);
+    // NUL would hide words from the search: it pads logs, and is half of UTF-16 without its mark.
+    let mut text = |bytes: &[u8]| {
+        let mut start = 0;
+        for end in memchr::memchr_iter(0, bytes).chain([bytes.len()]) {
+            text(&bytes[start..end]);
+            start = end + 1;
+        }
+    };
+    let bytes = unmarked.unwrap_or(bytes);
     match stage {
         Stage::Undecided(_) => {}
         Stage::Plain => text(bytes),

@@ -56,7 +56,6 @@ pub(crate) fn read_notebook(
     file: &[u8],
     mut each: impl FnMut(SourceLine),
 ) -> serde_json::Result<()> {
-    let file = file.strip_prefix(b"\xef\xbb\xbf").unwrap_or(file);
     let mut numbering = Numbering { file, at: 0, number: 1 };
     let mut read = |field: Option<&RawValue>, origin| {
         for_each(field, |string: &RawValue| {

@@ -1,13 +1,13 @@
 //! Tells what a stream is from its first bytes.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::Encoding;
 
 /// Whether a file that starts with these bytes is something other than a log, such as a checkpoint.
 ///
 /// Give it the first few kilobytes. Gzip, UTF-16 and logs padded with NUL count as logs.
 pub fn looks_binary(head: &[u8]) -> bool {
     const MAGIC: [&[u8]; 5] = [b"GGUF", b"\x93NUMPY", b"\x89", b"\x7fELF", b"PAR1"];
-    if is_gzip(head) || utf16(head).is_some() {
+    if is_gzip(head) || Encoding::for_bom(head).is_some() {
         return false;
     }
     // Safetensors opens with the length of its header, which is JSON.
@@ -36,24 +36,9 @@ pub(super) fn is_gzip(head: &[u8]) -> bool {
     head.starts_with(b"\x1f\x8b\x08")
 }
 
-/// By its mark, or by the zero in every other byte of ASCII text.
-pub(super) fn utf16(head: &[u8]) -> Option<&'static Encoding> {
-    let mostly = |is_ascii: fn(&[u8]) -> bool| {
-        head.len() >= 8
-            && head.chunks_exact(2).filter(|pair| is_ascii(pair)).count() * 3 > head.len()
-    };
-    if head.starts_with(b"\xff\xfe") || mostly(|pair| matches!(pair, [9..=126, 0])) {
-        Some(UTF_16LE)
-    } else if head.starts_with(b"\xfe\xff") || mostly(|pair| matches!(pair, [0, 9..=126])) {
-        Some(UTF_16BE)
-    } else {
-        None
-    }
-}
-
 pub(crate) fn looks_like_notebook(head: &[u8]) -> bool {
-    let head = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(head).trim_ascii_start();
-    let first_key = head.strip_prefix(b"{").unwrap_or_default().trim_ascii_start();
+    let first_key =
+        head.trim_ascii_start().strip_prefix(b"{").unwrap_or_default().trim_ascii_start();
     [&b"\"cells\""[..], b"\"nbformat", b"\"metadata\""].iter().any(|key| first_key.starts_with(key))
 }
 

@@ -204,3 +204,28 @@ fn evidence_is_numbered_as_in_the_original() {
         1 + notebook.lines().position(|line| line.contains("CUDA out")).unwrap()
     );
 }
+
+#[test]
+fn utf16_without_its_mark_keeps_its_english_at_any_size() {
+    use crate::common::{FAILURE, ordinary_lines};
+    let padding = ordinary_lines(700_000);
+    let record = serde_json::json!({ "log": FAILURE }).to_string();
+    for text in [FAILURE.replace('\n', "\r\n"), record, format!("{padding}{FAILURE}{padding}")] {
+        let incidents = analyze(&text)["incidents"].clone();
+        assert_eq!(incidents[0]["operator"], "torch.relu");
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            assert_eq!(analyze(utf16(&text, order))["incidents"], incidents);
+        }
+    }
+}
+
+#[test]
+fn each_line_has_its_own_encoding() {
+    let log =
+        ["训练时显存越来越大\n".as_bytes(), &encoding_rs::GB18030.encode("已杀死\n").0].concat();
+    for mark in ["", "\u{feff}"] {
+        let root = &analyze([mark.as_bytes(), &log].concat())["incidents"][0];
+        assert_eq!(root["message"], "已杀死");
+        assert_eq!(root["causes"][0]["id"], "retention");
+    }
+}
