@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::procfs::field;
+use procfs::{FromRead, ProcessCGroups};
 
 /// v1 writes "no limit" as a number far above this.
 const LARGEST_LIMIT: u64 = 1 << 60;
@@ -42,18 +42,11 @@ pub(super) struct Cgroup {
 
 impl Cgroup {
     pub(super) fn own(root: &Path) -> Option<Self> {
-        let memberships = fs::read_to_string(root.join("proc/self/cgroup")).ok()?;
-        let path_of = |controller: &str| {
-            memberships.lines().find_map(|line| {
-                let (controllers, path) = line.split_once(':')?.1.split_once(':')?;
-                controllers
-                    .split(',')
-                    .any(|name| name == controller)
-                    .then(|| Path::new(path.trim_start_matches('/')))
-            })
-        };
-        let (layout, path) =
-            path_of("memory").map(|path| (&V1, path)).or_else(|| Some((&V2, path_of("")?)))?;
+        let groups = ProcessCGroups::from_file(root.join("proc/self/cgroup")).ok()?.0;
+        let v1 = groups.iter().find(|group| group.controllers.iter().any(|name| name == "memory"));
+        let v2 = groups.iter().find(|group| group.hierarchy == 0);
+        let (layout, group) = v1.map(|group| (&V1, group)).or(v2.map(|group| (&V2, group)))?;
+        let path = Path::new(group.pathname.trim_start_matches('/'));
         let folders = path.ancestors().map(|path| root.join(layout.mount).join(path));
         Some(Self {
             layout,
@@ -86,10 +79,24 @@ impl Cgroup {
     }
 }
 
+/// The first number after `name` on the line that starts with it.
+fn field(text: &str, name: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(name))?.trim().parse().ok()
+}
+
 #[cfg(test)]
 mod tests {
-    use super::super::procfs::fixture;
     use super::*;
+
+    fn fixture(files: &[(&str, &str)]) -> tempfile::TempDir {
+        let root = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = root.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        root
+    }
 
     #[test]
     fn in_v2_an_ancestors_limit_can_be_the_one_that_binds() {

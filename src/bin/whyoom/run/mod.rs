@@ -3,7 +3,7 @@
 #[cfg(target_os = "linux")]
 mod cgroup;
 #[cfg(target_os = "linux")]
-mod procfs;
+mod processes;
 mod relay;
 #[cfg(target_os = "linux")]
 mod sampler;

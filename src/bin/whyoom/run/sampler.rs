@@ -5,11 +5,12 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use procfs::{Current, Meminfo};
 use rustix::time::{ClockId, clock_gettime};
 use whyoom::{Lang, Limit, Measurements};
 
 use super::cgroup::Cgroup;
-use super::procfs::{self, Process};
+use super::processes::{self, Process};
 use crate::output::complain;
 
 /// A longer series is thinned to half.
@@ -47,15 +48,11 @@ pub(super) struct Sampling {
     thread: Option<JoinHandle<Measurements>>,
 }
 
-fn root() -> &'static Path {
-    Path::new("/")
-}
-
 impl Sampler {
     /// Call this before the job starts.
     pub(super) fn new() -> Self {
         let mut sampler = Self {
-            cgroup: Cgroup::own(root()),
+            cgroup: Cgroup::own(Path::new("/")),
             kills_before: None,
             samples: Vec::new(),
             processes: Vec::new(),
@@ -90,11 +87,12 @@ impl Sampler {
     }
 
     fn oom_kills(&self) -> Option<u64> {
-        self.cgroup.as_ref().and_then(Cgroup::oom_kills).or_else(|| procfs::oom_kills(root()))
+        let on_machine = || Some(procfs::vmstat().ok()?.get("oom_kill")?.cast_unsigned());
+        self.cgroup.as_ref().and_then(Cgroup::oom_kills).or_else(on_machine)
     }
 
     fn sample(&mut self, pid: u32, seconds: f64) {
-        let processes = procfs::tree(root(), pid);
+        let processes = processes::tree(pid);
         if processes.is_empty() {
             return;
         }
@@ -108,7 +106,9 @@ impl Sampler {
             tightest(|process| process.address_space),
             tightest(|process| process.data),
             self.cgroup.as_ref().and_then(Cgroup::tightest),
-            procfs::available(root())
+            Meminfo::current()
+                .ok()
+                .and_then(|machine| machine.mem_available)
                 .map(|available| (resident(&processes), resident(&processes) + available)),
             shm.map(|shm| {
                 (

@@ -3,7 +3,7 @@
 use std::process::Child;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{fs, io, thread};
+use std::{io, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGWINCH};
@@ -28,9 +28,10 @@ pub(super) fn catch() -> io::Result<Signals> {
 
 /// A bit for each ignored signal, where the system says.
 fn ignored_mask() -> Option<u64> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
-    u64::from_str_radix(mask.trim(), 16).ok()
+    #[cfg(target_os = "linux")]
+    return Some(procfs::process::Process::myself().ok()?.status().ok()?.sigign);
+    #[cfg(not(target_os = "linux"))]
+    None
 }
 
 pub(super) fn forward(mut signals: Signals, job: &Child) -> Forwarding {
