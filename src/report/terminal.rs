@@ -1,6 +1,6 @@
 //! The report as one screen of text.
 
-use colored::Color;
+use anstyle::{AnsiColor as Color, Style as Ink};
 use textwrap::{Options, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
@@ -72,20 +72,12 @@ struct Screen<'a> {
     names_files: bool,
 }
 
-#[derive(Clone, Copy)]
-enum Ink {
-    Bold(Color),
-    Plain(Color),
-}
-
-const DIM: Ink = Ink::Plain(Color::BrightBlack);
+const DIM: Ink = Color::BrightBlack.on_default();
 
 impl Screen<'_> {
-    /// Writes the codes itself: `colored` would ask the process's environment whether to.
     fn paint(&self, text: &str, ink: Option<Ink>) -> String {
         match ink.filter(|_| self.style.color && !text.is_empty()) {
-            Some(Ink::Bold(color)) => format!("\x1b[1;{}m{text}\x1b[0m", color.to_fg_str()),
-            Some(Ink::Plain(color)) => format!("\x1b[{}m{text}\x1b[0m", color.to_fg_str()),
+            Some(ink) => format!("{ink}{text}{ink:#}"),
             None => text.to_owned(),
         }
     }
@@ -120,11 +112,11 @@ impl Screen<'_> {
 
     fn heading(&mut self, text: &Text, color: Color) {
         self.out.push('\n');
-        self.line("", text, Some(Ink::Bold(color)));
+        self.line("", text, Some(color.on_default().bold()));
     }
 
     fn nothing_found(&mut self, report: &Report) {
-        self.line("", &words::NOTHING_FOUND.into(), Some(Ink::Bold(Color::Green)));
+        self.line("", &words::NOTHING_FOUND.into(), Some(Color::Green.on_default().bold()));
         self.line("  ", &words::hint(report), None);
         if let Some((_, cite)) = &report.other_error {
             self.line_with_tag(
@@ -138,7 +130,7 @@ impl Screen<'_> {
 
     fn incident(&mut self, Incident { facts, ranking, advice }: &Incident) {
         let line = words::lines(facts.cite.as_slice(), self.names_files);
-        self.line_with_tag("", &words::headline(facts), Some(Ink::Bold(Color::Red)), line);
+        self.line_with_tag("", &words::headline(facts), Some(Color::Red.on_default().bold()), line);
         if let Some(location) = facts.user_frame.as_ref().map(words::short_location) {
             self.line("  ", &tr!("at {location}", "位置 {location}"), None);
         }
@@ -155,9 +147,9 @@ impl Screen<'_> {
                 ranked.cause,
             );
             let ink = if ranked.confidence == Confidence::Possible {
-                Ink::Plain(Color::Yellow)
+                Color::Yellow.on_default()
             } else {
-                Ink::Bold(Color::Yellow)
+                Color::Yellow.on_default().bold()
             };
             self.line(
                 "",
@@ -188,7 +180,7 @@ impl Screen<'_> {
                 None,
                 Some(words::cost_name(step.cost).into()),
             );
-            step.code.iter().for_each(|code| self.code("     ", code, Ink::Plain(Color::Cyan)));
+            step.code.iter().for_each(|code| self.code("     ", code, Color::Cyan.on_default()));
         }
         if !advice.ruled_out.is_empty() {
             self.heading(&tr!("won't help", "无效的做法"), Color::Blue);
@@ -235,12 +227,13 @@ impl Screen<'_> {
 
     fn bar(&mut self, facts: &incident::Incident, parts: &[(Part, u64)], capacity: u64) {
         let ink = |part| {
-            Some(Ink::Plain(match part {
+            let color = match part {
                 Part::Tensors | Part::InUse => Color::Blue,
                 Part::Idle => Color::Cyan,
                 Part::Outside | Part::OtherProcesses => Color::Magenta,
                 Part::Free => Color::Green,
-            }))
+            };
+            Some(color.on_default())
         };
         let width = BAR_WIDTH.min(self.style.width.saturating_sub(24));
         let cells = bar::cells(parts, capacity, width);
@@ -286,7 +279,7 @@ impl Screen<'_> {
             );
             self.out += &format!(
                 "  {}  {seconds:.1} s\n",
-                self.paint(&line, Some(Ink::Plain(Color::Blue)))
+                self.paint(&line, Some(Color::Blue.on_default()))
             );
             let (peak, limit, name) = (Bytes(measured.peak()), Bytes(limit), kind.name());
             self.line(

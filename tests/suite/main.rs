@@ -1,5 +1,7 @@
 //! Tests of the whole product, most of them through the real binary.
 
+#![cfg(feature = "cli")]
+
 mod advice;
 mod chunks;
 mod cli;

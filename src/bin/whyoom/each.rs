@@ -4,8 +4,8 @@ use std::io;
 
 use whyoom::{Format, Options, Overview};
 
-use crate::Outcome;
 use crate::files::{self, Input};
+use crate::outcome::Outcome;
 use crate::output::Output;
 
 pub(crate) fn report(

@@ -12,8 +12,7 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 use whyoom::{Log, Scanner};
 
-use crate::Outcome;
-use crate::output::{about, complain};
+use crate::outcome::{Outcome, about, complain};
 
 /// Small enough to stay in the processor's cache.
 pub(crate) const READ_SIZE: usize = 64 * 1024;

@@ -3,6 +3,7 @@
 mod args;
 mod each;
 mod files;
+mod outcome;
 mod output;
 #[cfg(unix)]
 mod paste;
@@ -14,30 +15,11 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use whyoom::{Job, Report};
+use whyoom::Job;
 
 use args::{Args, Command};
-use output::{Output, Stream, complain};
-
-/// What the exit status says, in order of precedence.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Outcome {
-    NoFailure = 0,
-    OutOfMemory = 1,
-    Trouble = 2,
-}
-
-impl Outcome {
-    fn of(report: &Report) -> Self {
-        if report.has_unreadable_input() {
-            Self::Trouble
-        } else if report.ran_out_of_memory() {
-            Self::OutOfMemory
-        } else {
-            Self::NoFailure
-        }
-    }
-}
+use outcome::{Outcome, complain};
+use output::{Output, Stream};
 
 fn main() -> ExitCode {
     match dispatch(&Args::parse()) {

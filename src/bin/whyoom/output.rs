@@ -1,6 +1,5 @@
 //! Where a report goes, and in what style.
 
-use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
@@ -10,9 +9,9 @@ use same_file::Handle;
 use terminal_size::{Height, Width, terminal_size_of};
 use whyoom::{Report, Style};
 
-use crate::Outcome;
 use crate::args::{Format, ReportArgs};
 use crate::files::Input;
+use crate::outcome::{Outcome, about};
 
 /// Longer lines are hard to read, and shorter ones cannot hold the report.
 const WIDTHS: std::ops::RangeInclusive<usize> = 40..=100;
@@ -29,17 +28,6 @@ pub(crate) struct Output {
     pub(crate) is_stream: bool,
     /// `None` once the reader has gone.
     sink: Option<Box<dyn Write>>,
-}
-
-/// Says something on standard error, if anyone is there. A file's name can hold escape sequences.
-pub(crate) fn complain(message: impl Display) {
-    let message = message.to_string().replace(char::is_control, "?");
-    let _ = writeln!(io::stderr(), "whyoom: {message}");
-}
-
-/// Adds a file's name to an error about it.
-pub(crate) fn about(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
 }
 
 impl Output {
@@ -79,13 +67,12 @@ impl Output {
         style.width = size.map_or(style.width, |(width, _)| {
             usize::from(width.0).clamp(*WIDTHS.start(), *WIDTHS.end())
         });
-        let is_declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        let is_declined = anstyle_query::no_color()
             || std::env::var_os("TERM").is_some_and(|term| term == "dumb");
         style.color = args.color == ColorChoice::Always
             || args.color == ColorChoice::Auto && is_terminal && !is_declined;
-        #[cfg(windows)]
         if style.color {
-            let _ = colored::control::set_virtual_terminal(true);
+            anstyle_query::windows::enable_ansi_colors();
         }
         Self { style, is_stream: true, sink: Some(sink) }
     }

@@ -9,9 +9,9 @@ use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 use whyoom::{Format, Options, Report, Scanner};
 
-use crate::Outcome;
 use crate::files::READ_SIZE;
-use crate::output::{Output, complain};
+use crate::outcome::{Outcome, complain};
+use crate::output::Output;
 
 /// After this long without input, a failure is taken to be complete.
 const QUIET: Duration = Duration::from_secs(2);

@@ -22,7 +22,8 @@ use whyoom::{Format, Log, Measurements};
 
 use crate::args::ReportArgs;
 use crate::files::Input;
-use crate::output::{Output, Stream, complain};
+use crate::outcome::complain;
+use crate::output::{Output, Stream};
 use relay::Relay;
 
 /// The statuses that shells give.

@@ -12,7 +12,7 @@ use same_file::Handle;
 use whyoom::{Log, Scanner};
 
 use crate::files::READ_SIZE;
-use crate::output::complain;
+use crate::outcome::complain;
 
 /// Once the job has ended, how long its streams must be quiet, and how many such waits there are at
 /// most. A daemon that it started can hold them open for ever.
@@ -23,7 +23,7 @@ const MAX_WAITS: usize = 1000;
 /// More output than two pipes can hold is not the ended job's.
 const MAX_LEFT_OVER: usize = 2 << 20;
 
-pub(super) type Source = Box<dyn Read + Send>;
+type Source = Box<dyn Read + Send>;
 
 pub(super) struct Relay {
     shared: Arc<Shared>,
@@ -148,7 +148,7 @@ type JobEnd = io::PipeWriter;
 /// A pseudo-terminal if `own` is a terminal, so that the job keeps its colours; else a pipe.
 #[cfg(unix)]
 fn open(own: impl std::os::fd::AsFd) -> io::Result<(Source, JobEnd)> {
-    super::terminal::open(own).map_or_else(open_pipe, Ok)
+    super::terminal::open(own).map_or_else(open_pipe, |(ours, jobs)| Ok((Box::new(ours), jobs)))
 }
 
 #[cfg(not(unix))]

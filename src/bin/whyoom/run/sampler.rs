@@ -11,7 +11,7 @@ use whyoom::{Lang, Limit, Measurements};
 
 use super::cgroup::Cgroup;
 use super::processes::{self, Process};
-use crate::output::complain;
+use crate::outcome::complain;
 
 /// A longer series is thinned to half.
 const MAX_SAMPLES: usize = 256;

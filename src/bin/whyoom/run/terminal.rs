@@ -9,15 +9,13 @@ use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, OptionalActions, OutputModes};
 
-use super::relay::Source;
-
 /// Each real terminal, and the controlling end of its stand-in.
 static STAND_INS: Mutex<Vec<(OwnedFd, OwnedFd)>> = Mutex::new(Vec::new());
 
 /// A stand-in for `own`, if that is a terminal: the end to read, and the end for the job.
 ///
 /// It controls no process, so the job stays in the real terminal's foreground group.
-pub(super) fn open(own: impl AsFd) -> Option<(Source, OwnedFd)> {
+pub(super) fn open(own: impl AsFd) -> Option<(File, OwnedFd)> {
     let mut modes = termios::tcgetattr(&own).ok()?;
     let master = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).ok()?;
     fcntl_setfd(&master, FdFlags::CLOEXEC)
@@ -33,7 +31,7 @@ pub(super) fn open(own: impl AsFd) -> Option<(Source, OwnedFd)> {
     termios::tcsetattr(&terminal, OptionalActions::Now, &modes).ok()?;
     STAND_INS.lock().ok()?.push((own.as_fd().try_clone_to_owned().ok()?, master.try_clone().ok()?));
     copy_sizes();
-    Some((Box::new(File::from(master)), terminal))
+    Some((File::from(master), terminal))
 }
 
 pub(super) fn copy_sizes() {
