@@ -1,7 +1,6 @@
 //! Whether memory grows.
 
-use crate::measurements::Measurements;
-use crate::size::share;
+use crate::vocab::{Measurements, share};
 
 /// Readings that differ by less than this fraction are level.
 pub(crate) const NOISE: f64 = 0.03;

@@ -1,13 +1,10 @@
 //! Takes the logs of one job through every stage, to a report.
 
-use crate::clean::{Cite, Doc, clean};
 use crate::incident::{self, MAX_INCIDENTS, Source};
-use crate::log::Log;
-use crate::options::Options;
 use crate::parse::{self, Detected, OtherError};
+use crate::read::{Doc, Log, clean};
 use crate::report::{Incident, Report};
-use crate::size::MIB;
-use crate::text::{Text, tr};
+use crate::vocab::{Cite, MIB, Options, Text, tr};
 use crate::{advice, rules};
 
 /// How much text is kept of logs that hold a failure, and of those that are only context.

@@ -21,34 +21,27 @@
 //! For a stream use [`Scanner`] and [`diagnose`], and for several logs of one job, [`Job`].
 
 mod advice;
-mod clean;
 mod explain;
 mod growth;
-mod ids;
 mod incident;
-mod input;
 mod job;
-mod log;
-mod measurements;
 mod model;
-mod options;
 mod parse;
+mod read;
 mod report;
 mod rules;
-mod scan;
-mod size;
-mod text;
+mod scanner;
+mod vocab;
 
 pub use explain::{explain, explain_all};
-pub use ids::{Cause, Confidence, Fix, Framework, Resource, Status};
-pub use input::looks_binary;
 pub use job::Job;
-pub use log::Log;
-pub use measurements::{Limit, Measurements};
-pub use options::{Options, Setting, SettingError};
+pub use read::{Log, looks_binary};
 pub use report::{Format, Incident, Overview, Report, Style, schema};
-pub use scan::Scanner;
-pub use text::Lang;
+pub use scanner::Scanner;
+pub use vocab::{
+    Cause, Confidence, Fix, Framework, Lang, Limit, Measurements, Options, Resource, Setting,
+    SettingError, Status,
+};
 
 /// Diagnoses one log that is already in memory.
 pub fn analyze(input: &[u8]) -> Report {

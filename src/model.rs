@@ -1,6 +1,7 @@
 //! What a model's name implies about its size.
 
-use crate::clean::squeezed;
+use crate::read::squeezed;
+use crate::vocab::parameters_in_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Model {
@@ -46,17 +47,6 @@ impl Model {
     }
 }
 
-/// The count in `llama-2-7b`, `Qwen2.5-0.5B-Instruct`, `8x7b` or a bare `13B`.
-pub(crate) fn parameters_in_name(name: &str) -> Option<u64> {
-    name.split(['-', '_', '/', ':']).find_map(|part| {
-        let count = part.strip_suffix(['b', 'B'])?;
-        let (experts, each) = count.split_once('x').unwrap_or(("1", count));
-        let is_plain = each.starts_with(|c: char| c.is_ascii_digit()) && !each.contains('e');
-        let billions = f64::from(experts.parse::<u8>().ok()?) * each.parse::<f64>().ok()?;
-        (is_plain && (0.1..=700.0).contains(&billions)).then_some((billions * 1e9) as u64)
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -73,11 +63,5 @@ mod tests {
         assert_eq!(hidden("Qwen/Qwen2.5-0.5B"), Some(896));
         assert_eq!(hidden("bert-large-uncased"), Some(1024));
         assert_eq!(hidden("gemma-3-7b"), None);
-    }
-
-    #[test]
-    fn a_name_implies_a_count() {
-        assert_eq!(parameters_in_name("Mixtral-8x7B-v0.1"), Some(56_000_000_000));
-        assert_eq!(parameters_in_name("load_in_4bit"), None);
     }
 }

@@ -1,11 +1,9 @@
 //! The one command or experiment that would settle a doubt.
 
 use crate::explain::cause_page;
-use crate::ids::{Cause, Confidence, DeviceKind, Framework, Status};
 use crate::incident::Incident;
-use crate::parse::{Clue, Kind};
 use crate::rules::Ranking;
-use crate::text::{Text, tr};
+use crate::vocab::{Cause, Clue, Confidence, DeviceKind, Framework, Kind, Status, Text, tr};
 
 pub(super) fn next_check(incident: &Incident, ranking: &Ranking) -> Option<Text> {
     if incident.measured.is_some()

@@ -10,10 +10,9 @@ mod variants;
 pub(crate) use spelling::spellings;
 
 use crate::explain;
-use crate::ids::{Cause, Confidence, Cost, Direction, Fix};
 use crate::incident::Incident;
 use crate::rules::Ranking;
-use crate::text::Text;
+use crate::vocab::{Cause, Confidence, Cost, Direction, Fix, Text};
 
 const MAX_FIXES: usize = 3;
 const MAX_RULED_OUT: usize = 4;

@@ -4,9 +4,9 @@ mod room;
 mod work;
 
 use super::{Step, spelling};
-use crate::ids::{Cause, Fix, Framework};
 use crate::incident::Incident;
-use crate::parse::{Key, Library};
+use crate::parse::Library;
+use crate::vocab::{Cause, Fix, Framework, Key};
 
 pub(super) fn fill_in(step: &mut Step, cause: Cause, incident: &Incident) {
     match step.fix {

@@ -1,10 +1,10 @@
 //! The fixes for each cause, in the order in which to try them.
 
 use crate::explain::cause_page;
-use crate::ids::Fix::{self, *};
-use crate::ids::{Cause, DeviceKind, Framework, Phase};
 use crate::incident::Incident;
-use crate::parse::{Clue, Field, Key, Kind, Library};
+use crate::parse::{Field, Library};
+use crate::vocab::Fix::{self, *};
+use crate::vocab::{Cause, Clue, DeviceKind, Framework, Key, Kind, Phase};
 
 /// The fixes that this incident moves to the front, then the rest of the cause's usual ones.
 pub(super) fn plan(cause: Cause, incident: &Incident) -> Vec<Fix> {

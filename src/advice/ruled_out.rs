@@ -1,12 +1,12 @@
 //! Why a fix cannot work for an incident.
 
-use crate::ids::Fix::{self, *};
-use crate::ids::{Cause, Confidence, DeviceKind, Framework, Phase, Resource};
 use crate::incident::Incident;
-use crate::parse::{Clue, Field, Key, Kind, Library};
+use crate::parse::{Field, Library};
 use crate::rules::Ranking;
-use crate::size::GIB;
-use crate::text::{Text, tr};
+use crate::vocab::Fix::{self, *};
+use crate::vocab::{
+    Cause, Clue, Confidence, DeviceKind, Framework, GIB, Key, Kind, Phase, Resource, Text, tr,
+};
 
 /// What people try, or are told by the message to try, for a failure like this one.
 pub(super) fn tempting(incident: &Incident, ranking: &Ranking) -> Vec<Fix> {

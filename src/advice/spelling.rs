@@ -1,9 +1,9 @@
 //! How each fix is written for each library.
 
-use crate::ids::Fix::{self, *};
-use crate::ids::Framework;
 use crate::incident::Incident;
-use crate::parse::{Clue, Library};
+use crate::parse::Library;
+use crate::vocab::Clue;
+use crate::vocab::Fix::{self, *};
 
 /// Stands for the number in a spelling, and is printed where the log gives none.
 pub(super) const VALUE: &str = "<N>";
@@ -14,12 +14,12 @@ pub(super) const DROP_MODEL: &str = "del model; gc.collect(); torch.cuda.empty_c
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Scope {
     With(Library),
-    In(Framework),
+    In(F),
     Under(Clue, &'static str),
 }
 
 use Scope::{In, Under, With};
-use {Framework as F, Library as L};
+use {crate::vocab::Framework as F, Library as L};
 
 type Spellings = &'static [(Scope, &'static str)];
 

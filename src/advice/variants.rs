@@ -1,10 +1,9 @@
 //! The forms that a fix takes where its usual wording or spelling would mislead.
 
 use super::{Step, spelling};
-use crate::ids::{Cause, Cost, Fix, Framework};
 use crate::incident::Incident;
-use crate::parse::{Clue, Key, Kind, Library};
-use crate::text::tr;
+use crate::parse::Library;
+use crate::vocab::{Cause, Clue, Cost, Fix, Framework, Key, Kind, tr};
 
 pub(super) fn adapt(step: &mut Step, cause: Cause, incident: &Incident) {
     match step.fix {

@@ -1,8 +1,7 @@
 //! The page of each cause.
 
-use crate::ids::Cause;
-use crate::ids::Fix::{self, *};
-use crate::text::Phrase;
+use crate::vocab::Fix::{self, *};
+use crate::vocab::{Cause, Phrase};
 
 pub(crate) struct CausePage {
     pub(crate) title: Phrase,

@@ -1,7 +1,6 @@
 //! The page of each fix.
 
-use crate::ids::{Cost, Fix};
-use crate::text::Phrase;
+use crate::vocab::{Cost, Fix, Phrase};
 
 pub(crate) struct FixPage {
     /// As a noun.

@@ -7,9 +7,8 @@ pub(crate) use causes::cause_page;
 pub(crate) use fixes::fix_page;
 
 use crate::advice::spellings;
-use crate::ids::{Cause, Fix};
 use crate::report::{Style, cost_name, wrap};
-use crate::text::{Text, tr};
+use crate::vocab::{Cause, Fix, Text, tr};
 
 /// The page of the cause or fix with this id, as plain text. `None` if there is no such id.
 pub fn explain(id: &str, style: &Style) -> Option<String> {

@@ -1,11 +1,8 @@
 //! What a model's parameters need, before any batch.
 
 use super::Incident;
-use crate::ids::{Framework, Phase};
-use crate::model::parameters_in_name;
-use crate::parse::{Field, Key, Library};
-use crate::size::{Bytes, share};
-use crate::text::{Text, tr};
+use crate::parse::{Field, Library};
+use crate::vocab::{Bytes, Framework, Key, Phase, Text, parameters_in_name, share, tr};
 
 /// The least that something needs on one device, with the arithmetic.
 #[derive(Clone, Debug)]

@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use super::merge::Group;
 use super::{Incident, Settings, Source, growth};
-use crate::clean::Span;
-use crate::ids::{DeviceKind, Framework, Phase, Resource, Status};
-use crate::options::Options;
-use crate::parse::{self, Clue, Field, Figures, Kind, Library, Stack};
+use crate::parse::{self, Field, Figures, Library, Stack};
+use crate::read::Span;
+use crate::vocab::{Clue, DeviceKind, Framework, Kind, Options, Phase, Resource, Status};
 
 /// How many lines before a failure a sign of what the job was doing still holds.
 const RECENT_LINES: usize = 8;

@@ -1,10 +1,10 @@
 //! Whether logged memory readings rose or held steady before a failure.
 
 use super::Source;
-use crate::clean::{Cite, Doc, Span};
 use crate::growth::{NOISE, rise};
 use crate::parse::Series;
-use crate::size::Bytes;
+use crate::read::{Doc, Span};
+use crate::vocab::{Bytes, Cite};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Trend {

@@ -1,9 +1,8 @@
 //! Where the memory was when the request failed.
 
 use super::Incident;
-use crate::ids::Framework;
-use crate::parse::{Clue, Field, Holder};
-use crate::size::{FULL, GIB, MIB, share};
+use crate::parse::{Field, Holder};
+use crate::vocab::{Clue, FULL, Framework, GIB, MIB, share};
 
 /// What a process holds beyond its allocator's reserve, at most: its context and libraries.
 const OWN_OVERHEAD: u64 = 3 * GIB;

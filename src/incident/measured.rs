@@ -1,11 +1,8 @@
 //! Adds what was measured of a job to what it printed.
 
 use super::{Incident, Source};
-use crate::ids::{Framework, Resource, Status};
-use crate::measurements::{Limit, Measurements};
-use crate::options::Options;
-use crate::parse::{Clue, Field, Holder, Kind};
-use crate::size::share;
+use crate::parse::{Field, Holder};
+use crate::vocab::{Clue, Framework, Kind, Limit, Measurements, Options, Resource, Status, share};
 
 /// A job that dies with this share of a limit in use probably died of it.
 const AT_THE_LIMIT: f64 = 0.95;

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use super::Source;
-use crate::clean::{Doc, Span, squeezed, whole_words};
-use crate::ids::{Framework, Status};
 use crate::parse::{Failure, Field, Figures, Precision, Stack};
+use crate::read::{Doc, Span, squeezed, whole_words};
+use crate::vocab::{Framework, Status};
 
 /// The most that is kept of an incident's messages, and of a long line on each side of one.
 const MAX_MESSAGE: usize = 4000;

@@ -16,11 +16,11 @@ pub(crate) use ledger::Part;
 pub(crate) use settings::Settings;
 pub(crate) use shapes::Tensor;
 
-use crate::clean::{Cite, Doc};
-use crate::ids::{DeviceKind, Framework, Phase, Resource, Status};
-use crate::measurements::Measurements;
-use crate::options::Options;
-use crate::parse::{Clue, Facts, Field, Figures, Frame, Holder, Key, Kind, Library, Machine, Step};
+use crate::parse::{Facts, Field, Figures, Frame, Holder, Library, Machine, Step};
+use crate::read::Doc;
+use crate::vocab::{
+    Cite, Clue, DeviceKind, Framework, Key, Kind, Measurements, Options, Phase, Resource, Status,
+};
 
 /// The most incidents that one report holds.
 pub(crate) const MAX_INCIDENTS: usize = 50;

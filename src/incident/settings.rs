@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::Source;
-use crate::clean::{Cite, Span};
-use crate::options;
-use crate::parse::{Key, Stated, Value};
-use crate::size::element_size;
+use crate::read::Span;
+use crate::vocab::{Cite, Key, Value, element_size};
+
+use crate::parse::Stated;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Setting {
@@ -27,7 +27,7 @@ impl Settings {
         own: usize,
         run: &Span,
         at: usize,
-        supplied: &[options::Setting],
+        supplied: &[crate::vocab::Setting],
     ) -> Self {
         let mut settings = nearest(&sources[own], run, at);
         let others = sources.iter().enumerate().filter(|&(nth, _)| nth != own);
@@ -42,7 +42,7 @@ impl Settings {
         {
             settings.entry(key).or_insert(setting);
         }
-        for options::Setting { key, value } in supplied {
+        for crate::vocab::Setting { key, value } in supplied {
             if *key == Key::MixedPrecision {
                 settings.retain(|key, _| !matches!(key, Key::Fp16 | Key::Bf16));
             }

@@ -3,12 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::Incident;
-use crate::clean::Cite;
-use crate::ids::{DeviceKind, Framework, Phase};
 use crate::model::Model;
-use crate::parse::{Clue, Field, Key};
-use crate::size::{Bytes, MIB, product};
-use crate::text::{Phrase, Text, tr};
+use crate::parse::Field;
+use crate::vocab::{
+    Bytes, Cite, Clue, DeviceKind, Framework, Key, MIB, Phase, Phrase, Text, product, tr,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tensor {

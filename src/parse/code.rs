@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Clue, Spans};
-use crate::clean::Doc;
-use crate::log::Origin;
+use super::Spans;
+use crate::read::{Doc, Origin};
+use crate::vocab::Clue;
 
 /// `total += loss`, `losses.append(loss)` or `total = total + loss`, with nothing that detaches it.
 static KEEPS_GRAPH: LazyLock<Regex> = LazyLock::new(|| {

@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::dialect::{Dialect, Kind, MESSAGE_REACH, Message, Precision};
+use super::dialect::{Dialect, MESSAGE_REACH, Message, Precision};
 use super::dialects::DIALECTS;
 use super::figures::Figures;
 use super::frame::Frame;
 use super::{Spans, mention, template};
-use crate::clean::{Doc, Span};
-use crate::ids::{DeviceKind, Framework, Phase, Resource, Status};
+use crate::read::{Doc, Span};
+use crate::vocab::{DeviceKind, Framework, Kind, Phase, Resource, Status};
 
 /// Of many copies of one message, this many at each end are read. The rest are only counted.
 const COPIES_READ: usize = 64;

@@ -1,6 +1,6 @@
 //! The figures and names that a message states.
 
-use crate::size::Size;
+use crate::vocab::Size;
 
 /// Declares the fields with the names by which templates refer to them.
 macro_rules! fields {

@@ -8,7 +8,7 @@ use nom::combinator::{fail, opt, recognize, verify};
 use nom::sequence::{delimited, preceded};
 
 use super::token::{Parsed, phrase};
-use crate::clean::{Doc, Line, Span, whole_words};
+use crate::read::{Doc, Line, Span, whole_words};
 
 const MAX_PATH: usize = 400;
 pub(super) const MAX_SOURCE: usize = 300;
@@ -222,7 +222,7 @@ pub(super) fn exception_start(text: &str) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::clean::doc_of;
+    use crate::read::doc_of;
 
     #[track_caller]
     fn check(text: &str, expected: (&str, Option<u32>, &str, &str)) {

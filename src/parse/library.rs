@@ -1,6 +1,6 @@
 //! The libraries above a framework, whose names for things a fix must use.
 
-use crate::clean::Doc;
+use crate::read::Doc;
 
 macro_rules! libraries {
     ($($library:ident = $name:literal, paths $paths:expr, prints $prints:expr;)+) => {

@@ -3,9 +3,8 @@
 mod nvidia_smi;
 
 use super::{Field, Holder, template, token};
-use crate::clean::{Cite, Doc, Span};
-use crate::measurements::Limit;
-use crate::size::{GIB, KIB, MIB};
+use crate::read::{Doc, Span};
+use crate::vocab::{Cite, GIB, KIB, Limit, MIB};
 
 pub(super) const TRIGGERS: &[&str] =
     &["MiB / ", "MiB |", "memory.used", "used_gpu_memory", "Mem:  ", "/dev/shm", "ulimit "];
@@ -168,7 +167,7 @@ pub(super) fn address_limit(doc: &Doc) -> Option<(Limit, u64, Span)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::clean::doc_of;
+    use crate::read::doc_of;
 
     #[test]
     fn bare_figures_from_free_need_their_command() {

@@ -2,8 +2,7 @@
 
 use super::Failure;
 use super::figures::Field;
-use crate::clean::Doc;
-use crate::log::Origin;
+use crate::read::{Doc, Origin};
 
 /// How much of a line before a message is read to judge it.
 const LEAD: usize = 120;

@@ -1,6 +1,5 @@
 //! Reads a cleaned log: failures, tracebacks, settings and symptoms. Knows no cause.
 
-mod clue;
 mod code;
 mod dialect;
 mod dialects;
@@ -23,8 +22,9 @@ mod token;
 mod traceback;
 mod versions;
 
-pub(crate) use clue::Clue;
-pub(crate) use dialect::{Kind, Precision};
+use std::sync::LazyLock;
+
+pub(crate) use dialect::Precision;
 pub(crate) use dialects::DIALECTS;
 pub(crate) use failure::{Failure, Holder};
 pub(crate) use figures::{Field, Figures};
@@ -34,11 +34,12 @@ pub(crate) use machine::Machine;
 pub(crate) use other_error::{OtherError, other_error};
 pub(crate) use progress::Step;
 pub(crate) use readings::Series;
-pub(crate) use settings::{Key, Stated, Value, switch};
+pub(crate) use settings::Stated;
 pub(crate) use stack::Stack;
 pub(crate) use versions::versions;
 
-use crate::clean::{Doc, Span};
+use crate::read::{Doc, Mark, Span, Triggers};
+use crate::vocab::Clue;
 
 /// Everything that one log states. Positions are bytes of its [`Doc`].
 #[derive(Debug)]
@@ -102,22 +103,18 @@ pub(crate) fn size_in_words(text: &str, unit: u64) -> Option<u64> {
     size.map(|size| size.bytes).filter(|&bytes| bytes > 0)
 }
 
-/// The words that mark a failure in a large input.
-pub(crate) fn failure_triggers() -> impl Iterator<Item = &'static str> {
-    let messages = DIALECTS.iter().flat_map(|dialect| dialect.messages);
-    messages
-        .filter(|message| message.status.is_some())
-        .map(|message| template::opening(message.template))
-}
-
-/// The words that mark a line of a large input as context worth keeping.
-pub(crate) fn context_triggers() -> impl Iterator<Item = &'static str> {
-    let context =
-        DIALECTS.iter().flat_map(|dialect| dialect.context).map(|line| template::opening(line));
-    context
-        .chain(settings::triggers())
-        .chain(readings::TRIGGERS.iter().copied())
-        .chain(machine::TRIGGERS.iter().copied())
+/// The words by which the lines that are read here are found in a large input.
+pub(crate) fn triggers() -> Triggers {
+    static TRIGGERS: LazyLock<Vec<(&str, Mark)>> = LazyLock::new(|| {
+        let messages = DIALECTS.iter().flat_map(|dialect| dialect.messages);
+        let failures = messages.filter(|message| message.status.is_some());
+        let failures = failures.map(|message| (template::opening(message.template), Mark::Failure));
+        let context = DIALECTS.iter().flat_map(|dialect| dialect.context);
+        let context = context.map(|line| template::opening(line)).chain(settings::triggers());
+        let context = context.chain(readings::TRIGGERS.iter().chain(machine::TRIGGERS).copied());
+        failures.chain(context.map(|words| (words, Mark::Context))).collect()
+    });
+    &TRIGGERS
 }
 
 /// Parts of a log, sorted and disjoint.

@@ -1,7 +1,8 @@
 //! What a log shows when it shows no failure of memory.
 
 use super::frame::exception_start;
-use crate::clean::{Cite, Doc};
+use crate::read::Doc;
+use crate::vocab::Cite;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum OtherError {

@@ -1,7 +1,7 @@
 //! How far a job had come.
 
 use super::{Spans, token};
-use crate::clean::Doc;
+use crate::read::Doc;
 
 /// Bars that count something other than the job's own steps, or have no rate since none has run.
 const OTHER_BARS: &[&str] = &[

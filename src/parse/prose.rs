@@ -2,9 +2,9 @@
 
 mod vocabulary;
 
-use super::{Clue, Spans};
-use crate::clean::{Doc, Span};
-use crate::log::Origin;
+use super::Spans;
+use crate::read::{Doc, Origin, Span};
+use crate::vocab::Clue;
 use vocabulary::{FUNCTION_WORDS, NEGATIONS, SPEAKERS, STATEMENTS, Words};
 
 /// In a log longer than this, a sentence needs a speaker unless it stands near either end.
@@ -127,7 +127,7 @@ fn said_in(sentence: &str) -> impl Iterator<Item = Clue> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::clean::doc_of;
+    use crate::read::doc_of;
 
     fn says(text: &str, clue: Clue) -> bool {
         let doc = doc_of(text);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{Spans, Step, token};
-use crate::clean::Doc;
+use crate::read::Doc;
 
 pub(super) const TRIGGERS: &[&str] = &["allocated", "memory:", "memory=", "Memory usage"];
 

@@ -1,9 +1,9 @@
 //! Tells a failure that the job caught and survived from one that ended it.
 
 use super::frame::exception_start;
-use super::{Failure, Kind, Spans, Step};
-use crate::clean::Doc;
-use crate::ids::Status;
+use super::{Failure, Spans, Step};
+use crate::read::Doc;
+use crate::vocab::{Kind, Status};
 
 const RETRYING: &[&str] = &[
     "retrying",

@@ -1,23 +1,15 @@
 //! Settings, wherever they stand: command lines, argument dumps, JSON, YAML, logger lines, code.
 
 mod implied;
-mod key;
+
 mod names;
 mod spoken;
 mod statement;
 
 use super::Spans;
-use crate::clean::{Doc, Span};
-pub(crate) use key::Key;
+use crate::read::{Doc, Span};
+use crate::vocab::{Key, Value};
 use names::{ANNOUNCEMENTS, NAMES};
-pub(crate) use statement::switch;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Value {
-    Number(f64),
-    Switch(bool),
-    Word(String),
-}
 
 /// A setting as one place in the log states it.
 #[derive(Clone, Debug, PartialEq)]
@@ -123,8 +115,8 @@ pub(super) fn launches(doc: &Doc) -> Vec<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::clean::doc_of;
     use crate::parse::{detect, parse};
+    use crate::read::doc_of;
 
     fn value(text: &str, key: Key) -> Option<Value> {
         let doc = doc_of(text);

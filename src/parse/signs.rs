@@ -1,7 +1,8 @@
 //! Fixed words in a program's output that show where it ran and what it was doing.
 
-use super::{Clue, Field, Spans, template};
-use crate::clean::Doc;
+use super::{Field, Spans, template};
+use crate::read::Doc;
+use crate::vocab::Clue;
 
 const SIGNS: &[(Clue, &[&str])] = &[
     (

@@ -3,9 +3,9 @@
 mod operator;
 mod patterns;
 
-use super::{Clue, Frame, Library};
-use crate::clean::squeezed;
-use crate::ids::Phase;
+use super::{Frame, Library};
+use crate::read::squeezed;
+use crate::vocab::{Clue, Phase};
 use operator::{arithmetic, operator_in};
 use patterns::{ANYWHERE, INNERMOST, PHASES};
 

@@ -17,8 +17,8 @@ use nom::branch::alt;
 
 use super::figures::{Field, Figures};
 use super::token::{self, Base, Parsed, phrase};
-use crate::clean::{Doc, Span};
-use crate::size::{GIB, KIB, MIB};
+use crate::read::{Doc, Span};
+use crate::vocab::{GIB, KIB, MIB};
 
 /// The most that `…` skips.
 const MAX_SKIP: usize = 300;

@@ -11,8 +11,8 @@ use nom::multi::{many_m_n, separated_list1};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
-use crate::clean::is_filler;
-use crate::size::{KIB, Size};
+use crate::read::is_filler;
+use crate::vocab::{KIB, Size};
 
 pub(crate) type Parsed<'a, T> = IResult<&'a str, T>;
 
@@ -139,7 +139,7 @@ pub(crate) fn shape(input: &str) -> Parsed<'_, Vec<u64>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::size::{GIB, MIB};
+    use crate::vocab::{GIB, MIB};
 
     fn bytes(text: &str) -> Option<u64> {
         Some(size(text).ok()?.1?.bytes)

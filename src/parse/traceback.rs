@@ -1,9 +1,10 @@
 //! Gives each failure its traceback.
 
 use super::Failure;
-use super::dialect::{Kind, MESSAGE_REACH};
+use super::dialect::MESSAGE_REACH;
 use super::frame::{Frame, MAX_SOURCE, after_arrow, exception_start, own_lines};
-use crate::clean::{Doc, Line, Span};
+use crate::read::{Doc, Line, Span};
+use crate::vocab::Kind;
 
 /// A deeper stack keeps its innermost frames.
 const MAX_FRAMES: usize = 200;

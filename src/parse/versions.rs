@@ -1,6 +1,6 @@
 //! The versions of software that a log states.
 
-use crate::clean::Doc;
+use crate::read::Doc;
 
 /// What to call each, and what it is called in logs.
 const SOFTWARE: &[(&str, &str)] = &[

@@ -38,7 +38,7 @@ pub(super) fn sparkline(samples: &[(f64, u64)], limit: u64, width: usize) -> Str
             .max(1);
         let peak = samples[from.min(to - 1)..to].iter().map(|&(_, bytes)| bytes).max().unwrap_or(0);
         from = to;
-        LEVELS[((crate::size::share(peak, limit) * LEVELS.len() as f64) as usize)
+        LEVELS[((crate::vocab::share(peak, limit) * LEVELS.len() as f64) as usize)
             .min(LEVELS.len() - 1)]
     };
     (0..width).map(cell).collect()

@@ -8,13 +8,12 @@ use serde_json::Value;
 
 use super::{Format, Style, words};
 use crate::advice::Step;
-use crate::ids::{
-    self, Confidence, Cost, DeviceKind, Direction, Framework, Phase, Resource, Status,
-};
-use crate::measurements::Measurements;
 use crate::parse::{self, Field};
 use crate::rules::Ranked;
-use crate::text::Lang;
+use crate::vocab::{
+    self, Confidence, Cost, DeviceKind, Direction, Framework, Lang, Measurements, Phase, Resource,
+    Status,
+};
 
 /// The diagnosis of one job's logs.
 #[derive(Serialize, JsonSchema)]
@@ -96,7 +95,7 @@ struct Memory {
 
 #[derive(Serialize, JsonSchema)]
 struct Cause {
-    id: ids::Cause,
+    id: vocab::Cause,
     confidence: Confidence,
     evidence: Vec<Evidence>,
 }
@@ -114,7 +113,7 @@ struct Evidence {
 
 #[derive(Serialize, JsonSchema)]
 struct Fix {
-    id: ids::Fix,
+    id: vocab::Fix,
     summary: String,
     /// Ready to paste. `<N>` stands for a number that the log does not give.
     code: Option<String>,
@@ -126,7 +125,7 @@ struct Fix {
 
 #[derive(Serialize, JsonSchema)]
 struct RuledOut {
-    id: ids::Fix,
+    id: vocab::Fix,
     why: String,
 }
 
@@ -282,12 +281,12 @@ fn frame(frame: &parse::Frame) -> Frame {
     }
 }
 
-fn setting_value(value: &parse::Value) -> Value {
+fn setting_value(value: &vocab::Value) -> Value {
     match value {
-        parse::Value::Number(number) if number.fract() == 0.0 => (*number as u64).into(),
-        parse::Value::Number(number) => (*number).into(),
-        parse::Value::Switch(is_on) => (*is_on).into(),
-        parse::Value::Word(word) => word.as_str().into(),
+        vocab::Value::Number(number) if number.fract() == 0.0 => (*number as u64).into(),
+        vocab::Value::Number(number) => (*number).into(),
+        vocab::Value::Switch(is_on) => (*is_on).into(),
+        vocab::Value::Word(word) => word.as_str().into(),
     }
 }
 

@@ -3,12 +3,10 @@
 use super::mask::Mask;
 use super::{Incident, Report, Style, bar, words};
 use crate::explain::{cause_page, fix_page};
-use crate::ids::DeviceKind;
 use crate::incident;
-use crate::input::{REPORT_END, REPORT_START};
-use crate::parse::{Field, Frame, Key};
-use crate::size::Bytes;
-use crate::text::{Lang, Text, tr};
+use crate::parse::{Field, Frame};
+use crate::read::{REPORT_END, REPORT_START};
+use crate::vocab::{Bytes, DeviceKind, Key, Lang, Text, tr};
 
 /// GitHub refuses more than 65,536 characters. This leaves room for the reporter's own.
 const MAX_LEN: usize = 60_000;

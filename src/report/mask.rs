@@ -5,7 +5,7 @@ mod secrets;
 
 use std::collections::HashSet;
 
-use crate::clean::strip_escapes;
+use crate::read::strip_escapes;
 use identities::Identities;
 
 #[derive(Debug)]

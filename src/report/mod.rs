@@ -14,12 +14,10 @@ pub(crate) use terminal::wrap;
 pub(crate) use words::cost_name;
 
 use crate::advice::Advice;
-use crate::clean::Cite;
-use crate::ids::{Cause, Confidence, Fix, Framework, Resource, Status};
 use crate::incident;
 use crate::parse::OtherError;
 use crate::rules::Ranking;
-use crate::text::{Lang, Text};
+use crate::vocab::{Cause, Cite, Confidence, Fix, Framework, Lang, Resource, Status, Text};
 use mask::Mask;
 
 /// The diagnosis of one job.

@@ -7,9 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::mask::Mask;
 use super::{Report, Style, words};
-use crate::ids::{Cause, Status};
-use crate::size::Bytes;
-use crate::text::{Lang, Text, tr};
+use crate::vocab::{Bytes, Cause, Lang, Status, Text, tr};
 
 /// Summarises many jobs' reports as they come, without keeping them.
 #[derive(Debug)]

@@ -7,12 +7,9 @@ use unicode_width::UnicodeWidthStr;
 use super::mask::Mask;
 use super::{Incident, Report, Style, bar, words};
 use crate::explain::{cause_page, fix_page};
-use crate::ids::Confidence;
 use crate::incident::{self, Part};
-use crate::measurements::Measurements;
 use crate::parse::Field;
-use crate::size::Bytes;
-use crate::text::{Text, tr};
+use crate::vocab::{Bytes, Confidence, Measurements, Text, tr};
 
 const BAR_WIDTH: usize = 50;
 

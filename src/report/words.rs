@@ -1,11 +1,11 @@
 //! The wording that the forms of a report share.
 
 use super::Report;
-use crate::clean::Cite;
-use crate::ids::{Confidence, Cost, DeviceKind, Framework, Phase, Resource, Status};
 use crate::incident::{Incident, Part};
-use crate::parse::{Field, Frame, OtherError, Value};
-use crate::text::{Phrase, Text, tr};
+use crate::parse::{Field, Frame, OtherError};
+use crate::vocab::{
+    Cite, Confidence, Cost, DeviceKind, Framework, Phase, Phrase, Resource, Status, Text, Value, tr,
+};
 
 pub(crate) fn cost_name(cost: Cost) -> Phrase {
     match cost {

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::incident::Tensor;
-use crate::size::percent;
+use crate::vocab::percent;
 
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if !incident.in_model_memory() {

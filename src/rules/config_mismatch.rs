@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::incident::Tensor;
-use crate::model::parameters_in_name;
+use crate::vocab::parameters_in_name;
 
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     let implied =

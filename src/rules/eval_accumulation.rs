@@ -1,7 +1,7 @@
 //! Evaluation gathers all of its predictions.
 
 use super::prelude::*;
-use crate::clean::Cite;
+use crate::vocab::Cite;
 
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     case.support_if(

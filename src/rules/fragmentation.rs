@@ -1,13 +1,13 @@
 //! Enough is reserved and unused, in pieces that are too small.
 
 use super::prelude::*;
-use crate::size::{percent, share};
+use crate::vocab::{percent, share};
 
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     let Some(requested) = incident.requested().filter(|_| incident.on_device()) else { return };
     let (request, free) = (Bytes(requested), incident.bytes(Field::Free));
     if let Some(free) = free
-        .filter(|&free| free >= requested && incident.device == Some(crate::ids::DeviceKind::Tpu))
+        .filter(|&free| free >= requested && incident.device == Some(crate::vocab::DeviceKind::Tpu))
     {
         let free = Bytes(free);
         case.support(

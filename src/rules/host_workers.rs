@@ -1,7 +1,7 @@
 //! Many processes each hold their own copy in RAM.
 
 use super::prelude::*;
-use crate::size::share;
+use crate::vocab::share;
 
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if !incident.on_host() {

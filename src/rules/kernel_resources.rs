@@ -1,7 +1,7 @@
 //! A kernel asks for more on-chip memory than the device has.
 
 use super::prelude::*;
-use crate::ids::Resource;
+use crate::vocab::Resource;
 
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if incident.resource != Resource::OnChip {

@@ -1,9 +1,9 @@
 //! A limit that someone set was met before the hardware's.
 
 use super::prelude::*;
-use crate::ids::DeviceKind;
-use crate::measurements::Limit;
-use crate::size::share;
+use crate::vocab::DeviceKind;
+use crate::vocab::Limit;
+use crate::vocab::share;
 
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     let limit = incident.bytes(Field::Limit);

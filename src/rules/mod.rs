@@ -30,20 +30,18 @@ mod workspace;
 
 pub(crate) use rank::{Ranked, Ranking, rank};
 
-use crate::clean::Cite;
-use crate::ids::Cause;
 use crate::incident::{Incident, Tensor};
-use crate::parse::Clue;
-use crate::text::Text;
+use crate::vocab::{Cause, Cite, Clue, Text};
 
 /// What every rule's file needs.
 mod prelude {
     pub(super) use super::{Case, Weight::*};
-    pub(super) use crate::ids::{Framework, Phase};
     pub(super) use crate::incident::Incident;
-    pub(super) use crate::parse::{Clue, Field, Key, Kind};
-    pub(super) use crate::size::{Bytes, GIB, MIB};
-    pub(super) use crate::text::tr;
+    pub(super) use crate::parse::Field;
+    pub(super) use crate::vocab::tr;
+    pub(super) use crate::vocab::{Bytes, GIB, MIB};
+    pub(super) use crate::vocab::{Clue, Key, Kind};
+    pub(super) use crate::vocab::{Framework, Phase};
 }
 
 type Rule = fn(&Incident, &mut Case<'_>);
@@ -144,7 +142,7 @@ impl Case<'_> {
             return self.support_at(weight, &shape.cites, shape.text.clone());
         }
         let sum = &shape.text;
-        let text = crate::text::tr!(
+        let text = crate::vocab::tr!(
             "{sum}, though another tensor has that size too",
             "{sum}，但另有张量也是这个大小",
             sum

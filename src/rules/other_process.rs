@@ -1,7 +1,7 @@
 //! Another process holds the memory.
 
 use super::prelude::*;
-use crate::size::{percent, share};
+use crate::vocab::{percent, share};
 
 /// The most that a context, its libraries and a desktop plausibly take.
 const OVERHEAD: u64 = 2 * GIB;

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::{Case, RULES, Reason, Weight};
-use crate::ids::{Cause, Confidence, Status};
 use crate::incident::Incident;
+use crate::vocab::{Cause, Confidence, Status};
 
 const MAX_CAUSES: usize = 3;
 const MAX_REASONS: usize = 3;

@@ -1,7 +1,7 @@
 //! /dev/shm is too small.
 
 use super::prelude::*;
-use crate::ids::Resource;
+use crate::vocab::Resource;
 
 pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
     if incident.resource != Resource::Shm {

@@ -91,7 +91,7 @@ pub(super) fn check(incident: &Incident, case: &mut Case<'_>) {
             return;
         }
         0.95.. if incident.is(Kind::KvCache) => Strong,
-        crate::size::FULL.. => Sign,
+        crate::vocab::FULL.. => Sign,
         0.25.. if incident.is_loading() => Faint,
         _ => return,
     };

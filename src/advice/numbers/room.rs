@@ -2,12 +2,12 @@
 
 use super::set;
 use crate::advice::{Step, spelling};
-use crate::ids::{Cause, Cost, DeviceKind, Direction, Framework};
 use crate::incident::Incident;
-use crate::measurements::Limit;
-use crate::parse::{Clue, Field, Key, Kind, size_in_words};
-use crate::size::{Bytes, GIB, MIB, share};
-use crate::text::tr;
+use crate::parse::{Field, size_in_words};
+use crate::vocab::{
+    Bytes, Cause, Clue, Cost, DeviceKind, Direction, Framework, GIB, Key, Kind, Limit, MIB, share,
+    tr,
+};
 
 /// Fractions of a device: engines' default, the most that is usually safe, the room to leave beside
 /// what is free, and a step down that is worth a restart.

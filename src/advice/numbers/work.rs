@@ -2,11 +2,9 @@
 
 use super::{set, switch_on};
 use crate::advice::Step;
-use crate::ids::{DeviceKind, Fix, Framework, Phase};
 use crate::incident::Incident;
-use crate::parse::{Field, Key, Kind, Library};
-use crate::size::share;
-use crate::text::tr;
+use crate::parse::{Field, Library};
+use crate::vocab::{DeviceKind, Fix, Framework, Key, Kind, Phase, share, tr};
 
 /// Below this a device idles, so a batch is not cut past it on a mere guess.
 const SMALLEST_EFFICIENT_BATCH: u64 = 4;

@@ -1,7 +1,7 @@
 //! C++ programs and their compilers.
 
 use super::prelude::*;
-use crate::ids::Resource;
+use crate::vocab::Resource;
 
 pub(super) const DIALECT: Dialect = Dialect::new(
     Framework::Cpp,

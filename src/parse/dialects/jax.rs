@@ -1,8 +1,8 @@
 //! JAX and XLA, on GPU, TPU and CPU.
 
 use super::prelude::*;
-use crate::ids::Resource;
 use crate::parse::template;
+use crate::vocab::Resource;
 
 pub(super) const DIALECT: Dialect = Dialect::new(
     Framework::Jax,

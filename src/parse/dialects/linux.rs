@@ -1,9 +1,9 @@
 //! The Linux OOM killer, and the daemons that kill before it does.
 
 use super::prelude::*;
-use crate::clean::Span;
 use crate::parse::{Holder, template};
-use crate::size::{GIB, KIB};
+use crate::read::Span;
+use crate::vocab::{GIB, KIB};
 
 pub(super) const DIALECT: Dialect = Dialect::new(
     Framework::Linux,

@@ -1,8 +1,8 @@
 //! llama.cpp and Ollama. One failure prints a chain: the size first, the purpose later.
 
 use super::prelude::*;
-use crate::ids::Status;
 use crate::parse::template;
+use crate::vocab::Status;
 
 pub(super) const DIALECT: Dialect = Dialect::new(
     Framework::LlamaCpp,

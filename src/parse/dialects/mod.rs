@@ -44,10 +44,11 @@ use super::dialect::Dialect;
 
 /// What every dialect's file needs.
 mod prelude {
-    pub(super) use super::super::dialect::{Dialect, Kind, Message};
+    pub(super) use super::super::dialect::{Dialect, Message};
     pub(super) use super::super::{Failure, Field};
-    pub(super) use crate::clean::Doc;
-    pub(super) use crate::ids::{DeviceKind, Framework, Phase};
+    pub(super) use crate::read::Doc;
+    pub(super) use crate::vocab::Kind;
+    pub(super) use crate::vocab::{DeviceKind, Framework, Phase};
 }
 
 /// Where two read the same words equally well, the earlier one wins.
@@ -96,8 +97,8 @@ pub(crate) const DIALECTS: &[Dialect] = &[
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ids::Framework;
     use crate::parse::{Field, template};
+    use crate::vocab::Framework;
 
     fn templates(dialect: &Dialect) -> impl Iterator<Item = &'static str> {
         let of_messages = dialect
@@ -114,6 +115,13 @@ mod tests {
                 let is_text = ["operator", "dtype", "name", "shape"].contains(&name);
                 assert!(is_text || Field::from_name(name).is_some(), "{template}");
             }
+        }
+    }
+
+    #[test]
+    fn a_large_input_can_be_searched_for_every_failure() {
+        for (trigger, mark) in crate::parse::triggers() {
+            assert!(trigger.len() >= 6 || *mark == crate::read::Mark::Context, "{trigger}");
         }
     }
 
@@ -157,7 +165,7 @@ mod tests {
             let figures: Vec<&str> = FIGURES.into_iter().filter(is_read).collect();
             let spell = |message: &crate::parse::dialect::Message| {
                 let doubt =
-                    if message.status == Some(crate::ids::Status::Suspected) { " ?" } else { "" };
+                    if message.status == Some(crate::vocab::Status::Suspected) { " ?" } else { "" };
                 format!("`{}`{doubt}", message.template.replace('`', "").replace(":B}", "}"))
             };
             let messages: Vec<String> = failures().map(spell).collect();

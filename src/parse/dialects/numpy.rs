@@ -1,7 +1,7 @@
 //! NumPy, and pandas through it.
 
 use super::prelude::*;
-use crate::size::{element_size, product};
+use crate::vocab::{element_size, product};
 
 pub(super) const DIALECT: Dialect = Dialect::new(
     Framework::Numpy,

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::parse::template;
-use crate::size::GIB;
+use crate::vocab::GIB;
 
 pub(super) const DIALECT: Dialect = Dialect::new(
     Framework::Paddle,

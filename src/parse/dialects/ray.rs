@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::parse::{Holder, token};
-use crate::size::GIB;
+use crate::vocab::GIB;
 
 pub(super) const DIALECT: Dialect = Dialect::new(
     Framework::Ray,

@@ -1,9 +1,9 @@
 //! Slurm.
 
 use super::prelude::*;
-use crate::ids::Status;
 use crate::parse::token;
-use crate::size::{KIB, MIB};
+use crate::vocab::Status;
+use crate::vocab::{KIB, MIB};
 
 pub(super) const DIALECT: Dialect = Dialect::new(
     Framework::Slurm,

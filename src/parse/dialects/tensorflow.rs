@@ -2,9 +2,9 @@
 
 use super::jax::name_owner;
 use super::prelude::*;
-use crate::clean::Span;
 use crate::parse::template;
-use crate::size::{element_size, product};
+use crate::read::Span;
+use crate::vocab::{element_size, product};
 
 pub(super) const DIALECT: Dialect = Dialect::new(
     Framework::TensorFlow,

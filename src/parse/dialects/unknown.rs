@@ -1,8 +1,8 @@
 //! Plain reports of a failed allocation, from software that no other dialect knows.
 
 use super::prelude::*;
-use crate::ids::Resource;
 use crate::parse::template;
+use crate::vocab::Resource;
 
 pub(super) const DIALECT: Dialect = Dialect::new(
     Framework::Unknown,

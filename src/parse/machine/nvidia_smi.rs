@@ -1,9 +1,9 @@
 //! The devices and processes that `nvidia-smi` lists, as a table or as CSV.
 
 use super::{Gpu, MAX_ROWS, cells};
-use crate::clean::Doc;
 use crate::parse::{Field, Holder, size_in_words, template, token};
-use crate::size::MIB;
+use crate::read::Doc;
+use crate::vocab::MIB;
 
 pub(super) fn gpus(doc: &Doc) -> Vec<Gpu> {
     Some(table(doc)).filter(|gpus| !gpus.is_empty()).unwrap_or_else(|| queried(doc))
@@ -118,8 +118,8 @@ fn csv_rows<'a>(doc: &'a Doc, column: &str) -> Vec<CsvRow<'a>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::clean::doc_of;
     use crate::parse::machine::read;
+    use crate::read::doc_of;
 
     #[test]
     fn reads_both_layouts_of_the_table() {

@@ -1,6 +1,6 @@
 //! The words in which people describe a failure, in English and Chinese.
 
-use crate::parse::Clue;
+use crate::vocab::Clue;
 
 /// Alternatives, parted by `|`. An English one matches any word that starts with it, unless it ends
 /// in a space. `#` is any number.

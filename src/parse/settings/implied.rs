@@ -1,9 +1,9 @@
 //! Settings that a log shows without naming them: a model in passing, and the shape of an input.
 
-use super::{Authority, Key, Stated, Value};
-use crate::clean::{Doc, Span};
-use crate::model::parameters_in_name;
+use super::{Authority, Stated};
 use crate::parse::template;
+use crate::read::{Doc, Span};
+use crate::vocab::{Key, Value, parameters_in_name};
 
 const FAMILIES: &[&str] = &[
     "llama", "qwen", "mistral", "mixtral", "gemma", "glm", "baichuan", "deepseek", "falcon",

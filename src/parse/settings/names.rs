@@ -1,6 +1,6 @@
 //! The names under which libraries state each setting.
 
-use super::{Key, Value};
+use crate::vocab::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Type {
@@ -33,7 +33,7 @@ const fn part(stem: &'static str, key: Key, of: Type) -> Name {
     Name { stem, key, of, is_whole: false }
 }
 
-use Key::*;
+use crate::vocab::Key::{self, *};
 use Type::{Number, Switch, Word};
 
 pub(super) const NAMES: &[Name] = &[

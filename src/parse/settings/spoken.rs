@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Authority, Key, Stated, Value};
-use crate::clean::{Doc, Span};
+use super::{Authority, Stated};
+use crate::read::{Doc, Span};
+use crate::vocab::{Key, Value};
 
 /// `4 GPUs`, `8 x A100`, `two cards`, `4张卡`.
 static DEVICES: LazyLock<Regex> = LazyLock::new(|| {
@@ -70,7 +71,7 @@ pub(super) fn find(doc: &Doc, sentences: &[Span]) -> Vec<Stated> {
             state(Key::Lora, Value::Switch(false));
         }
         let mut words = text.split(|c: char| !(c.is_ascii_alphanumeric() || "-_./".contains(c)));
-        if let Some(name) = words.find(|word| crate::model::parameters_in_name(word).is_some()) {
+        if let Some(name) = words.find(|word| crate::vocab::parameters_in_name(word).is_some()) {
             state(Key::Model, Value::Word(name.trim_end_matches('.').to_owned()));
         }
     }

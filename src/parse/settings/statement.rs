@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::names::{self, Name, Type};
-use super::{Authority, Key, Stated, Value, spoken};
-use crate::clean::{Doc, Span, squeezed};
-use crate::model::{Model, parameters_in_name};
+use super::{Authority, Stated, spoken};
+use crate::model::Model;
 use crate::parse::mention;
+use crate::read::{Doc, Span, squeezed};
+use crate::vocab::{Key, Value, parameters_in_name, switch};
 
 /// What joins a name to its value, and the value.
 static VALUE: LazyLock<Regex> = LazyLock::new(|| {
@@ -162,18 +163,6 @@ fn word<'a>(text: &'a str, next: &str, key: Key) -> Option<&'a str> {
     let is_name =
         key != Key::Model || text.contains(|c: char| c.is_ascii_digit() || c == '/' || c == '-');
     (!text.is_empty() && !is_code && is_name).then_some(text)
-}
-
-pub(crate) fn switch(text: &str) -> Option<bool> {
-    match text.to_ascii_lowercase().as_str() {
-        "false" | "0" | "no" | "off" | "none" | "null" | "32" | "32-true" | "fp32" | "o0" => {
-            Some(false)
-        }
-        "true" | "yes" | "on" | "cpu" | "nvme" | "fp16" | "bf16" | "16-mixed" | "bf16-mixed"
-        | "o1" | "o2" | "unsloth" => Some(true),
-        "awq" | "gptq" | "fp8" | "bitsandbytes" | "bnb" | "full_shard" => Some(true),
-        other => other.parse::<u32>().ok().map(|_| true),
-    }
 }
 
 fn number(text: &str) -> Option<f64> {

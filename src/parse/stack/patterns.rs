@@ -1,7 +1,6 @@
 //! What frames show. A frame reads `path|function|source`, and is matched as a log is searched.
 
-use crate::ids::Phase;
-use crate::parse::Clue;
+use crate::vocab::{Clue, Phase};
 
 /// Phases nest, so the first match wins.
 pub(super) const PHASES: &[(Phase, &[&str])] = &[

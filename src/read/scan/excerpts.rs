@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use memchr::{memchr_iter, memchr2, memrchr2};
 
-use super::sieve::{Mark, Sieve};
+use super::sieve::{Mark, Sieve, Triggers};
 use super::tally::{Signature, Tally, signature};
-use crate::input::split_lines;
-use crate::log::{Log, push_line};
-use crate::text::tr;
+use crate::read::input::split_lines;
+use crate::read::log::{Log, push_line};
+use crate::vocab::tr;
 
 /// Text is kept or dropped in blocks of whole lines, of at most this size.
 const BLOCK: usize = 16 * 1024;
@@ -63,6 +63,7 @@ struct Block {
 
 #[derive(Clone, Default)]
 pub(super) struct Excerpts {
+    triggers: Triggers,
     /// The block that is being filled.
     open: Vec<u8>,
     offset: u64,
@@ -85,6 +86,10 @@ pub(super) struct Excerpts {
 }
 
 impl Excerpts {
+    pub(super) fn new(triggers: Triggers) -> Self {
+        Self { triggers, ..Self::default() }
+    }
+
     pub(super) fn push(&mut self, mut text: &[u8]) {
         while !text.is_empty() {
             let (now, later) = text.split_at(text.len().min(BLOCK + OVERLAP - self.open.len()));
@@ -126,7 +131,8 @@ impl Excerpts {
 
     fn start_sifting(&mut self) {
         let blocks = std::mem::take(&mut self.recent);
-        self.sieve = Some(Arc::new(Sieve::new(blocks.iter().map(|block| &block.piece.bytes[..]))));
+        let sample = blocks.iter().map(|block| &block.piece.bytes[..]);
+        self.sieve = Some(Arc::new(Sieve::new(self.triggers, sample)));
         self.blocks_to_want = HEAD;
         for mut block in blocks {
             let len = block.piece.bytes.len();

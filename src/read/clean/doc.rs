@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::index::Index;
 use super::markup;
 use super::prefix::Prefix;
-use crate::log::{Origin, SourceLine};
+use crate::read::log::{Origin, SourceLine};
+use crate::vocab::Cite;
 
 /// A range of bytes of a [`Doc`]'s text.
 pub(crate) type Span = Range<usize>;
@@ -43,14 +44,6 @@ impl Line {
     pub(crate) fn may_share_writer(&self, other: &Self) -> bool {
         self.writer.zip(other.writer).is_none_or(|(ours, theirs)| ours == theirs)
     }
-}
-
-/// A place in the original input, and the text there.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Cite {
-    pub(crate) file: Option<String>,
-    pub(crate) line: u64,
-    pub(crate) quote: String,
 }
 
 impl Doc {

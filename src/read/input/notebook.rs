@@ -6,7 +6,7 @@ use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use crate::log::{Origin, SourceLine};
+use crate::read::log::{Origin, SourceLine};
 
 // Lists stay unparsed until they are walked, so that their length costs no memory.
 #[derive(Deserialize)]

@@ -4,11 +4,11 @@ mod excerpts;
 mod sieve;
 mod tally;
 
-use crate::input::{self, SNIFF_LEN, Unpacker};
-use crate::log::{Log, Origin, SourceLine};
-use crate::size::{Bytes, MIB};
-use crate::text::tr;
+use crate::read::input::{self, SNIFF_LEN, Unpacker};
+use crate::read::log::{Log, Origin, SourceLine};
+use crate::vocab::{Bytes, MIB, tr};
 use excerpts::Excerpts;
+pub(crate) use sieve::{Mark, Triggers};
 
 /// A larger notebook is searched as plain text.
 const MAX_NOTEBOOK: usize = 16 * MIB as usize;
@@ -17,40 +17,30 @@ const MAX_NOTEBOOK: usize = 16 * MIB as usize;
 const MAX_NOTEBOOK_TEXT: usize = MIB as usize;
 
 /// Reads one input, in pieces of any size, into a [`Log`].
-///
-/// The result does not depend on how the input was divided.
-#[derive(Default)]
-pub struct Scanner {
+pub(crate) struct Reader {
     unpacker: Unpacker,
     text: Destination,
 }
 
-impl std::fmt::Debug for Scanner {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Scanner").finish_non_exhaustive()
-    }
-}
-
-impl Scanner {
-    /// A scanner that has read nothing.
-    pub fn new() -> Self {
-        Self::default()
+impl Reader {
+    pub(crate) fn new(triggers: Triggers) -> Self {
+        Self {
+            unpacker: Unpacker::default(),
+            text: Destination { triggers, ..Destination::default() },
+        }
     }
 
-    /// Reads the next piece of the input.
-    pub fn feed(&mut self, bytes: &[u8]) {
+    pub(crate) fn feed(&mut self, bytes: &[u8]) {
         self.unpacker.feed(bytes, false, &mut |text| self.text.push(text));
     }
 
-    /// The log so far, for an input that may go on.
-    pub fn snapshot(&self) -> Log {
+    pub(crate) fn snapshot(&self) -> Log {
         let mut text = self.text.clone();
         text.push(self.unpacker.held_back());
         text.into_log()
     }
 
-    /// Ends the input.
-    pub fn finish(mut self) -> Log {
+    pub(crate) fn finish(mut self) -> Log {
         self.unpacker.feed(&[], true, &mut |text| self.text.push(text));
         let mut log = self.text.into_log();
         if let Some(format) = self.unpacker.other_archive() {
@@ -74,6 +64,7 @@ impl Scanner {
 /// Where decoded text goes.
 #[derive(Clone, Default)]
 struct Destination {
+    triggers: Triggers,
     /// Text that is, or may yet prove to be, a notebook, which can only be read whole.
     held: Vec<u8>,
     excerpts: Option<Excerpts>,
@@ -90,15 +81,18 @@ impl Destination {
             self.held.len() < SNIFF_LEN || input::looks_like_notebook(&self.held[..SNIFF_LEN]);
         if !is_notebook || self.held.len() > MAX_NOTEBOOK {
             self.notebook_was_too_large = is_notebook;
-            self.excerpts.insert(Excerpts::default()).push(&std::mem::take(&mut self.held));
+            self.excerpts
+                .insert(Excerpts::new(self.triggers))
+                .push(&std::mem::take(&mut self.held));
         }
     }
 
     fn into_log(self) -> Log {
-        let notebook =
-            input::looks_like_notebook(&self.held).then(|| notebook_log(&self.held)).flatten();
+        let notebook = input::looks_like_notebook(&self.held)
+            .then(|| notebook_log(&self.held, self.triggers))
+            .flatten();
         let mut log = notebook.unwrap_or_else(|| {
-            let mut excerpts = self.excerpts.unwrap_or_default();
+            let mut excerpts = self.excerpts.unwrap_or_else(|| Excerpts::new(self.triggers));
             excerpts.push(&self.held);
             excerpts.into_log()
         });
@@ -114,11 +108,11 @@ impl Destination {
     }
 }
 
-fn notebook_log(file: &[u8]) -> Option<Log> {
+fn notebook_log(file: &[u8], triggers: Triggers) -> Option<Log> {
     let mut lines: Vec<SourceLine> = Vec::new();
     let mut len = 0;
     // The same text with each line at its own number, in case there is too much to keep.
-    let (mut excerpts, mut number) = (Excerpts::default(), 1);
+    let (mut excerpts, mut number) = (Excerpts::new(triggers), 1);
     let read = input::read_notebook(file, |line| {
         if line.origin == Origin::Output {
             (number..line.number).for_each(|_| excerpts.push(b"\n"));

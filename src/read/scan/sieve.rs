@@ -4,13 +4,14 @@
 //! reads four bytes at every third position, and any six bytes hold one such reading. Each
 //! literal is represented by the six that are rarest in the start of the input.
 
-use crate::parse::{context_triggers, failure_triggers};
+/// The words that mark a line of a large input as worth keeping. Those under six bytes are not found.
+pub(crate) type Triggers = &'static [(&'static str, Mark)];
 
 const GRAM: usize = 4;
 const STRIDE: usize = 3;
 
 /// The shortest literal that cannot fall between two looks.
-pub(super) const MIN_TRIGGER: usize = GRAM + STRIDE - 1;
+const MIN_TRIGGER: usize = GRAM + STRIDE - 1;
 
 const SLOTS: usize = 1 << 15;
 
@@ -19,7 +20,7 @@ const BATCH: usize = 8;
 
 /// What a literal marks. The values are bits of a slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(crate) enum Mark {
     Failure = 1,
     Context = 2,
 }
@@ -54,7 +55,7 @@ fn slot(gram: u32) -> usize {
 }
 
 impl Sieve {
-    pub(super) fn new<'a>(sample: impl Iterator<Item = &'a [u8]>) -> Self {
+    pub(super) fn new<'a>(triggers: Triggers, sample: impl Iterator<Item = &'a [u8]>) -> Self {
         let mut counts = vec![0u32; SLOTS];
         for text in sample {
             (0..text.len().saturating_sub(GRAM))
@@ -62,11 +63,8 @@ impl Sieve {
                 .for_each(|at| counts[slot(gram(text, at))] += 1);
         }
         let mut sieve = Self { marks: Box::new([0; SLOTS]), candidates: Vec::new() };
-        let failures = failure_triggers().map(|literal| (literal.as_bytes(), Mark::Failure));
-        let context = context_triggers().map(|literal| (literal.as_bytes(), Mark::Context));
-        for (literal, mark) in
-            failures.chain(context).filter(|(literal, _)| literal.len() >= MIN_TRIGGER)
-        {
+        let literals = triggers.iter().map(|&(literal, mark)| (literal.as_bytes(), mark));
+        for (literal, mark) in literals.filter(|(literal, _)| literal.len() >= MIN_TRIGGER) {
             let frequency = |&start: &usize| {
                 (start..start + STRIDE).map(|at| counts[slot(gram(literal, at))]).sum::<u32>()
             };
@@ -125,10 +123,13 @@ impl Sieve {
 mod tests {
     use super::*;
 
+    const TRIGGERS: Triggers =
+        &[("batch_size", Mark::Context), ("Killed", Mark::Failure), ("内存不足", Mark::Failure)];
+
     #[test]
-    fn finds_every_failure_trigger_at_every_alignment_and_in_any_case() {
-        let sieve = Sieve::new(std::iter::empty());
-        for trigger in failure_triggers() {
+    fn finds_a_trigger_at_every_alignment_and_in_any_case() {
+        let sieve = Sieve::new(TRIGGERS, std::iter::empty());
+        for (trigger, _) in &TRIGGERS[1..] {
             for padding in 0..BATCH * STRIDE {
                 let text = ".".repeat(40 + padding) + &trigger.to_ascii_uppercase();
                 assert!(sieve.find(text.as_bytes(), 0, false).is_some(), "{text}");
@@ -138,7 +139,7 @@ mod tests {
 
     #[test]
     fn context_is_found_only_when_wanted() {
-        let sieve = Sieve::new(std::iter::empty());
+        let sieve = Sieve::new(TRIGGERS, std::iter::empty());
         assert_eq!(
             sieve.find(b"a batch_size of 8", 0, true),
             Some(Hit { start: 2, mark: Mark::Context })

@@ -1,7 +1,7 @@
 //! What was measured of a running job, as plain data.
 
-use crate::size::{Bytes, share};
-use crate::text::{Lang, Phrase, tr};
+use super::{Bytes, share};
+use super::{Lang, Phrase, tr};
 
 /// What was measured of a job while it ran.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -92,7 +92,7 @@ impl Measurements {
         // Start-up comes in bursts, so a warning needs an even rise over most of the run as well.
         let rate = crate::growth::rate_until(&self.samples, elapsed / 2.0).and(self.growth())?;
         let seconds = limit.saturating_sub(used) as f64 / rate;
-        if elapsed < WARN_AFTER || share(used, limit) < crate::size::FULL || seconds > WARN_WITHIN {
+        if elapsed < WARN_AFTER || share(used, limit) < super::FULL || seconds > WARN_WITHIN {
             return None;
         }
         let (rate, limit, name) = (Bytes(rate as u64), Bytes(limit), kind.name());

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::json_line;
-use crate::log::{Origin, SourceLine};
+use crate::read::log::{Origin, SourceLine};
 
 /// Calls `each` with every line that is not blank, and the offset in `bytes` at which it starts.
 /// A carriage return ends a line without advancing its number.

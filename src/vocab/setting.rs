@@ -59,3 +59,23 @@ keys! {
     Eager = "enforce_eager",
     JobMemory = "job_memory",
 }
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Value {
+    Number(f64),
+    Switch(bool),
+    Word(String),
+}
+
+/// Whether a value turns its setting on.
+pub(crate) fn switch(text: &str) -> Option<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "false" | "0" | "no" | "off" | "none" | "null" | "32" | "32-true" | "fp32" | "o0" => {
+            Some(false)
+        }
+        "true" | "yes" | "on" | "cpu" | "nvme" | "fp16" | "bf16" | "16-mixed" | "bf16-mixed"
+        | "o1" | "o2" | "unsloth" => Some(true),
+        "awq" | "gptq" | "fp8" | "bitsandbytes" | "bnb" | "full_shard" => Some(true),
+        other => other.parse::<u32>().ok().map(|_| true),
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use crate::log::SourceLine;
+use crate::read::log::SourceLine;
 
 const TERMINAL_WIDTHS: RangeInclusive<usize> = 40..=320;
 

@@ -51,7 +51,7 @@ impl From<Phrase> for Text {
 /// language's version: `tr!("no {what}", "没有{what}", what)`.
 macro_rules! tr {
     ($en:literal, $zh:literal $(, $part:ident)* $(,)?) => {
-        $crate::text::Text {
+        $crate::vocab::Text {
             en: { $(let $part = &$part.en;)* format!($en) },
             zh: { $(let $part = &$part.zh;)* format!($zh) },
         }

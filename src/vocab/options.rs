@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::measurements::Measurements;
-use crate::parse::{Key, Value};
+use super::Measurements;
+use super::{Key, Value};
 
 /// Evidence from outside the logs.
 #[derive(Clone, Debug, Default)]
@@ -44,10 +44,10 @@ const COUNT: Reader = (
 );
 const ANY_COUNT: Reader =
     (|text| text.parse::<u32>().ok().map(|n| Value::Number(n.into())), "a whole number");
-const SWITCH: Reader = (|text| crate::parse::switch(text).map(Value::Switch), "on or off");
+const SWITCH: Reader = (|text| super::switch(text).map(Value::Switch), "on or off");
 const WORD: Reader = (|text| (!text.is_empty()).then(|| Value::Word(text.to_owned())), "a name");
 const DTYPE: Reader = (
-    |text| crate::size::element_size(text).map(|_| Value::Word(text.to_owned())),
+    |text| super::element_size(text).map(|_| Value::Word(text.to_owned())),
     "a type such as fp32 or bf16",
 );
 const FRACTION: Reader = (
@@ -58,7 +58,7 @@ const PARAMETERS: Reader = (
     |text| {
         text.parse()
             .ok()
-            .or_else(|| crate::model::parameters_in_name(text))
+            .or_else(|| super::parameters_in_name(text))
             .map(|n: u64| Value::Number(n as f64))
     },
     "a count such as 7b",

@@ -1,6 +1,6 @@
 //! What is kept of one input: all of a small one, and excerpts of a large one.
 
-use crate::text::Text;
+use crate::vocab::Text;
 
 /// The lines of one input that matter for a diagnosis. A [`Scanner`](crate::Scanner) makes one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -6,7 +6,7 @@ mod learned;
 use std::hash::BuildHasher;
 use std::num::NonZeroU64;
 
-use crate::log::{Origin, SourceLine};
+use crate::read::log::{Origin, SourceLine};
 
 /// No real stack of prefixes is deeper.
 const MAX_LAYERS: usize = 12;

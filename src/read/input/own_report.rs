@@ -1,6 +1,6 @@
 //! Reads a Markdown report that comes back as input, whose advice must not pass for the log.
 
-use crate::log::SourceLine;
+use crate::read::log::SourceLine;
 
 pub(crate) const REPORT_START: &str = "<!-- whyoom report -->";
 pub(crate) const REPORT_END: &str = "<!-- end of whyoom report -->";

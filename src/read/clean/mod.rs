@@ -6,11 +6,11 @@ mod markup;
 mod prefix;
 mod wrap;
 
-pub(crate) use doc::{Cite, Doc, Line, Span, whole_words};
+pub(crate) use doc::{Doc, Line, Span, whole_words};
 pub(crate) use index::{is_filler, squeezed};
 pub(crate) use markup::strip_escapes;
 
-use crate::log::{Log, SourceLine, push_line};
+use crate::read::log::{Log, SourceLine, push_line};
 
 /// The plain lines of a log, each remembering where it stood and which process wrote it.
 pub(crate) fn clean(log: &Log) -> Doc {
@@ -51,9 +51,9 @@ fn plain_lines(line: SourceLine) -> Vec<SourceLine> {
 
 #[cfg(test)]
 pub(crate) fn doc_of(text: &str) -> Doc {
-    let mut scanner = crate::Scanner::new();
-    scanner.feed(text.as_bytes());
-    clean(&scanner.finish())
+    let mut reader = crate::read::Reader::new(&[]);
+    reader.feed(text.as_bytes());
+    clean(&reader.finish())
 }
 
 #[cfg(test)]

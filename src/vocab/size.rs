@@ -64,6 +64,17 @@ pub(crate) fn element_size(dtype: &str) -> Option<u64> {
     })
 }
 
+/// The count in `llama-2-7b`, `Qwen2.5-0.5B-Instruct`, `8x7b` or a bare `13B`.
+pub(crate) fn parameters_in_name(name: &str) -> Option<u64> {
+    name.split(['-', '_', '/', ':']).find_map(|part| {
+        let count = part.strip_suffix(['b', 'B'])?;
+        let (experts, each) = count.split_once('x').unwrap_or(("1", count));
+        let is_plain = each.starts_with(|c: char| c.is_ascii_digit()) && !each.contains('e');
+        let billions = f64::from(experts.parse::<u8>().ok()?) * each.parse::<f64>().ok()?;
+        (is_plain && (0.1..=700.0).contains(&billions)).then_some((billions * 1e9) as u64)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -75,5 +86,11 @@ mod tests {
         assert_eq!(Bytes(96 * MIB).to_string(), "96 MiB");
         assert_eq!(Bytes(GIB * 3 / 2).to_string(), "1.50 GiB");
         assert_eq!(Bytes(u64::MAX).to_string(), "16 EiB");
+    }
+
+    #[test]
+    fn a_name_implies_a_count() {
+        assert_eq!(parameters_in_name("Mixtral-8x7B-v0.1"), Some(56_000_000_000));
+        assert_eq!(parameters_in_name("load_in_4bit"), None);
     }
 }

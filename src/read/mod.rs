@@ -1,0 +1,16 @@
+//! Turns bytes into a [`Doc`]: `input` unpacks them, `scan` keeps what matters of a stream of any
+//! size, and `clean` undoes what terminals and loggers did to it. Knows no framework.
+
+mod clean;
+mod input;
+mod log;
+mod scan;
+
+#[cfg(test)]
+pub(crate) use clean::doc_of;
+pub(crate) use clean::{Doc, Line, Span, clean, is_filler, squeezed, strip_escapes, whole_words};
+pub use input::looks_binary;
+pub(crate) use input::{REPORT_END, REPORT_START};
+pub use log::Log;
+pub(crate) use log::Origin;
+pub(crate) use scan::{Mark, Reader, Triggers};

@@ -1,0 +1,25 @@
+//! The plain types that every stage shares. Knows no stage.
+
+mod cite;
+mod clue;
+mod ids;
+mod kind;
+mod measurements;
+mod options;
+mod setting;
+mod size;
+mod text;
+
+pub(crate) use cite::Cite;
+pub(crate) use clue::Clue;
+pub use ids::{Cause, Confidence, Fix, Framework, Resource, Status};
+pub(crate) use ids::{Cost, DeviceKind, Direction, Phase};
+pub(crate) use kind::Kind;
+pub use measurements::{Limit, Measurements};
+pub use options::{Options, Setting, SettingError};
+pub(crate) use setting::{Key, Value, switch};
+pub(crate) use size::{
+    Bytes, FULL, GIB, KIB, MIB, Size, element_size, parameters_in_name, percent, product, share,
+};
+pub use text::Lang;
+pub(crate) use text::{Phrase, Text, tr};
