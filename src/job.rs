@@ -1,11 +1,13 @@
 //! Takes the logs of one job through every stage, to a report.
 
-use crate::incident::{self, MAX_INCIDENTS, Source};
-use crate::parse::{self, Detected, OtherError};
+use crate::causes;
+use crate::facts::{self, Facts, MAX_INCIDENTS, Source};
+use crate::fixes;
+use crate::memory::{self, Memory};
+use crate::parse::{self, Detected, Names, OtherError};
 use crate::read::{Doc, Log, clean};
 use crate::report::{Incident, Report};
-use crate::vocab::{Cite, MIB, Options, Text, tr};
-use crate::{advice, rules};
+use crate::vocab::{Cite, Key, MIB, Options, Text, tr};
 
 /// How much text is kept of logs that hold a failure, and of those that are only context.
 const MAX_FAILING: usize = 3 * MIB as usize;
@@ -69,9 +71,11 @@ impl Job {
         if self.failing_len == 0 && options.measurements.is_none() {
             self.logs.clear();
         }
-        let read = |(doc, detected)| Source { facts: parse::parse(&doc, detected), doc };
+        let names = Names { cards: memory::card_names(), tells_size: memory::tells_size };
+        let read = |(doc, detected)| Source { seen: parse::parse(&doc, detected, &names), doc };
         let sources: Vec<Source> = self.logs.into_iter().map(read).collect();
-        let (found, more) = incident::incidents(&sources, options);
+        let (found, more) = facts::gather(&sources, options);
+        let found: Vec<Incident> = found.into_iter().map(diagnose).collect();
         let (failing, context) = (self.failing_left_out, self.context_left_out);
         let limits = [
             (more > 0).then(|| tr!("{more} incidents beyond the first {MAX_INCIDENTS} are left out", "前 {MAX_INCIDENTS} 个之后的 {more} 个错误未列出")),
@@ -79,18 +83,14 @@ impl Job {
             (context > 0 && !found.is_empty()).then(|| tr!("{context} more files were not searched for settings", "另有 {context} 个文件未用于查找配置")),
         ];
         self.notes.extend(limits.into_iter().flatten());
-        self.notes.extend(found.first().and_then(incident::Incident::unknown_model).map(|name| {
+        self.notes.extend(found.first().and_then(unknown_model).map(|name| {
             tr!(
                 "the size of {name} is not known; give it as in --set params=7b",
                 "不知道 {name} 的规模；请用 --set params=7b 的形式给出"
             )
         }));
-        let diagnose = |facts| {
-            let ranking = rules::rank(&facts);
-            Incident { advice: advice::advise(&facts, &ranking), ranking, facts }
-        };
         Report {
-            incidents: found.into_iter().map(diagnose).collect(),
+            incidents: found,
             files: self.files,
             notes: self.notes,
             input_was_empty: !self.has_text,
@@ -98,4 +98,20 @@ impl Job {
             other_error: self.other_error,
         }
     }
+}
+
+fn diagnose(facts: Facts) -> Incident {
+    let memory = Memory::of(&facts);
+    let ranking = causes::rank(&facts, &memory);
+    Incident { advice: fixes::advise(&facts, &memory, &ranking), facts, memory, ranking }
+}
+
+/// A model that the caller named, to no effect.
+fn unknown_model(Incident { facts, memory, .. }: &Incident) -> Option<&str> {
+    let is_supplied = facts.job.settings.cite(Key::Model).is_none();
+    facts
+        .job
+        .settings
+        .word(Key::Model)
+        .filter(|_| is_supplied && memory.budget.parameters.is_none())
 }

@@ -20,23 +20,21 @@
 //!
 //! For a stream use [`Scanner`] and [`diagnose`], and for several logs of one job, [`Job`].
 
-mod advice;
-mod explain;
-mod growth;
-mod incident;
+mod causes;
+mod facts;
+mod fixes;
 mod job;
-mod model;
+mod memory;
 mod parse;
 mod read;
 mod report;
-mod rules;
 mod scanner;
+mod tools;
 mod vocab;
 
-pub use explain::{explain, explain_all};
 pub use job::Job;
 pub use read::{Log, looks_binary};
-pub use report::{Format, Incident, Overview, Report, Style, schema};
+pub use report::{Format, Incident, Overview, Report, Style, explain, explain_all, schema};
 pub use scanner::Scanner;
 pub use vocab::{
     Cause, Confidence, Fix, Framework, Lang, Limit, Measurements, Options, Resource, Setting,

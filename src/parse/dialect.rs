@@ -2,7 +2,7 @@
 
 use super::Failure;
 use crate::read::Doc;
-use crate::vocab::{DeviceKind, Framework, Kind, Phase, Resource, Status};
+use crate::vocab::{DeviceKind, Framework, Kind, Phase, Resource, Status, setters};
 
 /// The messages of one framework.
 #[derive(Debug)]
@@ -20,15 +20,9 @@ impl Dialect {
         Self { framework, messages, context: &[], boilerplate: &[] }
     }
 
-    pub(super) const fn context(self, context: &'static [&'static str]) -> Self {
-        Self { context, ..self }
-    }
-
-    pub(super) const fn boilerplate(
-        self,
+    setters! {
+        context: &'static [&'static str],
         boilerplate: &'static [(&'static str, &'static str)],
-    ) -> Self {
-        Self { boilerplate, ..self }
     }
 }
 
@@ -115,16 +109,11 @@ impl Message {
         Self { status: None, ..Self::device(template) }
     }
 
-    pub(super) const fn clauses(self, clauses: &'static [&'static str]) -> Self {
-        Self { clauses, ..self }
-    }
-
-    pub(super) const fn reach(self, reach: usize) -> Self {
-        Self { reach, ..self }
-    }
-
-    pub(super) const fn beside(self, beside: &'static [&'static str]) -> Self {
-        Self { beside, ..self }
+    setters! {
+        clauses: &'static [&'static str],
+        reach: usize,
+        beside: &'static [&'static str],
+        kind: Kind,
     }
 
     /// The message has other causes than memory too.
@@ -139,10 +128,6 @@ impl Message {
 
     pub(super) const fn phase(self, phase: Phase) -> Self {
         Self { phase: Some(phase), ..self }
-    }
-
-    pub(super) const fn kind(self, kind: Kind) -> Self {
-        Self { kind, ..self }
     }
 
     pub(super) const fn wrapper(self) -> Self {

@@ -12,35 +12,11 @@ pub(super) const TRIGGERS: &[&str] =
 /// A table with more rows than this keeps its last ones.
 const MAX_ROWS: usize = 64;
 
-/// Cards by the name that tools and people use, whether each computes in bfloat16, and the most GiB
-/// that any card of that name has.
-const CARDS: &[(&str, bool, u64)] = &[
-    ("V100", false, 32),
-    ("P100", false, 16),
-    ("Tesla T4", false, 16),
-    ("Tesla K80", false, 12),
-    ("Tesla P40", false, 24),
-    ("GTX 1", false, 11),
-    ("RTX 20", false, 12),
-    ("2080 Ti", false, 22),
-    ("TITAN", false, 32),
-    ("A100", true, 80),
-    ("A800", true, 80),
-    ("H100", true, 94),
-    ("H800", true, 94),
-    ("H200", true, 141),
-    ("A10G", true, 24),
-    ("A6000", true, 48),
-    ("L40", true, 48),
-    ("RTX 30", true, 24),
-    ("RTX 40", true, 24),
-    ("RTX 50", true, 32),
-];
-
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Machine {
     pub(crate) gpus: Vec<Gpu>,
-    pub(crate) card: Option<Card>,
+    /// Its name, as the log has it.
+    pub(crate) card: Option<String>,
     pub(crate) ram: Option<Ram>,
     pub(crate) shm: Option<(u64, Cite)>,
     /// A finite `ulimit -v` or `ulimit -d`.
@@ -54,13 +30,6 @@ pub(crate) struct Gpu {
     pub(crate) total: u64,
     pub(crate) processes: Vec<Holder>,
     pub(crate) cite: Cite,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Card {
-    pub(crate) name: String,
-    pub(crate) has_bf16: bool,
-    pub(crate) memory_at_most: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -83,10 +52,10 @@ impl Machine {
     }
 }
 
-pub(super) fn read(doc: &Doc) -> Machine {
+pub(super) fn read(doc: &Doc, cards: &[&str]) -> Machine {
     Machine {
         gpus: nvidia_smi::gpus(doc),
-        card: card(doc),
+        card: card(doc, cards),
         ram: ram(doc),
         shm: shm(doc),
         ulimit: address_limit(doc).map(|(kind, bytes, span)| (kind, bytes, doc.cite(span.start))),
@@ -98,8 +67,8 @@ fn cells(doc: &Doc, row: usize) -> Vec<&str> {
     text.split([' ', '|']).filter(|cell| !cell.is_empty()).take(32).collect()
 }
 
-fn card(doc: &Doc) -> Option<Card> {
-    CARDS.iter().find_map(|&(name, has_bf16, gib)| {
+fn card(doc: &Doc, names: &[&str]) -> Option<String> {
+    names.iter().find_map(|name| {
         let is_name = |span: &Span| {
             let before = doc.slice(span.start.saturating_sub(1)..span.start);
             !before.ends_with(|c: char| c.is_ascii_alphanumeric() && c != 'x')
@@ -108,11 +77,7 @@ fn card(doc: &Doc) -> Option<Card> {
         let span = doc.find(name).take(MAX_ROWS).find(is_name)?;
         let digits =
             doc.slice(span.end..span.end + 3).bytes().take_while(u8::is_ascii_digit).count();
-        Some(Card {
-            name: doc.slice(span.start..span.end + digits).to_owned(),
-            has_bf16,
-            memory_at_most: gib * GIB,
-        })
+        Some(doc.slice(span.start..span.end + digits).to_owned())
     })
 }
 
@@ -172,13 +137,13 @@ mod tests {
     #[test]
     fn bare_figures_from_free_need_their_command() {
         let table = "   total used free shared buff/cache available\nMem: 62 58 1 2 3 4";
-        assert!(read(&doc_of(table)).ram.is_none());
-        let ram = read(&doc_of(&format!("$ free -g\n{table}"))).ram.unwrap();
+        assert!(ram(&doc_of(table)).is_none());
+        let ram = ram(&doc_of(&format!("$ free -g\n{table}"))).unwrap();
         assert_eq!((ram.total, ram.available), (62 * GIB, Some(4 * GIB)));
     }
 
     #[test]
     fn reads_the_size_of_dev_shm() {
-        assert_eq!(read(&doc_of("shm  64M  61M  3.0M  96% /dev/shm")).shm.unwrap().0, 64 * MIB);
+        assert_eq!(shm(&doc_of("shm  64M  61M  3.0M  96% /dev/shm")).unwrap().0, 64 * MIB);
     }
 }

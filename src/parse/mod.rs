@@ -6,7 +6,7 @@ mod dialects;
 mod failure;
 mod figures;
 mod frame;
-mod library;
+
 mod machine;
 mod mention;
 mod other_error;
@@ -29,30 +29,39 @@ pub(crate) use dialects::DIALECTS;
 pub(crate) use failure::{Failure, Holder};
 pub(crate) use figures::{Field, Figures};
 pub(crate) use frame::Frame;
-pub(crate) use library::Library;
+
 pub(crate) use machine::Machine;
 pub(crate) use other_error::{OtherError, other_error};
 pub(crate) use progress::Step;
-pub(crate) use readings::Series;
+use readings::Series;
 pub(crate) use settings::Stated;
-pub(crate) use stack::Stack;
+pub(crate) use stack::{Stack, operator_clues};
 pub(crate) use versions::versions;
 
 use crate::read::{Doc, Mark, Span, Triggers};
+use crate::tools::{TOOLS, Tool};
 use crate::vocab::Clue;
 
 /// Everything that one log states. Positions are bytes of its [`Doc`].
 #[derive(Debug)]
-pub(crate) struct Facts {
+pub(crate) struct Observations {
     pub(crate) failures: Vec<Failure>,
     pub(crate) settings: Vec<Stated>,
     pub(crate) clues: Vec<(Clue, usize)>,
-    pub(crate) libraries: Vec<Library>,
+    /// Those that it names, whether or not they ran.
+    pub(crate) tools: Vec<&'static Tool>,
     pub(crate) steps: Vec<Step>,
     pub(crate) series: Vec<Series>,
     pub(crate) machine: Machine,
     /// Where each command that starts a job was echoed.
     pub(crate) launches: Vec<usize>,
+}
+
+/// The hardware and models to look out for, which a later stage knows the sizes of.
+pub(crate) struct Names {
+    pub(crate) cards: Vec<&'static str>,
+    /// Whether a model's name tells its size.
+    pub(crate) tells_size: fn(&str) -> bool,
 }
 
 /// The failures in a log. Most logs have none, and need no further reading.
@@ -68,7 +77,11 @@ pub(crate) struct Detected {
     messages: Vec<Span>,
 }
 
-pub(crate) fn parse(doc: &Doc, Detected { mut failures, messages }: Detected) -> Facts {
+pub(crate) fn parse(
+    doc: &Doc,
+    Detected { mut failures, messages }: Detected,
+    names: &Names,
+) -> Observations {
     let frames = frame::frames(doc);
     traceback::attach(doc, &frames, &mut failures);
 
@@ -84,14 +97,15 @@ pub(crate) fn parse(doc: &Doc, Detected { mut failures, messages }: Detected) ->
     let steps = progress::steps(doc, &printed, &Spans::new(sentences.iter().cloned()));
     let launches = settings::launches(doc);
     recovery::mark(doc, &steps, &launches, &advice, &mut failures);
-    Facts {
+    let is_named = |tool: &&Tool| doc.find_any(tool.prints, doc.whole()).is_some();
+    Observations {
         failures,
-        settings: settings::find(doc, &advice, &sentences),
+        settings: settings::find(doc, &advice, &sentences, names),
         clues,
-        libraries: library::named_in(doc),
+        tools: TOOLS.iter().filter(is_named).collect(),
         series: readings::series(doc, &errors, &steps),
         steps,
-        machine: machine::read(doc),
+        machine: machine::read(doc, &names.cards),
         launches,
     }
 }

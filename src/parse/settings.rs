@@ -6,7 +6,7 @@ mod names;
 mod spoken;
 mod statement;
 
-use super::Spans;
+use super::{Names, Spans};
 use crate::read::{Doc, Span};
 use crate::vocab::{Key, Value};
 use names::{ANNOUNCEMENTS, NAMES};
@@ -48,7 +48,7 @@ pub(super) fn triggers() -> impl Iterator<Item = &'static str> {
     ])
 }
 
-pub(super) fn find(doc: &Doc, advice: &Spans, sentences: &[Span]) -> Vec<Stated> {
+pub(super) fn find(doc: &Doc, advice: &Spans, sentences: &[Span], names: &Names) -> Vec<Stated> {
     let prose = Spans::new(sentences.iter().cloned());
     let mut settings = Vec::new();
     for name in NAMES {
@@ -59,7 +59,7 @@ pub(super) fn find(doc: &Doc, advice: &Spans, sentences: &[Span]) -> Vec<Stated>
         }
         settings.extend(places.into_iter().filter_map(|stem| {
             let in_prose = prose.contains(stem.start);
-            statement::read(doc, name, stem, in_prose)
+            statement::read(doc, name, stem, in_prose, names)
         }));
     }
     for (words, key, value) in ANNOUNCEMENTS {
@@ -120,7 +120,7 @@ mod tests {
 
     fn value(text: &str, key: Key) -> Option<Value> {
         let doc = doc_of(text);
-        parse(&doc, detect(&doc))
+        parse(&doc, detect(&doc), &Names { cards: Vec::new(), tells_size: |_| false })
             .settings
             .into_iter()
             .find(|stated| stated.key == key)

@@ -34,8 +34,6 @@ const SIGNS: &[(Clue, &[&str])] = &[
     (Clue::PoolTaken, &["Created device /job:", "Created TensorFlow device"]),
     (Clue::Python32, &["32 bit (Intel)", "32-bit Python", "Program Files (x86)Python"]),
     (Clue::Notebook, &["ipython-input", "Cell In[", "ipykernel", "Jupyter", "Colab", "Kaggle"]),
-    (Clue::Slurm, &["slurm", "SBATCH -", "srun:"]),
-    (Clue::Kubernetes, &["kubectl", "kubepods", "kubernetes"]),
     (
         Clue::LoadingWeights,
         &[

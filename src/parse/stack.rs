@@ -3,9 +3,11 @@
 mod operator;
 mod patterns;
 
-use super::{Frame, Library};
+use super::Frame;
 use crate::read::squeezed;
+use crate::tools::{TOOLS, Tool};
 use crate::vocab::{Clue, Phase};
+pub(crate) use operator::operator_clues;
 use operator::{arithmetic, operator_in};
 use patterns::{ANYWHERE, INNERMOST, PHASES};
 
@@ -129,7 +131,7 @@ impl<'a> Stack<'a> {
                 && !is_native(frame)
                 && !installed.iter().any(|part| path.contains(part))
         };
-        let paths = Library::ALL.iter().flat_map(|library| library.paths());
+        let paths = TOOLS.iter().flat_map(|tool| tool.paths);
         let is_library = |frame: &&Frame| {
             let path = frame.path.replace('\\', "/");
             paths.clone().any(|part| path.contains(part))
@@ -137,9 +139,11 @@ impl<'a> Stack<'a> {
         self.frames.iter().rev().filter(is_own).min_by_key(is_library)
     }
 
-    pub(crate) fn libraries(&self) -> Vec<Library> {
-        let is_on_stack = |library: &Library| self.find(0, library.paths()).is_some();
-        Library::ALL.iter().copied().filter(is_on_stack).collect()
+    pub(crate) fn tools(&self) -> Vec<&'static Tool> {
+        TOOLS
+            .iter()
+            .filter(|tool| !tool.paths.is_empty() && self.find(0, tool.paths).is_some())
+            .collect()
     }
 
     /// Each clue with the position of the frame that shows it.

@@ -1,6 +1,6 @@
 //! Pictures of memory, drawn so that they read without colour.
 
-use crate::incident::Part;
+use crate::memory::Part;
 
 pub(super) fn glyph(part: Part) -> char {
     match part {

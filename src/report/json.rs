@@ -7,9 +7,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Format, Style, words};
-use crate::advice::Step;
-use crate::parse::{self, Field};
-use crate::rules::Ranked;
+use crate::causes::Ranked;
+use crate::facts;
+use crate::fixes::Step;
 use crate::vocab::{
     self, Confidence, Cost, DeviceKind, Direction, Framework, Lang, Measurements, Phase, Resource,
     Status,
@@ -198,26 +198,29 @@ pub(super) fn to_value(report: &super::Report, lang: Lang) -> Value {
     })
 }
 
-fn incident(super::Incident { facts, ranking, advice }: &super::Incident, lang: Lang) -> Incident {
+fn incident(
+    super::Incident { facts, memory, ranking, advice }: &super::Incident,
+    lang: Lang,
+) -> Incident {
     Incident {
-        status: facts.status,
-        framework: facts.framework,
-        resource: facts.resource,
+        status: facts.failure.status,
+        framework: facts.failure.framework,
+        resource: facts.failure.resource,
         device: Device {
-            kind: facts.device,
-            index: facts.count(Field::Index).filter(|_| facts.on_device()),
+            kind: facts.failure.device,
+            index: facts.failure.index.filter(|_| facts.failure.on_device()),
         },
-        operator: facts.figures.operator.clone(),
-        phase: facts.phase,
+        operator: facts.failure.operator.clone(),
+        phase: facts.failure.phase,
         memory: Memory {
-            requested: facts.requested(),
-            total: facts.bytes(Field::Total),
-            allocated: facts.bytes(Field::Allocated),
-            reserved: facts.bytes(Field::Reserved),
-            free: facts.bytes(Field::Free),
-            limit: facts.bytes(Field::Limit),
+            requested: facts.ledger.requested,
+            total: facts.ledger.total,
+            allocated: facts.ledger.allocated,
+            reserved: facts.ledger.reserved,
+            free: facts.ledger.free,
+            limit: facts.ledger.limit,
         },
-        occurrences: facts.occurrences,
+        occurrences: facts.failure.occurrences,
         causes: ranking.causes.iter().map(|ranked| cause(ranked, lang)).collect(),
         fixes: advice.steps.iter().map(|step| fix(step, lang)).collect(),
         ruled_out: advice
@@ -225,22 +228,23 @@ fn incident(super::Incident { facts, ranking, advice }: &super::Incident, lang: 
             .iter()
             .map(|(id, why)| RuledOut { id: *id, why: why.get(lang).to_owned() })
             .collect(),
-        next_check: advice.next_check.as_ref().map(|check| check.get(lang).to_owned()),
-        file: facts.cite.as_ref().and_then(|cite| cite.file.clone()),
-        line: facts.cite.as_ref().map(|cite| cite.line),
-        message: facts.message.clone(),
-        ranks: facts.ranks.iter().copied().collect(),
-        devices: facts.devices.iter().copied().collect(),
-        libraries: facts.libraries.iter().map(|library| library.name()).collect(),
-        location: facts.user_frame.as_ref().map(frame),
-        traceback: facts.frames.iter().map(frame).collect(),
+        next_check: ranking.next_check.as_ref().map(|check| check.get(lang).to_owned()),
+        file: facts.failure.cite.as_ref().and_then(|cite| cite.file.clone()),
+        line: facts.failure.cite.as_ref().map(|cite| cite.line),
+        message: facts.failure.message.clone(),
+        ranks: facts.failure.ranks.iter().copied().collect(),
+        devices: facts.failure.devices.iter().copied().collect(),
+        libraries: facts.job.libraries.clone(),
+        location: facts.failure.user_frame.as_ref().map(frame),
+        traceback: facts.failure.frames.iter().map(frame).collect(),
         settings: facts
+            .job
             .settings
             .iter()
             .map(|(key, setting)| (key.id(), setting_value(&setting.value)))
             .collect(),
-        versions: facts.versions.iter().cloned().collect(),
-        measured: facts.measured.as_ref().map(measured),
+        versions: facts.job.versions.iter().cloned().collect(),
+        measured: facts.measured.as_ref().map(|found| measured(found, memory.growth.rate)),
     }
 }
 
@@ -260,19 +264,13 @@ fn cause(ranked: &Ranked, lang: Lang) -> Cause {
     Cause { id: ranked.cause, confidence: ranked.confidence, evidence }
 }
 
-fn fix(step: &Step, lang: Lang) -> Fix {
+fn fix((step, code): &(Step, Option<String>), lang: Lang) -> Fix {
     let action = step.action.get(lang);
-    let summary = step.code.as_ref().map_or(action.to_owned(), |code| format!("{action}: {code}"));
-    Fix {
-        id: step.fix,
-        summary,
-        code: step.code.clone(),
-        cost: step.cost,
-        direction: step.direction,
-    }
+    let summary = code.as_ref().map_or(action.to_owned(), |code| format!("{action}: {code}"));
+    Fix { id: step.fix, summary, code: code.clone(), cost: step.cost, direction: step.direction }
 }
 
-fn frame(frame: &parse::Frame) -> Frame {
+fn frame(frame: &facts::Frame) -> Frame {
     Frame {
         path: frame.path.clone(),
         line: frame.line,
@@ -290,12 +288,12 @@ fn setting_value(value: &vocab::Value) -> Value {
     }
 }
 
-fn measured(measured: &Measurements) -> Measured {
+fn measured(measured: &Measurements, growth: Option<u64>) -> Measured {
     Measured {
         limit_kind: measured.limit.map(|(kind, _)| kind.id()),
         limit: measured.limit.map(|(_, bytes)| bytes),
         peak: measured.peak(),
-        growth: measured.growth().map(|rate| rate as u64),
+        growth,
         samples: measured
             .samples
             .iter()

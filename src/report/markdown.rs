@@ -2,11 +2,11 @@
 
 use super::mask::Mask;
 use super::{Incident, Report, Style, bar, words};
-use crate::explain::{cause_page, fix_page};
-use crate::incident;
-use crate::parse::{Field, Frame};
+use crate::causes;
+use crate::facts::{Facts, Frame};
+use crate::fixes;
 use crate::read::{REPORT_END, REPORT_START};
-use crate::vocab::{Bytes, DeviceKind, Key, Lang, Text, tr};
+use crate::vocab::{Bytes, DeviceKind, Key, Lang, Role, Text, tr};
 
 /// GitHub refuses more than 65,536 characters. This leaves room for the reporter's own.
 const MAX_LEN: usize = 60_000;
@@ -108,7 +108,7 @@ impl Page {
         self.push(&format!("\n<sub>{}</sub>\n\n{REPORT_END}", footer.join(" · ")));
     }
 
-    fn incident(&mut self, Incident { facts, ranking, advice }: &Incident, frames: usize) {
+    fn incident(&mut self, Incident { facts, ranking, advice, .. }: &Incident, frames: usize) {
         let headline = words::headline(facts);
         self.heading(
             2,
@@ -119,7 +119,7 @@ impl Page {
         self.heading(3, &tr!("Cause", "原因"));
         for ranked in &ranking.causes {
             let (confidence, title) =
-                (words::confidence_name(ranked.confidence), cause_page(ranked.cause).title);
+                (words::confidence_name(ranked.confidence), causes::rule(ranked.cause).title);
             let claim = self.text(&tr!(
                 "{confidence}: {title}",
                 "{confidence}：{title}",
@@ -134,7 +134,7 @@ impl Page {
                 let quote = reason
                     .cites
                     .iter()
-                    .find(|&cite| Some(cite) != facts.cite.as_ref())
+                    .find(|&cite| Some(cite) != facts.failure.cite.as_ref())
                     .map(|cite| format!(": {}", self.code(&cite.quote)));
                 let text = self.text(&reason.text);
                 self.push(&format!(
@@ -145,9 +145,9 @@ impl Page {
             }
         }
         self.heading(3, &tr!("Fixes", "解决办法"));
-        for (nth, step) in advice.steps.iter().enumerate() {
+        for (nth, (step, code)) in advice.steps.iter().enumerate() {
             let code =
-                step.code.as_ref().map(|code| format!(": {}", self.code(code))).unwrap_or_default();
+                code.as_ref().map(|code| format!(": {}", self.code(code))).unwrap_or_default();
             let action = self.text(&step.action);
             self.push(&format!(
                 "{}. {action}{code} ({})",
@@ -159,24 +159,24 @@ impl Page {
             self.heading(3, &tr!("Ruled out", "已排除"));
         }
         for (fix, why) in &advice.ruled_out {
-            let name = fix_page(*fix).name;
+            let name = fixes::remedy(*fix).page.name;
             let line = self.text(&tr!("{name}: {why}", "{name}：{why}", name, why));
             self.push(&format!("- {line}"));
         }
         self.traceback(facts, frames);
-        self.missing(facts, advice.next_check.as_ref());
+        self.missing(facts, ranking.next_check.as_ref());
     }
 
-    fn table(&mut self, facts: &incident::Incident) {
+    fn table(&mut self, facts: &Facts) {
         let mut rows: Vec<(Text, String)> =
-            vec![(tr!("Framework", "框架"), words::framework_name(facts.framework).to_owned())];
-        let libraries: Vec<&str> = facts.libraries.iter().map(|library| library.name()).collect();
-        rows.push((tr!("Libraries", "相关库"), libraries.join(", ")));
+            vec![(tr!("Framework", "框架"), facts.failure.framework.title().to_owned())];
+        rows.push((tr!("Libraries", "相关库"), facts.job.libraries.join(", ")));
         rows.extend(
-            facts.figures.operator.as_ref().map(|name| (tr!("Operator", "算子"), self.code(name))),
+            facts.failure.operator.as_ref().map(|name| (tr!("Operator", "算子"), self.code(name))),
         );
         rows.extend(
             facts
+                .failure
                 .user_frame
                 .as_ref()
                 .map(|frame| (tr!("Location", "位置"), self.code(&words::location(frame)))),
@@ -186,17 +186,15 @@ impl Page {
             words::repeats(facts).map(|repeats| (tr!("Repeats", "重复"), self.text(&repeats))),
         );
         let figures = [
-            (Field::Requested, tr!("Requested", "申请")),
-            (Field::Allocated, tr!("Allocated", "已分配")),
-            (Field::Reserved, tr!("Reserved", "已预留")),
-            (Field::Free, tr!("Free", "空闲")),
-            (Field::Total, tr!("Total", "总容量")),
-            (Field::Limit, tr!("Limit", "上限")),
+            (facts.ledger.requested, tr!("Requested", "申请")),
+            (facts.ledger.allocated, tr!("Allocated", "已分配")),
+            (facts.ledger.reserved, tr!("Reserved", "已预留")),
+            (facts.ledger.free, tr!("Free", "空闲")),
+            (facts.ledger.total, tr!("Total", "总容量")),
+            (facts.ledger.limit, tr!("Limit", "上限")),
         ];
         rows.extend(
-            figures
-                .into_iter()
-                .filter_map(|(field, name)| Some((name, Bytes(facts.bytes(field)?).to_string()))),
+            figures.into_iter().filter_map(|(bytes, name)| Some((name, Bytes(bytes?).to_string()))),
         );
         if let Some((measured, (kind, limit))) =
             facts.measured.as_ref().and_then(|measured| Some((measured, measured.limit?)))
@@ -221,9 +219,10 @@ impl Page {
         }
         rows.push((tr!("Hardware", "硬件"), self.text(&hardware(facts))));
         let versions: Vec<String> =
-            facts.versions.iter().map(|(name, version)| format!("{name} {version}")).collect();
+            facts.job.versions.iter().map(|(name, version)| format!("{name} {version}")).collect();
         rows.push((tr!("Versions", "版本"), versions.join(", ")));
         let settings: Vec<String> = facts
+            .job
             .settings
             .iter()
             .map(|(key, setting)| {
@@ -241,20 +240,20 @@ impl Page {
         }
     }
 
-    fn traceback(&mut self, facts: &incident::Incident, max_frames: usize) {
-        if facts.message.is_empty() {
+    fn traceback(&mut self, facts: &Facts, max_frames: usize) {
+        if facts.failure.message.is_empty() {
             return;
         }
-        let skipped = facts.frames.len().saturating_sub(max_frames);
+        let skipped = facts.failure.frames.len().saturating_sub(max_frames);
         let mut log = String::new();
-        if facts.frames.iter().any(|frame| !frame.path.is_empty()) {
+        if facts.failure.frames.iter().any(|frame| !frame.path.is_empty()) {
             log += "Traceback (most recent call last):\n";
         }
         if skipped > 0 {
             log += &format!("  [{skipped} outer frames left out]\n");
         }
-        log.extend(facts.frames[skipped..].iter().map(frame_lines));
-        let log = self.mask.apply(&(log + &facts.message));
+        log.extend(facts.failure.frames[skipped..].iter().map(frame_lines));
+        let log = self.mask.apply(&(log + &facts.failure.message));
         let (fence, summary) =
             (ticks_around(&log, 3), tr!("Traceback and message", "调用栈和报错"));
         self.push(&format!(
@@ -263,35 +262,37 @@ impl Page {
         ));
     }
 
-    fn missing(&mut self, facts: &incident::Incident, next_check: Option<&Text>) {
+    fn missing(&mut self, facts: &Facts, next_check: Option<&Text>) {
         let needs = [
             (
-                facts.frames.is_empty() && !facts.is_kill(),
+                facts.failure.frames.is_empty() && !facts.failure.is_kill(),
                 tr!("the whole traceback", "完整的调用栈"),
                 "COMMAND 2>&1 | tee job.log",
             ),
             (
-                facts.in_model_memory() && facts.batch().is_none() && !facts.is_serving(),
+                facts.failure.in_model_memory
+                    && facts.job.batch.is_none()
+                    && facts.job.role != Role::Serves,
                 tr!("the batch size", "batch size"),
                 "whyoom --set batch_size=N job.log",
             ),
             (
-                facts.in_model_memory() && facts.settings.get(Key::Model).is_none(),
+                facts.failure.in_model_memory && facts.job.settings.get(Key::Model).is_none(),
                 tr!("the model", "模型"),
                 "whyoom --set model=NAME job.log",
             ),
             (
-                facts.versions.len() < 2,
+                facts.job.versions.len() < 2,
                 tr!("the versions of the libraries", "各个库的版本"),
                 "python -m pip list",
             ),
             (
-                facts.device == Some(DeviceKind::Cuda) && facts.machine.gpus.is_empty(),
+                facts.failure.device == Some(DeviceKind::Cuda) && facts.machine.gpus.is_empty(),
                 tr!("the devices, and what else is on them", "显卡及其上的其他进程"),
                 "nvidia-smi",
             ),
             (
-                facts.on_host() && facts.capacity().is_none(),
+                facts.failure.on_host() && facts.ledger.capacity.is_none(),
                 tr!("the machine's RAM and limits", "机器的内存和限额"),
                 "free -h; ulimit -a",
             ),
@@ -325,7 +326,7 @@ fn frame_lines(Frame { path, line, function, source, .. }: &Frame) -> String {
     if source.is_empty() { heading } else { format!("{heading}    {source}\n") }
 }
 
-fn hardware(facts: &incident::Incident) -> Text {
+fn hardware(facts: &Facts) -> Text {
     let machine = &facts.machine;
     let gpus = machine
         .gpus
@@ -338,9 +339,7 @@ fn hardware(facts: &incident::Incident) -> Text {
         .map(|size| tr!("{size} of RAM", "内存 {size}"));
     let shm =
         machine.shm.as_ref().map(|&(size, _)| Text::plain(format!("/dev/shm {}", Bytes(size))));
-    words::list(
-        machine.card.iter().map(|card| Text::plain(&card.name)).chain(gpus).chain(ram).chain(shm),
-    )
+    words::list(machine.card.iter().map(Text::plain).chain(gpus).chain(ram).chain(shm))
 }
 
 /// More backticks than any run in `text`, so that nothing in it can close them.

@@ -5,18 +5,20 @@ mod json;
 mod markdown;
 mod mask;
 mod overview;
+mod pages;
 mod terminal;
+mod warning;
 mod words;
 
 pub use json::schema;
 pub use overview::Overview;
-pub(crate) use terminal::wrap;
-pub(crate) use words::cost_name;
+pub use pages::{explain, explain_all};
 
-use crate::advice::Advice;
-use crate::incident;
+use crate::causes::Ranking;
+use crate::facts::Facts;
+use crate::fixes::Advice;
+use crate::memory::Memory;
 use crate::parse::OtherError;
-use crate::rules::Ranking;
 use crate::vocab::{Cause, Cite, Confidence, Fix, Framework, Lang, Resource, Status, Text};
 use mask::Mask;
 
@@ -37,7 +39,8 @@ pub struct Report {
 /// One out-of-memory failure, with its causes and fixes.
 #[derive(Clone, Debug)]
 pub struct Incident {
-    pub(crate) facts: incident::Incident,
+    pub(crate) facts: Facts,
+    pub(crate) memory: Memory,
     pub(crate) ranking: Ranking,
     pub(crate) advice: Advice,
 }
@@ -120,22 +123,22 @@ impl Report {
 impl Incident {
     /// Whether it ended the job.
     pub fn status(&self) -> Status {
-        self.facts.status
+        self.facts.failure.status
     }
 
     /// The software whose message reports it.
     pub fn framework(&self) -> Framework {
-        self.facts.framework
+        self.facts.failure.framework
     }
 
     /// The memory that ran out.
     pub fn resource(&self) -> Resource {
-        self.facts.resource
+        self.facts.failure.resource
     }
 
     /// The size of the request that failed, in bytes, if the log states it.
     pub fn requested(&self) -> Option<u64> {
-        self.facts.requested()
+        self.facts.ledger.requested
     }
 
     /// Best first.
@@ -145,6 +148,6 @@ impl Incident {
 
     /// Best first.
     pub fn fixes(&self) -> impl Iterator<Item = Fix> {
-        self.advice.steps.iter().map(|step| step.fix)
+        self.advice.steps.iter().map(|(step, _)| step.fix)
     }
 }

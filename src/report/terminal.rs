@@ -6,9 +6,10 @@ use unicode_width::UnicodeWidthStr;
 
 use super::mask::Mask;
 use super::{Incident, Report, Style, bar, words};
-use crate::explain::{cause_page, fix_page};
-use crate::incident::{self, Part};
-use crate::parse::Field;
+use crate::causes;
+use crate::facts::Facts;
+use crate::fixes;
+use crate::memory::{Part, Usage};
 use crate::vocab::{Bytes, Confidence, Measurements, Text, tr};
 
 const BAR_WIDTH: usize = 50;
@@ -19,7 +20,7 @@ const MAX_OTHERS: usize = 5;
 const MAX_PROCESSES: usize = 3;
 
 /// Wraps text after `lead`, with later lines indented as far. Ends in a newline.
-pub(crate) fn wrap(text: &str, lead: &str, width: usize) -> String {
+pub(super) fn wrap(text: &str, lead: &str, width: usize) -> String {
     let indent = " ".repeat(lead.width());
     // Paths and flags stay whole, so that they can be copied. Chinese has no spaces to break at.
     let separator = if text.contains(|c| ('一'..='鿿').contains(&c)) {
@@ -125,22 +126,22 @@ impl Screen<'_> {
         }
     }
 
-    fn incident(&mut self, Incident { facts, ranking, advice }: &Incident) {
-        let line = words::lines(facts.cite.as_slice(), self.names_files);
+    fn incident(&mut self, Incident { facts, memory, ranking, advice }: &Incident) {
+        let line = words::lines(facts.failure.cite.as_slice(), self.names_files);
         self.line_with_tag("", &words::headline(facts), Some(Color::Red.on_default().bold()), line);
-        if let Some(location) = facts.user_frame.as_ref().map(words::short_location) {
+        if let Some(location) = facts.failure.user_frame.as_ref().map(words::short_location) {
             self.line("  ", &tr!("at {location}", "位置 {location}"), None);
         }
         if let Some(repeats) = words::repeats(facts) {
             self.line("  ", &repeats, None);
         }
-        self.memory(facts);
+        self.memory(facts, &memory.usage);
 
         self.out.push('\n');
         for ranked in &ranking.causes {
             let (confidence, title, id) = (
                 words::confidence_name(ranked.confidence),
-                cause_page(ranked.cause).title,
+                causes::rule(ranked.cause).title,
                 ranked.cause,
             );
             let ink = if ranked.confidence == Confidence::Possible {
@@ -170,25 +171,25 @@ impl Screen<'_> {
         if !advice.steps.is_empty() {
             self.heading(&tr!("try", "可以尝试"), Color::Green);
         }
-        for (nth, step) in advice.steps.iter().enumerate() {
+        for (nth, (step, code)) in advice.steps.iter().enumerate() {
             self.line_with_tag(
                 &format!("  {}. ", nth + 1),
                 &step.action,
                 None,
                 Some(words::cost_name(step.cost).into()),
             );
-            step.code.iter().for_each(|code| self.code("     ", code, Color::Cyan.on_default()));
+            code.iter().for_each(|code| self.code("     ", code, Color::Cyan.on_default()));
         }
         if !advice.ruled_out.is_empty() {
             self.heading(&tr!("won't help", "无效的做法"), Color::Blue);
         }
         for (fix, why) in &advice.ruled_out {
-            let name = fix_page(*fix).name;
+            let name = fixes::remedy(*fix).page.name;
             self.line("  - ", &tr!("{name}: {why}", "{name}：{why}", name, why), None);
         }
         let is_doubtful =
             ranking.causes.first().is_none_or(|first| first.confidence == Confidence::Possible);
-        if let Some(check) = &advice.next_check {
+        if let Some(check) = &ranking.next_check {
             self.heading(
                 &if is_doubtful {
                     tr!("the log cannot tell; to find out", "仅凭日志无法确定；下一步")
@@ -201,18 +202,18 @@ impl Screen<'_> {
         }
     }
 
-    fn memory(&mut self, facts: &incident::Incident) {
-        let (parts, request) = (facts.ledger(), facts.requested().map(Bytes));
+    fn memory(&mut self, facts: &Facts, usage: &Usage) {
+        let (parts, request) = (usage.parts(facts), facts.ledger.requested.map(Bytes));
         if !parts.is_empty() || request.is_some() || facts.measured.is_some() {
             self.out.push('\n');
         }
         if let Some(measured) = &facts.measured {
             self.measured(measured);
-        } else if let Some(capacity) = facts.capacity().filter(|_| !parts.is_empty()) {
-            self.bar(facts, &parts, capacity);
+        } else if let Some(capacity) = facts.ledger.capacity.filter(|_| !parts.is_empty()) {
+            self.bar(facts, usage, &parts, capacity);
         }
         let Some(request) = request else { return };
-        let text = match facts.shortfall().map(Bytes) {
+        let text = match usage.shortfall.map(Bytes) {
             Some(short) if short != request => tr!(
                 "asked for {request}, {short} more than was free",
                 "申请 {request}，还差 {short}"
@@ -222,7 +223,7 @@ impl Screen<'_> {
         self.line("  ", &text, None);
     }
 
-    fn bar(&mut self, facts: &incident::Incident, parts: &[(Part, u64)], capacity: u64) {
+    fn bar(&mut self, facts: &Facts, usage: &Usage, parts: &[(Part, u64)], capacity: u64) {
         let ink = |part| {
             let color = match part {
                 Part::Tensors | Part::InUse => Color::Blue,
@@ -242,8 +243,7 @@ impl Screen<'_> {
             .collect();
         let unknown = "·".repeat(width.saturating_sub(cells.iter().map(|(_, count)| count).sum()));
         let size = Bytes(capacity);
-        let is_limit =
-            facts.bytes(Field::Total).is_none() && facts.bytes(Field::Limit) == Some(capacity);
+        let is_limit = facts.ledger.total.is_none() && facts.ledger.limit == Some(capacity);
         let label = if is_limit {
             tr!("limit {size}", "上限 {size}")
         } else {
@@ -253,8 +253,11 @@ impl Screen<'_> {
 
         let mut used = 1;
         for &(part, bytes) in parts {
-            let entry =
-                format!(" {} {}", words::part_name(part, facts).get(self.style.lang), Bytes(bytes));
+            let entry = format!(
+                " {} {}",
+                words::part_name(part, facts, usage).get(self.style.lang),
+                Bytes(bytes)
+            );
             if used > 1 && used + 4 + entry.width() > self.style.width {
                 self.out += "\n ";
                 used = 1;
@@ -316,7 +319,7 @@ impl Screen<'_> {
                 "  - ",
                 &tr!("{headline}{cause}", "{headline}{cause}", headline),
                 None,
-                words::lines(other.facts.cite.as_slice(), self.names_files),
+                words::lines(other.facts.failure.cite.as_slice(), self.names_files),
             );
         }
         if let Some(more @ 1..) = others.len().checked_sub(MAX_OTHERS) {

@@ -46,6 +46,11 @@ pub(crate) enum Clue {
     /// The script is named as a test, demo or inference script.
     UnderInferenceScript,
 
+    // What the message calls the operator that failed.
+    NamesProduct,
+    NamesAttention,
+    NamesConvolution,
+
     // What the program printed.
     Windows,
     Wsl,
@@ -55,8 +60,6 @@ pub(crate) enum Clue {
     /// TensorFlow has taken its pool.
     PoolTaken,
     Notebook,
-    Slurm,
-    Kubernetes,
     LoadingWeights,
     ReadingData,
     StartingWorkers,

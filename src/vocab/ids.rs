@@ -8,6 +8,16 @@ use serde::{Serialize, Serializer};
 
 /// Declares an enum whose variants have stable string ids. A public one can also be listed.
 macro_rules! ids {
+    ($(#[$doc:meta])* pub $name:ident { $($variant:ident = $id:literal as $title:literal,)+ }) => {
+        ids! { $(#[$doc])* pub $name { $($variant = $id,)+ } }
+
+        impl $name {
+            /// Its name in a sentence.
+            pub(crate) fn title(self) -> &'static str {
+                [$($title),+][self as usize]
+            }
+        }
+    };
     ($(#[$doc:meta])* pub $name:ident { $($variant:ident = $id:literal,)+ }) => {
         ids! { @with pub, $(#[$doc])* #[non_exhaustive] $name { $($variant = $id,)+ } }
 
@@ -138,41 +148,41 @@ ids! {
 ids! {
     /// The software whose message reports the failure.
     pub Framework {
-        PyTorch = "pytorch",
-        Paddle = "paddle",
-        TensorFlow = "tensorflow",
-        Jax = "jax",
-        Mxnet = "mxnet",
-        MindSpore = "mindspore",
-        OneFlow = "oneflow",
-        Caffe = "caffe",
-        Cupy = "cupy",
-        Rapids = "rapids",
-        Numba = "numba",
-        Numpy = "numpy",
-        Python = "python",
-        Arrow = "arrow",
-        Xgboost = "xgboost",
-        OnnxRuntime = "onnxruntime",
-        TensorRt = "tensorrt",
-        Triton = "triton",
-        Vllm = "vllm",
-        Sglang = "sglang",
-        LlamaCpp = "llama.cpp",
-        CTranslate2 = "ctranslate2",
-        Mlx = "mlx",
-        OpenCv = "opencv",
-        Nccl = "nccl",
-        Cuda = "cuda",
-        Cpp = "cpp",
-        Ray = "ray",
-        Linux = "linux",
-        Slurm = "slurm",
-        Pbs = "pbs",
-        Lsf = "lsf",
-        Kubernetes = "kubernetes",
-        Docker = "docker",
-        Unknown = "unknown",
+        PyTorch = "pytorch" as "PyTorch",
+        Paddle = "paddle" as "Paddle",
+        TensorFlow = "tensorflow" as "TensorFlow",
+        Jax = "jax" as "JAX",
+        Mxnet = "mxnet" as "MXNet",
+        MindSpore = "mindspore" as "MindSpore",
+        OneFlow = "oneflow" as "OneFlow",
+        Caffe = "caffe" as "Caffe",
+        Cupy = "cupy" as "CuPy",
+        Rapids = "rapids" as "RAPIDS",
+        Numba = "numba" as "Numba",
+        Numpy = "numpy" as "NumPy",
+        Python = "python" as "Python",
+        Arrow = "arrow" as "Arrow",
+        Xgboost = "xgboost" as "XGBoost",
+        OnnxRuntime = "onnxruntime" as "ONNX Runtime",
+        TensorRt = "tensorrt" as "TensorRT",
+        Triton = "triton" as "Triton",
+        Vllm = "vllm" as "vLLM",
+        Sglang = "sglang" as "SGLang",
+        LlamaCpp = "llama.cpp" as "llama.cpp",
+        CTranslate2 = "ctranslate2" as "CTranslate2",
+        Mlx = "mlx" as "MLX",
+        OpenCv = "opencv" as "OpenCV",
+        Nccl = "nccl" as "NCCL",
+        Cuda = "cuda" as "CUDA",
+        Cpp = "cpp" as "C++",
+        Ray = "ray" as "Ray",
+        Linux = "linux" as "Linux",
+        Slurm = "slurm" as "Slurm",
+        Pbs = "pbs" as "PBS",
+        Lsf = "lsf" as "LSF",
+        Kubernetes = "kubernetes" as "Kubernetes",
+        Docker = "docker" as "Docker",
+        Unknown = "unknown" as "unknown",
     }
 }
 

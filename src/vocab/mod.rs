@@ -4,8 +4,10 @@ mod cite;
 mod clue;
 mod ids;
 mod kind;
+mod macros;
 mod measurements;
 mod options;
+mod role;
 mod setting;
 mod size;
 mod text;
@@ -15,11 +17,13 @@ pub(crate) use clue::Clue;
 pub use ids::{Cause, Confidence, Fix, Framework, Resource, Status};
 pub(crate) use ids::{Cost, DeviceKind, Direction, Phase};
 pub(crate) use kind::Kind;
+pub(crate) use macros::{registry, setters};
 pub use measurements::{Limit, Measurements};
 pub use options::{Options, Setting, SettingError};
+pub(crate) use role::Role;
 pub(crate) use setting::{Key, Value, switch};
 pub(crate) use size::{
-    Bytes, FULL, GIB, KIB, MIB, Size, element_size, parameters_in_name, percent, product, share,
+    Bytes, GIB, KIB, MIB, Size, element_size, parameters_in_name, percent, product, share,
 };
 pub use text::Lang;
 pub(crate) use text::{Phrase, Text, tr};

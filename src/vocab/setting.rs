@@ -37,16 +37,19 @@ keys! {
     Bf16 = "bf16",
     MixedPrecision = "mixed_precision",
     Dtype = "dtype",
+    ArrayDtype = "array_dtype",
     Quantized = "quantized",
     Checkpointing = "gradient_checkpointing",
     Attention = "attention",
     Lora = "lora",
     Optimizer = "optimizer",
+    Foreach = "foreach",
     Offload = "offload",
     ZeroStage = "zero_stage",
     Sharded = "fsdp",
     Devices = "gpus",
     Workers = "workers",
+    PinMemory = "pin_memory",
     EvalAccumulation = "eval_accumulation_steps",
     ExpandableSegments = "expandable_segments",
     SplitSize = "max_split_size_mb",
@@ -54,10 +57,23 @@ keys! {
     Fraction = "memory_fraction",
     Context = "context_len",
     Concurrency = "max_sequences",
+    PrefillTokens = "prefill_tokens",
     GpuLayers = "gpu_layers",
     CacheDtype = "kv_cache_dtype",
     Eager = "enforce_eager",
     JobMemory = "job_memory",
+}
+
+impl Key {
+    /// What a tool that lacks this setting is told to change in its place.
+    pub(crate) fn stand_in(self) -> Option<Self> {
+        match self {
+            Self::EvalBatch => Some(Self::Batch),
+            Self::Fp16 | Self::Bf16 => Some(Self::MixedPrecision),
+            Self::Concurrency => Some(Self::PrefillTokens),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -6,9 +6,6 @@ pub(crate) const KIB: u64 = 1 << 10;
 pub(crate) const MIB: u64 = 1 << 20;
 pub(crate) const GIB: u64 = 1 << 30;
 
-/// With this share of it in use a memory is full: the rest is what a job needs to move in.
-pub(crate) const FULL: f64 = 0.75;
-
 /// A figure read from a log. `24.00 MiB` stands for a range of byte counts, not for one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Size {

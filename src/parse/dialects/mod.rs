@@ -1,46 +1,7 @@
 //! One file for each framework's messages.
 
-mod arrow;
-mod caffe;
-mod cpp;
-mod ctranslate2;
-mod cuda;
-mod cupy;
-mod docker;
-mod jax;
-mod kill;
-mod kubernetes;
-mod linux;
-mod llama_cpp;
-mod lsf;
-mod mindspore;
-mod mlx;
-mod mxnet;
-mod nccl;
-mod numba;
-mod numpy;
-mod oneflow;
-mod onnxruntime;
-mod opencv;
-mod paddle;
-mod pbs;
-mod python;
-mod pytorch;
-mod pytorch_host;
-mod pytorch_libraries;
-mod rapids;
-mod ray;
-mod sglang;
-mod slurm;
-mod tensorflow;
-mod tensorrt;
-mod tgi;
-mod triton;
-mod unknown;
-mod vllm;
-mod xgboost;
-
 use super::dialect::Dialect;
+use crate::vocab::registry;
 
 /// What every dialect's file needs.
 mod prelude {
@@ -51,48 +12,49 @@ mod prelude {
     pub(super) use crate::vocab::{DeviceKind, Framework, Phase};
 }
 
-/// Where two read the same words equally well, the earlier one wins.
-pub(crate) const DIALECTS: &[Dialect] = &[
-    oneflow::DIALECT,
-    pytorch::DIALECT,
-    pytorch_host::DIALECT,
-    pytorch_libraries::DIALECT,
-    triton::DIALECT,
-    nccl::DIALECT,
-    paddle::DIALECT,
-    tensorflow::DIALECT,
-    jax::DIALECT,
-    mxnet::DIALECT,
-    mindspore::DIALECT,
-    caffe::DIALECT,
-    mlx::DIALECT,
-    vllm::DIALECT,
-    sglang::DIALECT,
-    tgi::DIALECT,
-    llama_cpp::DIALECT,
-    ctranslate2::DIALECT,
-    onnxruntime::DIALECT,
-    tensorrt::DIALECT,
-    cupy::DIALECT,
-    rapids::DIALECT,
-    numba::DIALECT,
-    xgboost::DIALECT,
-    numpy::DIALECT,
-    arrow::DIALECT,
-    opencv::DIALECT,
-    linux::DIALECT,
-    slurm::DIALECT,
-    pbs::DIALECT,
-    lsf::DIALECT,
-    docker::DIALECT,
-    kubernetes::DIALECT,
-    ray::DIALECT,
-    cuda::DIALECT,
-    cpp::DIALECT,
-    python::DIALECT,
-    kill::DIALECT,
-    unknown::DIALECT,
-];
+registry! {
+    /// Where two read the same words equally well, the earlier one wins.
+    DIALECTS: [Dialect] = DIALECT in
+    oneflow,
+    pytorch,
+    pytorch_host,
+    pytorch_libraries,
+    triton,
+    nccl,
+    paddle,
+    tensorflow,
+    jax,
+    mxnet,
+    mindspore,
+    caffe,
+    mlx,
+    vllm,
+    sglang,
+    tgi,
+    llama_cpp,
+    ctranslate2,
+    onnxruntime,
+    tensorrt,
+    cupy,
+    rapids,
+    numba,
+    xgboost,
+    numpy,
+    arrow,
+    opencv,
+    linux,
+    slurm,
+    pbs,
+    lsf,
+    docker,
+    kubernetes,
+    ray,
+    cuda,
+    cpp,
+    python,
+    kill,
+    unknown,
+}
 
 #[cfg(test)]
 mod tests {

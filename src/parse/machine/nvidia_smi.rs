@@ -132,11 +132,11 @@ mod tests {
                  | N/A   41C    P0    52W / 300W |  1000MiB / 16130MiB |   0%  Default |\n\
                  |  GPU       PID   Type   Process name   Usage |\n{process}"
             );
-            let machine = read(&doc_of(&table));
+            let machine = read(&doc_of(&table), &["V100"]);
             let gpu = &machine.gpus[0];
             assert_eq!((gpu.index, gpu.used, gpu.total), (1, 1000 * MIB, 16130 * MIB));
             assert_eq!((gpu.processes[0].pid, gpu.processes[0].bytes), (77, 900 * MIB));
-            assert!(!machine.card.unwrap().has_bf16);
+            assert_eq!(machine.card.unwrap(), "V100");
         }
     }
 

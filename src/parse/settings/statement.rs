@@ -6,10 +6,10 @@ use regex::Regex;
 
 use super::names::{self, Name, Type};
 use super::{Authority, Stated, spoken};
-use crate::model::Model;
-use crate::parse::mention;
+
+use crate::parse::{Names, mention};
 use crate::read::{Doc, Span, squeezed};
-use crate::vocab::{Key, Value, parameters_in_name, switch};
+use crate::vocab::{Key, Value, switch};
 
 /// What joins a name to its value, and the value.
 static VALUE: LazyLock<Regex> = LazyLock::new(|| {
@@ -21,7 +21,13 @@ static VALUE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("a valid pattern")
 });
 
-pub(super) fn read(doc: &Doc, name: &Name, stem: Span, in_prose: bool) -> Option<Stated> {
+pub(super) fn read(
+    doc: &Doc,
+    name: &Name,
+    stem: Span,
+    in_prose: bool,
+    known: &Names,
+) -> Option<Stated> {
     let typed = Typed::around(doc, stem.clone());
     if !typed.spells(name) || typed.is_commented_out() || mention::is_advised(doc, stem.start) {
         return None;
@@ -31,10 +37,8 @@ pub(super) fn read(doc: &Doc, name: &Name, stem: Span, in_prose: bool) -> Option
     if key == Key::Batch && !is_specific && is_in_evaluation_section(doc, stem.start) {
         key = Key::EvalBatch;
     }
-    let tells_no_size =
-        |name: &str| parameters_in_name(name).is_none() && Model::named(name).is_none();
     let authority = match &value {
-        Value::Word(name) if key == Key::Model && tells_no_size(name) => Authority::Default,
+        Value::Word(name) if key == Key::Model && !(known.tells_size)(name) => Authority::Default,
         _ if is_default => Authority::Default,
         _ if in_prose && !typed.is_flag() => Authority::Spoken,
         _ if is_specific => Authority::Specific,

@@ -1,4 +1,13 @@
-//! Names the operator in a statement.
+//! Names the operator in a statement, and reads the name that a message gives it.
+
+use crate::parse::Figures;
+use crate::vocab::Clue;
+
+const NAMED: &[(Clue, &[&str])] = &[
+    (Clue::NamesProduct, &["matmul", "softmax", "einsum", "dot"]),
+    (Clue::NamesAttention, &["attention", "attn"]),
+    (Clue::NamesConvolution, &["conv"]),
+];
 
 /// Calls that allocate nothing large.
 const VIEWS: &[&str] = &[
@@ -53,6 +62,15 @@ pub(super) fn operator_in(source: &str) -> Option<String> {
             .find_map(|sign| arithmetic(sign.chars().next()?))
     };
     call.or_else(by_sign).map(str::to_owned)
+}
+
+/// What the names of the operator and of its node show.
+pub(crate) fn operator_clues(figures: &Figures) -> impl Iterator<Item = Clue> + use<> {
+    let names = [&figures.name, &figures.operator].into_iter().flatten();
+    let names: String = names.map(|name| name.to_ascii_lowercase()).collect();
+    let named =
+        NAMED.iter().filter(move |(_, parts)| parts.iter().any(|part| names.contains(part)));
+    named.map(|&(clue, _)| clue)
 }
 
 pub(super) fn arithmetic(sign: char) -> Option<&'static str> {

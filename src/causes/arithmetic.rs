@@ -1,0 +1,57 @@
+//! The sums that a report shows.
+
+use crate::facts::Ledger;
+use crate::memory::{Basis, Dimension, Need, Shape};
+use crate::vocab::{Bytes, Phrase, Text, tr};
+
+/// `7.6 B parameters × 2 bytes = 14.19 GiB`.
+pub(crate) fn sum(Need { bytes, parameters, bytes_each, devices, basis }: Need) -> Text {
+    let (size, wide) = (Bytes(bytes), Bytes(bytes.saturating_mul(2)));
+    let count = match parameters as f64 {
+        count @ ..1e9 => format!("{:.0} M", count / 1e6),
+        count => format!("{:.1} B", count / 1e9),
+    };
+    let split = if devices > 1 {
+        tr!(" ÷ {devices} devices", " ÷ {devices} 张卡")
+    } else {
+        Text::default()
+    };
+    let sum = tr!(
+        "{count} parameters × {bytes_each} bytes{split} = {size}",
+        "{count} 参数 × {bytes_each} 字节{split} = {size}",
+        split
+    );
+    match basis {
+        Basis::Stated => tr!("the weights take {size}", "权重占 {size}"),
+        Basis::Counted => sum,
+        Basis::AssumedType => tr!("{sum} ({wide} in fp32)", "{sum}（fp32 下为 {wide}）", sum),
+        Basis::Zero { stage, devices } => tr!(
+            "{sum} on each of {devices} devices under ZeRO-{stage}",
+            "{sum}（ZeRO-{stage}，{devices} 张卡中的每一张）",
+            sum
+        ),
+    }
+}
+
+/// `96 MiB = 48 (batch) × 128 (tokens) × 4096 (feed-forward) × 4 bytes`.
+pub(super) fn factors(ledger: &Ledger, shape: &Shape) -> Text {
+    let named = shape.factors.iter().map(|&(count, dimension)| {
+        let name = name(dimension);
+        tr!("{count} ({name})", "{count}（{name}）", name)
+    });
+    let (factors, size) = (Text::join(named, " × "), shape.element_size);
+    let request = Bytes(ledger.requested.unwrap_or_default());
+    tr!("{request} = {factors} × {size} bytes", "{request} = {factors} × {size} 字节", factors)
+}
+
+fn name(dimension: Dimension) -> Phrase {
+    match dimension {
+        Dimension::Batch => Phrase::new("batch", "batch"),
+        Dimension::Tokens | Dimension::ShiftedTokens => Phrase::new("tokens", "token"),
+        Dimension::Heads => Phrase::new("heads", "注意力头"),
+        Dimension::Vocab => Phrase::new("vocabulary", "词表"),
+        Dimension::Hidden => Phrase::new("hidden", "隐藏维度"),
+        Dimension::Ffn => Phrase::new("feed-forward", "前馈维度"),
+        Dimension::Fused => Phrase::new("gate and up", "gate 与 up"),
+    }
+}

@@ -1,0 +1,59 @@
+//! RAM ran out, and the log does not say on what.
+
+use super::prelude::*;
+
+pub(super) const RULE: Rule = Rule {
+    title: Phrase::new(
+        "RAM ran out, and the log does not say on what",
+        "内存耗尽，日志看不出被什么占用",
+    ),
+    about: Phrase::new(
+        "The host's memory, not the device's, was used up. A kill leaves no traceback, so the log cannot show whether use had been growing or who held it.",
+        "耗尽的是主机内存，不是显存。进程被杀死时不会留下调用栈，所以日志看不出内存是否一直在涨、被谁占用。",
+    ),
+    check: Phrase::new("rerun under: whyoom run -- COMMAND", "这样重跑：whyoom run -- 命令"),
+    fixes: &[MoreMemory, FewerWorkers, StreamData],
+    signals,
+    first_fixes,
+    better_check,
+};
+
+fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
+    let Facts { failure, clues, .. } = facts;
+    if !failure.on_host() {
+        return;
+    }
+    if failure.is(Kind::MachineKill) && clues.has(Clue::SmallVm) {
+        case.support(Usual).because(tr!("the virtual machine ran out of RAM", "虚拟机的内存耗尽"));
+    } else if failure.is(Kind::MachineKill) {
+        case.support(Usual).because(tr!(
+            "the whole machine ran out of RAM, not a limit on this job",
+            "整台机器的内存耗尽，而不是触及了本任务的限额"
+        ));
+    } else if failure.is(Kind::LimitKill) {
+        case.refute(tr!(
+            "the job met its own limit, whatever the machine had",
+            "任务触及的是自己的限额，与机器有多少内存无关"
+        ));
+    } else if failure.is_kill() {
+        case.support(Fallback).because(tr!("SIGKILL is how the kernel ends a job when RAM runs out, though other things send it too", "内存耗尽时内核会用 SIGKILL 结束任务，但别的原因也会发出这个信号"));
+    } else if !failure.in_model_memory {
+        case.support(Fallback).because(tr!(
+            "the system refused RAM, and the log does not show what held it",
+            "系统拒绝分配内存，日志看不出内存被什么占用"
+        ));
+    }
+}
+
+fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
+    if facts.failure.is(Kind::Pinned) { &[DisableOffload] } else { &[] }
+}
+
+fn better_check(facts: &Facts, _: &Memory) -> Option<Text> {
+    (facts.measured.is_some() && facts.failure.is_kill()).then(|| {
+        tr!(
+            "rerun with ulimit -d a little below the peak, to get a traceback in place of the kill",
+            "把 ulimit -d 设得比峰值略低再重跑，这样得到的是调用栈，而不是被直接杀死"
+        )
+    })
+}

@@ -1,0 +1,62 @@
+//! State that was moved off the device exhausts RAM.
+
+use super::prelude::*;
+
+pub(super) const RULE: Rule = Rule {
+    title: Phrase::new("state offloaded from the device fills RAM", "卸载到主机的状态占满了内存"),
+    about: Phrase::new(
+        "Offloading saves device memory by spending RAM: about 16 bytes for each trained parameter, on each node however many devices it has.",
+        "offload 是用内存换显存：每个可训练参数约占 16 字节内存，与节点上有几张卡无关。",
+    ),
+    check: Phrase::new(
+        "watch free -g through the first optimizer step",
+        "在第一次优化器更新期间观察 free -g",
+    ),
+    fixes: &[DisableOffload, MoreMemory, TrainFewerParams],
+    signals,
+    first_fixes: |_, _| &[],
+    better_check: |_, _| None,
+};
+
+fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
+    let Facts { failure, job, clues, .. } = facts;
+    if !failure.on_host() {
+        return;
+    }
+    if failure.is(Kind::OffloadSpace) {
+        case.support(Decisive).because(tr!(
+            "the engine asked for more RAM to offload into than there is",
+            "引擎申请用于卸载的内存超过了实际内存"
+        ));
+    }
+    case.support_if(Clue::InOffloadOptimizer, Strong).because(tr!(
+        "it failed in an offload optimizer, which keeps its state in RAM",
+        "失败发生在 offload 优化器中，它把状态放在内存里"
+    ));
+    let offloads = job.settings.is_on(Key::Offload) && !clues.has(Clue::InDataSet);
+    if offloads {
+        let weight = if job.steps_done < 10 { Strong } else { Hint };
+        case.support_at(weight, job.settings.cite(Key::Offload)).because(tr!(
+            "offloading is on, so weights or optimizer state live in RAM",
+            "已开启 offload，权重或优化器状态放在内存里"
+        ));
+    } else if failure.is_kill()
+        && job.settings.count(Key::ZeroStage) == Some(3)
+        && job.settings.switch(Key::Offload).is_none()
+    {
+        case.support_at(Hint, job.settings.cite(Key::ZeroStage)).because(tr!(
+            "ZeRO-3 is often configured to offload to RAM",
+            "ZeRO-3 的配置常常会卸载到内存"
+        ));
+    }
+    if let Some(need) =
+        memory.budget.offloaded.filter(|_| offloads || clues.has(Clue::InOffloadOptimizer))
+    {
+        let (billions, each, need) =
+            (need.parameters as f64 / 1e9, need.bytes_each, Bytes(need.bytes));
+        case.support_at(Faint, job.settings.cite(Key::Model)).because(tr!(
+            "full training offloads about {billions:.1} B parameters × {each} bytes = {need}",
+            "全量训练约需卸载 {billions:.1} B 参数 × {each} 字节 = {need}"
+        ));
+    }
+}

@@ -1,0 +1,97 @@
+//! Many processes each hold their own copy in RAM.
+
+use super::prelude::*;
+
+pub(super) const RULE: Rule = Rule {
+    title: Phrase::new("many processes each hold their own copy", "多个进程各自持有一份副本"),
+    about: Phrase::new(
+        "Loader workers, ranks, pool workers and compilers each take RAM of their own. Forked Python workers end up copying the objects that they only read.",
+        "数据加载 worker、各个 rank、进程池和编译器都各自占用内存。fork 出来的 Python worker 即使只读对象，最终也会复制它们。",
+    ),
+    check: Phrase::new(
+        "rerun with no workers, or one job at a time: if that fits, this is the cause",
+        "不用 worker，或一次只跑一个任务，再试一次：如果能跑通，就是这个原因",
+    ),
+    fixes: &[FewerWorkers, MoreMemory],
+    signals,
+    first_fixes,
+    better_check: |_, _| None,
+};
+
+fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
+    let Facts { failure, job, ledger, clues, .. } = facts;
+    if !failure.on_host() {
+        return;
+    }
+    let shows_workers =
+        clues.has(Clue::InFork) || clues.has(Clue::InWorker) || failure.is(Kind::WorkerKill);
+    if job.settings.count(Key::Workers) == Some(0) && job.devices == 1 && !shows_workers {
+        return case.refute(tr!("the job runs no workers", "任务没有使用 worker 进程"));
+    }
+    if failure.is(Kind::CompilerKill) {
+        case.support(Strong).because(tr!(
+            "a compiler was killed, and a build runs one for each core",
+            "被杀死的是编译器，而构建时每个核都会跑一个"
+        ));
+    }
+    if failure.is(Kind::WorkerKill) {
+        case.support(Sign).because(tr!(
+            "one of several worker processes was killed",
+            "多个 worker 进程中的一个被杀死"
+        ));
+    }
+    case.support_if(Clue::InFork, Sign).because(tr!(
+        "starting a worker failed: the parent is too large to copy",
+        "启动 worker 失败：父进程太大，无法复制"
+    ));
+    // A worker that is refused a few bytes was not refused for its own data.
+    let is_tiny = ledger.requested.is_some_and(|bytes| bytes < MIB);
+    if failure.is_kill() || failure.is(Kind::CommitLimit) || is_tiny {
+        case.support_if(Clue::StartingWorkers, Sign)
+            .because(tr!("it failed right after its workers started", "worker 刚启动就失败了"));
+        case.support_if(Clue::InWorker, Sign).because(tr!(
+            "each worker loads the libraries again",
+            "每个 worker 都会重新加载一遍库"
+        ));
+    } else if !clues.has(Clue::InFork) {
+        case.support_if(Clue::InWorker, Hint)
+            .because(tr!("it failed in a worker process", "失败发生在 worker 进程中"));
+    }
+    let ranks = job.devices;
+    if ranks > 1
+        && failure.is_loading()
+        && job.role != Role::Infers
+        && !job.has(Trait::PlacesLayers)
+    {
+        let cite = clues.get(Clue::LoadingWeights).or(failure.cite.as_ref());
+        case.support_at(Sign, cite).because(tr!(
+            "each of {ranks} ranks loads its own copy of the weights",
+            "{ranks} 个 rank 各自加载一份权重"
+        ));
+    }
+    like_processes(facts, case);
+}
+
+/// Several processes of similar size that hold most of what is listed.
+fn like_processes(facts: &Facts, case: &mut Case<'_>) {
+    let mut sizes: Vec<u64> = facts.ledger.holders.iter().map(|holder| holder.bytes).collect();
+    sizes.sort_unstable_by(|a, b| b.cmp(a));
+    let Some(&second) = sizes.get(1) else { return };
+    let sum = |sizes: &mut dyn Iterator<Item = &u64>| {
+        sizes.fold(0u64, |sum, &bytes| sum.saturating_add(bytes))
+    };
+    let alike: Vec<u64> =
+        sizes.iter().copied().filter(|&bytes| bytes >= second / 2 && bytes / 2 <= second).collect();
+    let held = sum(&mut alike.iter());
+    if alike.len() >= 3 && share(held, sum(&mut sizes.iter())) >= 0.6 {
+        let (count, each) = (alike.len(), Bytes(held / alike.len() as u64));
+        case.support(Strong).because(tr!(
+            "{count} processes hold about {each} each",
+            "{count} 个进程各占约 {each}"
+        ));
+    }
+}
+
+fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
+    if facts.failure.is_loading() { &[LowMemoryLoad, MoreMemory] } else { &[] }
+}

@@ -1,0 +1,81 @@
+//! The cache of keys and values does not fit.
+
+use super::prelude::*;
+
+pub(super) const RULE: Rule = Rule {
+    title: Phrase::new("the KV cache does not fit", "KV 缓存放不下"),
+    about: Phrase::new(
+        "Generation keeps keys and values for every token of every running request. Engines size the cache for the model's full context unless told otherwise.",
+        "生成时要为每个请求的每个 token 保存 key 和 value。若不另行指定，引擎会按模型的完整上下文长度来准备缓存。",
+    ),
+    check: Phrase::new(
+        "start with a context of 2048 tokens: if that works, this is the cause",
+        "把上下文长度设为 2048 再启动：如果成功，就是这个原因",
+    ),
+    fixes: &[ReduceContext, AdjustReservation, Quantize, ShardModel],
+    signals,
+    first_fixes,
+    better_check,
+};
+
+/// Below this an engine's share of the device is the first thing to raise.
+const LOW_SHARE: f64 = 0.8;
+
+fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
+    let Facts { failure, ledger, .. } = facts;
+    if failure.is(Kind::ContextTooLong) {
+        let sizes = ledger.requested.map(Bytes).zip(ledger.room.map(Bytes));
+        let text = match (sizes, ledger.wanted, ledger.fits) {
+            (Some((need, room)), ..) => tr!(
+                "one request of full length needs {need} of cache, and {room} is left",
+                "一个满长度的请求需要 {need} 缓存，而只剩 {room}"
+            ),
+            (_, Some(wanted), Some(fits)) => tr!(
+                "the context is {wanted} tokens, and the cache holds {fits}",
+                "上下文长度为 {wanted} 个 token，而缓存只能容纳 {fits} 个"
+            ),
+            _ => tr!(
+                "the cache cannot hold one request of full length",
+                "缓存容纳不下一个满长度的请求"
+            ),
+        };
+        case.support(Decisive).because(text);
+    }
+    if failure.is(Kind::KvPoolFull) {
+        case.support(Strong).because(tr!(
+            "the running requests need more cache than there is",
+            "正在运行的请求所需的缓存超过了总量"
+        ));
+    }
+    if failure.is(Kind::KvCache) {
+        // Weights that fill the budget leave no cache either, and that rule then speaks louder.
+        case.support(Sign)
+            .because(tr!("no room was left for the cache", "没有剩余空间留给 KV 缓存"));
+    }
+    if failure.on_device() {
+        case.support_if(Clue::InCacheGrowth, Sign).because(tr!(
+            "it failed extending the cache by another token",
+            "失败发生在向 KV 缓存追加 token 时"
+        ));
+    }
+}
+
+fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
+    let Facts { failure, job, .. } = facts;
+    match job.settings.number(Key::Fraction) {
+        _ if failure.is(Kind::KvPoolFull) => &[ReduceBatch, AdjustReservation, ReduceContext],
+        _ if job.has(Trait::PlacesLayers) => &[ReduceContext, Quantize, CpuOffload],
+        _ if job.role != Role::Serves => &[ReduceInput, ReduceBatch, Quantize],
+        Some(..LOW_SHARE) => &[AdjustReservation],
+        _ => &[],
+    }
+}
+
+fn better_check(facts: &Facts, _: &Memory) -> Option<Text> {
+    facts.failure.is(Kind::KvPoolFull).then(|| {
+        tr!(
+            "send half as many requests at once: if that works, this is the cause",
+            "把并发请求数减半：如果能跑通，就是这个原因"
+        )
+    })
+}

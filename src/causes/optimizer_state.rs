@@ -1,0 +1,84 @@
+//! Gradients and optimizer state do not fit where the model trains.
+
+use super::prelude::*;
+
+pub(super) const RULE: Rule = Rule {
+    title: Phrase::new("gradients and optimizer state do not fit", "梯度和优化器状态放不下"),
+    about: Phrase::new(
+        "Training with Adam takes about 16 bytes a parameter: the weight, its gradient and two moments. The moments appear at the first step, so the job fails there or in the pass after it.",
+        "用 Adam 训练时每个参数约占 16 字节：权重、梯度和两个动量。动量在第一次更新时才分配，所以任务会在那时或紧接着的一步失败。",
+    ),
+    check: Phrase::new(
+        "run one step with plain SGD: if that fits, this is the cause",
+        "改用普通 SGD 跑一步：如果能跑通，就是这个原因",
+    ),
+    fixes: &[LighterOptimizer, TrainFewerParams, CpuOffload, ShardModel],
+    signals,
+    first_fixes,
+    better_check: |_, _| None,
+};
+
+fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
+    let Facts { failure, job, ledger, .. } = facts;
+    if !failure.in_model_memory {
+        return;
+    }
+    if failure.phase == Some(Phase::Optimizer) {
+        // The state is allocated by the first step, so a later one fails for another reason.
+        let weight = if job.steps_done > 2 { Faint } else { Sign };
+        case.support(weight).because(tr!(
+            "it failed in the optimizer's step, which allocates state the size of the model",
+            "失败发生在优化器更新时，它要分配与模型同样大小的状态"
+        ));
+    }
+    case.support_if(Clue::InOptimizerSetup, Sign)
+        .because(tr!("it failed setting up the optimizer's state", "失败发生在初始化优化器状态时"));
+    let Some(need) = memory.budget.training.filter(|_| job.steps_done <= 2) else {
+        return;
+    };
+    let sum = arithmetic::sum(need);
+    let cite = job.settings.cite(Key::Params).or(job.settings.cite(Key::Model));
+    match ledger.capacity {
+        Some(capacity) if need.bytes > capacity && failure.phase != Some(Phase::Load) => {
+            // Unless the log says that all parameters train, an adapter may be in use.
+            let is_known = job.settings.switch(Key::Lora) == Some(false)
+                || job.settings.get(Key::Params).is_some()
+                || failure.phase == Some(Phase::Optimizer);
+            let (weight, capacity) = (
+                if is_known {
+                    Sign
+                } else if ledger.request_is_large() {
+                    Faint
+                } else {
+                    Hint
+                },
+                Bytes(capacity),
+            );
+            case.support_at(weight, cite).because(tr!(
+                "training every parameter with Adam needs {sum}; {capacity} cannot hold that at any batch size",
+                "用 Adam 训练全部参数需要 {sum}；无论 batch 多小，{capacity} 都放不下",
+                sum
+            ));
+        }
+        _ if failure.phase == Some(Phase::Optimizer) => {
+            case.support_at(Faint, cite).because(tr!(
+                "weights, gradients and Adam's state need {sum}",
+                "权重、梯度和 Adam 状态需要 {sum}",
+                sum
+            ));
+        }
+        _ => {}
+    }
+}
+
+fn first_fixes(facts: &Facts, memory: &Memory) -> &'static [Fix] {
+    if facts.clues.has(Clue::InForeach) {
+        &[LighterOptimizer]
+    } else if facts.job.devices > 1 {
+        &[ShardModel, CpuOffload, LighterOptimizer]
+    } else if memory.budget.gradients_overflow {
+        &[TrainFewerParams, Quantize, CpuOffload]
+    } else {
+        &[]
+    }
+}

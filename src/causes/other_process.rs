@@ -1,0 +1,148 @@
+//! Another process holds the memory.
+
+use super::prelude::*;
+
+pub(super) const RULE: Rule = Rule {
+    title: Phrase::new("another process holds the memory", "被其他进程占用"),
+    about: Phrase::new(
+        "Part of the device belongs to something else: another user's job, an earlier run that never exited, a notebook or a desktop.",
+        "设备的一部分被别的东西占着：别人的任务、没退出的上一次运行、notebook 或桌面环境。",
+    ),
+    check: Phrase::new(
+        "run nvidia-smi while the job is not running",
+        "在任务没有运行时执行 nvidia-smi",
+    ),
+    fixes: &[FreeDevice],
+    signals,
+    first_fixes,
+    better_check: |_, _| None,
+};
+
+/// The most that a context, its libraries and a desktop plausibly take.
+const OVERHEAD: u64 = 2 * GIB;
+
+fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
+    let Facts { failure, clues, .. } = facts;
+    if failure.on_host() {
+        return larger_neighbour(facts, case);
+    }
+    if !failure.on_device() {
+        return;
+    }
+    if failure.is(Kind::UnbalancedDevices) {
+        case.support(Strong).because(tr!(
+            "the engine found one device much fuller than the others",
+            "引擎发现有一张卡比其他卡占用多得多"
+        ));
+    }
+    by_the_figures(facts, memory, case);
+    by_nvidia_smi(facts, memory, case);
+    case.support_if(Clue::SaysSharedDevice, Hint).because(tr!(
+        "the reporter mentions others on the device",
+        "报告者提到这张卡上还有别的任务"
+    ));
+    if failure.is(Kind::DriverCall)
+        && (clues.has(Clue::InFirstDeviceCall) || failure.in_phase(&[Phase::Init, Phase::Load]))
+    {
+        case.support(Sign).because(tr!(
+                "the driver refused while the job was starting, as it does when there is no room for a context",
+                "任务刚启动就被驱动拒绝，连上下文都放不下时就会这样"
+            ));
+    }
+    if memory.usage.counts_all_processes {
+        let framework = failure.framework.title();
+        case.support(Faint).because(tr!(
+            "{framework}'s figure for what is allocated includes other processes",
+            "{framework} 报告的已分配显存包含其他进程"
+        ));
+    }
+}
+
+fn by_the_figures(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
+    let Facts { failure, ledger, .. } = facts;
+    let Memory { usage, .. } = memory;
+    let Some(total) = ledger.total else { return };
+    let at_start = || total.checked_sub(ledger.free?).filter(|_| failure.is(Kind::StartupShare));
+    let before_start = || total.checked_sub(ledger.free_at_start?);
+    let known = usage.other_processes.or_else(at_start).or_else(before_start);
+    let Some(foreign) = known.or(usage.unaccounted.filter(|_| !usage.has_foreign_pool)) else {
+        return;
+    };
+    let (size, percent) = (Bytes(foreign), percent(foreign, total));
+    let weight = match share(foreign, total) {
+        _ if foreign <= OVERHEAD
+            && (known.is_none() || foreign < GIB)
+            && share(foreign, total) < 0.5 =>
+        {
+            return case.refute(tr!(
+                "at most {size} is held by anything else",
+                "其他进程至多占用了 {size}"
+            ));
+        }
+        _ if failure.is(Kind::StartupShare) && foreign > OVERHEAD => Strong,
+        _ if usage.shortfall.is_some_and(|short| short > foreign) => Faint,
+        // On a small card, a desktop and this job's own context can come near that share.
+        0.3.. if known.is_none() && foreign < OVERHEAD + GIB && ledger.request_is_large() => Hint,
+        0.3.. => Strong,
+        0.15.. if known.is_some() => Hint,
+        0.1.. => Faint,
+        _ => return,
+    };
+    case.support(weight).because(match known {
+        Some(_) => tr!(
+            "other processes hold {size}, {percent}% of the device",
+            "其他进程占用了 {size}，即显存的 {percent}%"
+        ),
+        None => tr!(
+            "{size}, {percent}% of the device, is neither free nor this allocator's",
+            "有 {size}（显存的 {percent}%）既不空闲，也不属于本进程的分配器"
+        ),
+    });
+}
+
+/// The table may be from another moment, so it counts only where the message has no figures.
+fn by_nvidia_smi(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
+    let Facts { failure, machine, clues, .. } = facts;
+    let index = failure.index.unwrap_or(0);
+    let gpus = &machine.gpus;
+    // A job numbers the devices that it can see from 0, and a reporter pastes the row that matters.
+    let Some(gpu) = gpus.iter().find(|gpu| gpu.index == index || gpus.len() == 1) else { return };
+    if share(gpu.used, gpu.total) >= 0.5 {
+        // A live notebook kernel is itself the holder.
+        let is_own = clues.has(Clue::Notebook) && gpu.processes.len() <= 1;
+        let weight = if memory.usage.unaccounted.is_some() || is_own { Faint } else { Sign };
+        let (used, total) = (Bytes(gpu.used), Bytes(gpu.total));
+        case.support_at(weight, [&gpu.cite]).because(tr!(
+            "nvidia-smi shows {used} of {total} in use",
+            "nvidia-smi 显示 {total} 中已用 {used}"
+        ));
+    }
+}
+
+/// The kernel kills by score, so the victim may be small beside another process.
+fn larger_neighbour(facts: &Facts, case: &mut Case<'_>) {
+    let Facts { job, ledger, .. } = facts;
+    let Some((victim, largest)) =
+        ledger.allocated.zip(ledger.holders.iter().max_by_key(|holder| holder.bytes))
+    else {
+        return;
+    };
+    if job.has(Trait::KillsByScore) && largest.bytes / 2 > victim {
+        let (name, size, victim) =
+            (largest.name.as_deref().unwrap_or_default(), Bytes(largest.bytes), Bytes(victim));
+        case.support(Strong).because(tr!(
+            "{name} held {size}, and the process that was killed only {victim}",
+            "{name} 占用了 {size}，而被杀死的进程只占 {victim}"
+        ));
+    }
+}
+
+fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
+    if facts.failure.is(Kind::StartupShare) {
+        &[FreeDevice, AdjustReservation]
+    } else if facts.clues.has(Clue::InCheckpointRead) {
+        &[FreeDevice, AssignDevices]
+    } else {
+        &[]
+    }
+}

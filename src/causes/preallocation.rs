@@ -1,0 +1,78 @@
+//! A reservation made up front leaves too little for the rest.
+
+use super::prelude::*;
+
+pub(super) const RULE: Rule = Rule {
+    title: Phrase::new(
+        "a reservation made up front leaves too little",
+        "预先占用的显存太多，剩下的不够用",
+    ),
+    about: Phrase::new(
+        "TensorFlow, JAX, old Paddle and inference engines take most of the device when they start. Whatever must live outside that pool then fails, however small.",
+        "TensorFlow、JAX、旧版 Paddle 和推理引擎启动时就占用大部分显存。必须放在这个池之外的东西，再小也会分配失败。",
+    ),
+    check: Phrase::new(
+        "run nvidia-smi right after start-up, before any work",
+        "启动后、开始计算前执行 nvidia-smi",
+    ),
+    fixes: &[AdjustReservation],
+    signals,
+    first_fixes,
+    better_check: |_, _| None,
+};
+
+fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
+    let Facts { failure, job, .. } = facts;
+    if !failure.on_device() {
+        return;
+    }
+    if failure.is(Kind::Pool) {
+        case.support(Sign).because(tr!(
+            "what failed is the framework's own pool, not a tensor",
+            "分配失败的是框架自己的显存池，而不是某个张量"
+        ));
+    }
+    if memory.usage.has_foreign_pool {
+        case.support_if(Clue::PoolTaken, Strong).because(tr!(
+            "another framework in this process took nearly the whole device when it started",
+            "同一进程中的另一个框架启动时占用了几乎全部显存"
+        ));
+    }
+    if failure.is(Kind::StartupShare) {
+        case.support(Sign).because(tr!(
+            "the engine's share of the device is more than is free",
+            "引擎要占用的显存比例超过了空闲量"
+        ));
+    }
+    case.support_if(Clue::InEngineCache, Sign).because(tr!(
+        "it failed taking the engine's share of the device for its cache",
+        "失败发生在引擎按比例为缓存预留显存时"
+    ));
+    case.support_if(Clue::SaysModelIsNoHelp, Sign).because(tr!(
+        "the reporter says that the model's size makes no difference",
+        "报告者说与模型大小无关"
+    ));
+    if job.has(Trait::ReservesShare)
+        && job.has(Trait::CarriesEngines)
+        && !failure.in_phase(&[Phase::Load, Phase::Init])
+    {
+        let weight = if job.role == Role::Serves { Sign } else { Faint };
+        let text = tr!(
+            "the engine keeps most of the device for its cache, and this request had to fit in the rest",
+            "引擎把大部分显存留给了缓存，这次申请只能用剩下的部分"
+        );
+        case.support_at(weight, job.settings.cite(Key::Fraction).or(failure.cite.as_ref()))
+            .because(text);
+    }
+    if failure.is(Kind::Library) && job.has(Trait::Preallocates) {
+        case.support(Sign).because(tr!(
+            "the framework takes nearly the whole device at start, which leaves its libraries none",
+            "框架启动时几乎占满显存，没有给底层库留下空间"
+        ));
+    }
+}
+
+fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
+    let has_started = facts.job.role == Role::Serves && !facts.failure.is(Kind::StartupShare);
+    if has_started { &[AdjustReservation, ReduceBatch] } else { &[] }
+}

@@ -1,0 +1,82 @@
+//! Memory outside the tensor allocator: libraries, CUDA graphs and engine builders.
+
+use super::prelude::*;
+
+pub(super) const RULE: Rule = Rule {
+    title: Phrase::new(
+        "a library found no room for its own buffers",
+        "底层库没有空间放自己的缓冲区",
+    ),
+    about: Phrase::new(
+        "cuBLAS, cuDNN, NCCL, CUDA graphs and engine builders allocate outside the framework's allocator. They often fail only because tensors or another process filled the device first.",
+        "cuBLAS、cuDNN、NCCL、CUDA graph 和引擎构建器在框架的分配器之外申请显存。它们失败往往只是因为张量或其他进程先占满了显存。",
+    ),
+    check: Phrase::new(
+        "watch nvidia-smi as it fails: if the device is not full, memory is not the cause",
+        "失败时观察 nvidia-smi：如果显存没满，原因就不是显存",
+    ),
+    fixes: &[ReduceWorkspace, ReduceBatch, FreeDevice],
+    signals,
+    first_fixes,
+    better_check: |_, _| None,
+};
+
+fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
+    let Facts { failure, job, ledger, clues, .. } = facts;
+    if !failure.on_device() {
+        return;
+    }
+    if failure.is(Kind::Library) {
+        case.support(Hint).because(tr!(
+            "a library found no room for its own buffers, outside the framework's allocator",
+            "底层库在框架分配器之外找不到空间放自己的缓冲区"
+        ));
+    }
+    if failure.is(Kind::EngineBuild) {
+        case.support(Sign).because(tr!(
+            "the engine builder ran out while trying its tactics",
+            "构建引擎、尝试各种 tactic 时显存耗尽"
+        ));
+    }
+    if failure.is(Kind::GraphCapture) || clues.has(Clue::InGraphCapture) {
+        case.support(Strong).because(tr!(
+            "it failed capturing CUDA graphs, which need memory of their own",
+            "失败发生在捕获 CUDA graph 时，它需要额外的显存"
+        ));
+    }
+    if failure.is(Kind::DriverCall) && job.has(Trait::PlacesLayers) {
+        case.support(Hint).because(tr!(
+            "the model loaded, and scratch space for a computation did not fit beside it",
+            "模型已加载，但计算用的临时空间放不下"
+        ));
+    }
+    if let Some(graphs) =
+        ledger.graphs.filter(|&bytes| ledger.share(Some(bytes)) >= Some(0.15)).map(Bytes)
+    {
+        case.support(Sign).because(tr!(
+            "CUDA graphs keep {graphs} that ordinary tensors cannot use",
+            "CUDA graph 占着 {graphs}，普通张量无法使用"
+        ));
+    }
+    if let Some(beside) = memory
+        .usage
+        .beside_allocator
+        .filter(|&bytes| bytes > 2 * GIB && ledger.share(Some(bytes)) >= Some(0.3))
+        .map(Bytes)
+    {
+        case.support(Hint).because(tr!(
+            "this process holds {beside} outside the allocator, in a library or a second framework",
+            "本进程在分配器之外还占用 {beside}，来自某个库或另一个框架"
+        ));
+    }
+}
+
+fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
+    let Facts { failure, job, .. } = facts;
+    match job.role {
+        _ if job.has(Trait::PlacesLayers) => &[CpuOffload, ReduceBatch, ReduceContext],
+        Role::Serves => &[ReduceWorkspace, AdjustReservation],
+        _ if failure.is(Kind::Library) => &[ReduceBatch, FreeDevice, ReduceWorkspace],
+        _ => &[],
+    }
+}

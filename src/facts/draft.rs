@@ -1,0 +1,171 @@
+//! Gathers what the logs say about one failure.
+
+use std::collections::BTreeSet;
+
+use super::merge::Group;
+use super::{Clues, Facts, Failure, Job, Ledger, Source, series};
+use crate::parse::{self, Field, Figures, Holder, Stack};
+use crate::read::Span;
+use crate::tools::{Tool, Trait};
+use crate::vocab::{
+    Clue, DeviceKind, Framework, Kind, Measurements, Phase, Resource, Setting, Status,
+};
+
+/// How many lines before a failure a sign of what the job was doing still holds.
+const RECENT_LINES: usize = 8;
+
+/// An incident that measurements may yet correct.
+pub(super) struct Draft {
+    pub(super) failure: Failure,
+    pub(super) figures: Figures,
+    pub(super) holders: Vec<Holder>,
+    pub(super) clues: Clues,
+    pub(super) measured: Option<Measurements>,
+    pub(super) on_stack: Vec<&'static Tool>,
+    /// Its log among the job's, the run there that it ends, and its place in that.
+    pub(super) own: usize,
+    pub(super) run: Span,
+    pub(super) at: usize,
+}
+
+impl Draft {
+    /// A kill of which nothing is known but what the run that was cut off at `at` shows.
+    pub(super) fn bare(sources: &[Source], own: usize, at: usize) -> Self {
+        let Source { doc, seen } = &sources[own];
+        let run = run_of(&sources[own], at);
+        let before = run.start..at;
+        let is_current = |&&(clue, place): &&(Clue, usize)| match clue {
+            Clue::LoadingWeights
+            | Clue::InTileable
+            | Clue::ReadingData
+            | Clue::StartingWorkers
+            | Clue::Evaluating => {
+                let went_on = seen
+                    .steps
+                    .iter()
+                    .any(|step| (doc.line_at(place).span.end..at).contains(&step.at));
+                before.contains(&place)
+                    && doc.row(at) - doc.row(place) <= RECENT_LINES
+                    && (matches!(clue, Clue::Evaluating | Clue::InTileable) || !went_on)
+            }
+            _ => true,
+        };
+        let clues = seen.clues.iter().filter(is_current).map(|&(clue, at)| (clue, doc.cite(at)));
+        let failure = Failure {
+            status: Status::Fatal,
+            framework: Framework::Unknown,
+            resource: Resource::Host,
+            device: Some(DeviceKind::Cpu),
+            index: None,
+            kinds: vec![Kind::Kill],
+            phase: None,
+            operator: None,
+            in_model_memory: false,
+            cite: None,
+            message: String::new(),
+            frames: Vec::new(),
+            user_frame: None,
+            occurrences: 1,
+            ranks: BTreeSet::new(),
+            devices: BTreeSet::new(),
+        };
+        let (clues, figures) = (Clues(clues.collect()), Figures::default());
+        let (holders, on_stack) = Default::default();
+        Self { failure, figures, holders, clues, measured: None, on_stack, own, run, at }
+    }
+
+    pub(super) fn new(group: &Group<'_>, sources: &[Source]) -> Self {
+        let ((own, lead), (traced_in, traced)) = (group.lead(), group.best_traced());
+        let at = if lead.kind.is_kill() { group.first_in(own) } else { lead.span.start };
+        let (bare, stack) = (Self::bare(sources, own, at), Stack::new(&traced.frames));
+        let all = || [lead].into_iter().chain(group.failures());
+        let (mut figures, cite) = (group.figures(), sources[own].doc.cite(lead.span.start));
+        figures.operator = figures.operator.or_else(|| stack.operator());
+
+        let mut clues = bare.clues;
+        let in_frames = stack.clues().into_iter();
+        clues.0.extend(in_frames.map(|(clue, at)| (clue, sources[traced_in].doc.cite(at))));
+        clues.0.extend(parse::operator_clues(&figures).map(|clue| (clue, cite.clone())));
+        let rank_of = |(nth, failure): (usize, &parse::Failure)| {
+            sources[nth].doc.line_at(failure.span.start).rank
+        };
+        let failure = Failure {
+            status: lead.status,
+            framework: lead.framework,
+            resource: lead.resource,
+            device: all().find_map(|failure| failure.device),
+            index: figures.bytes(Field::Index),
+            kinds: all().map(|failure| failure.kind).collect(),
+            phase: all().find_map(|failure| failure.phase).or_else(|| stack.phase()),
+            operator: figures.operator.clone(),
+            in_model_memory: false,
+            cite: Some(cite),
+            message: group.message(sources),
+            frames: traced.frames.clone(),
+            user_frame: stack.user_frame().cloned(),
+            occurrences: group.occurrences(),
+            ranks: group.members().filter_map(rank_of).collect(),
+            devices: all().filter_map(|failure| failure.figures.bytes(Field::Index)).collect(),
+        };
+        let holders = all().map(|failure| &failure.holders).find(|listed| !listed.is_empty());
+        let holders = holders.cloned().unwrap_or_default();
+        Self { failure, figures, holders, clues, on_stack: stack.tools(), ..bare }
+    }
+
+    pub(super) fn settle(mut self, sources: &[Source], supplied: &[Setting]) -> Facts {
+        let mut machine = sources[self.own].seen.machine.clone();
+        sources.iter().for_each(|other| machine.fill_from(&other.seen.machine));
+        let ledger = Ledger::new(
+            std::mem::take(&mut self.figures),
+            std::mem::take(&mut self.holders),
+            &self.failure,
+            &machine,
+        );
+        if self.failure.phase.is_none() && !self.failure.message.is_empty() {
+            self.failure.phase = self.phase_by_signs(&ledger);
+        }
+        let job = Job::settle(&self, sources, &machine, supplied);
+        self.failure.in_model_memory =
+            self.failure.on_device() || job.has(Trait::RunsModels) && self.is_tensor_in_ram();
+        let series = series::before(sources, self.own, self.run.start..self.at);
+        let Self { failure, clues, measured, .. } = self;
+        Facts { failure, job, machine, ledger, clues, series, measured }
+    }
+
+    /// What the job was doing by its last lines or by the reporter, when no frame tells.
+    fn phase_by_signs(&self, ledger: &Ledger) -> Option<Phase> {
+        let (frames, clues) = (&self.failure.frames, &self.clues);
+        // A progress bar for the weights stays on the screen long after they are in.
+        let is_untraced = frames.iter().all(|frame| frame.path.is_empty());
+        let was_cut_off = clues.has(Clue::LoadingWeights) && frames.is_empty()
+            || clues.has(Clue::CodeOnlyLoads) && is_untraced && !ledger.request_is_large();
+        if was_cut_off || clues.has(Clue::SaysLoading) && !clues.has(Clue::SaysLate) {
+            return Some(Phase::Load);
+        }
+        clues.has_any(&[Clue::Evaluating, Clue::SaysInEval]).then_some(Phase::Eval)
+    }
+
+    fn is_tensor_in_ram(&self) -> bool {
+        let Self { failure, clues, .. } = self;
+        let is_tensor = !failure.is_kill()
+            && !failure.is_any(&[Kind::Pinned, Kind::Mapping, Kind::CommitLimit]);
+        let is_placed =
+            failure.phase.is_some() || failure.operator.is_some() && !clues.has(Clue::InDataSet);
+        let is_elsewhere =
+            failure.in_phase(&[Phase::Data, Phase::Save]) || clues.has(Clue::InOffloadOptimizer);
+        failure.on_host() && is_tensor && is_placed && !is_elsewhere
+    }
+}
+
+/// The part of a file of several appended runs that holds `at`.
+fn run_of(Source { doc, seen }: &Source, at: usize) -> Span {
+    // Commands with no work between them belong to one run.
+    let worked = |span: Span| {
+        seen.failures.iter().any(|failure| span.contains(&failure.span.start))
+            || seen.steps.iter().any(|step| span.contains(&step.at))
+    };
+    let restarts =
+        seen.launches.windows(2).filter(|pair| worked(pair[0]..pair[1])).map(|pair| pair[1]);
+    let (earlier, later): (Vec<usize>, Vec<usize>) = restarts.partition(|&start| start <= at);
+    earlier.last().copied().unwrap_or(0)..later.first().copied().unwrap_or(doc.text().len())
+}

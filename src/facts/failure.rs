@@ -1,0 +1,62 @@
+//! What failed, and where.
+
+use std::collections::BTreeSet;
+
+use crate::parse::Frame;
+use crate::vocab::{Cite, DeviceKind, Framework, Kind, Phase, Resource, Status};
+
+/// One failure, however often it was printed.
+#[derive(Clone, Debug)]
+pub(crate) struct Failure {
+    pub(crate) status: Status,
+    pub(crate) framework: Framework,
+    pub(crate) resource: Resource,
+    pub(crate) device: Option<DeviceKind>,
+    /// Of the device, among those that the job could see.
+    pub(crate) index: Option<u64>,
+    /// What its messages say happened, the leading message's first.
+    pub(super) kinds: Vec<Kind>,
+    pub(crate) phase: Option<Phase>,
+    pub(crate) operator: Option<String>,
+    /// Whether the memory that ran out is the one in which a model computes, be that RAM.
+    pub(crate) in_model_memory: bool,
+    /// `None` for a failure that was measured and never printed.
+    pub(crate) cite: Option<Cite>,
+    /// The lines of its messages.
+    pub(crate) message: String,
+    pub(crate) frames: Vec<Frame>,
+    pub(crate) user_frame: Option<Frame>,
+    pub(crate) occurrences: u64,
+    pub(crate) ranks: BTreeSet<u32>,
+    pub(crate) devices: BTreeSet<u64>,
+}
+
+impl Failure {
+    pub(crate) fn is(&self, kind: Kind) -> bool {
+        self.kinds.contains(&kind)
+    }
+
+    pub(crate) fn is_any(&self, kinds: &[Kind]) -> bool {
+        kinds.iter().any(|&kind| self.is(kind))
+    }
+
+    pub(crate) fn is_kill(&self) -> bool {
+        self.kinds.iter().any(|kind| kind.is_kill())
+    }
+
+    pub(crate) fn on_device(&self) -> bool {
+        self.resource == Resource::Device
+    }
+
+    pub(crate) fn on_host(&self) -> bool {
+        self.resource == Resource::Host
+    }
+
+    pub(crate) fn in_phase(&self, phases: &[Phase]) -> bool {
+        self.phase.is_some_and(|phase| phases.contains(&phase))
+    }
+
+    pub(crate) fn is_loading(&self) -> bool {
+        self.phase == Some(Phase::Load)
+    }
+}

@@ -1,0 +1,90 @@
+//! Adds what was measured of a job to what it printed.
+
+use super::Source;
+use super::draft::Draft;
+use crate::parse::{Field, Holder};
+use crate::vocab::{Clue, Framework, Kind, Limit, Measurements, Resource, Status, share};
+
+/// A job that dies with this share of a limit in use probably died of it.
+const AT_THE_LIMIT: f64 = 0.95;
+
+/// The kernel's count can be the whole machine's. A job that never had this share was not the one.
+const LARGE: f64 = 0.5;
+
+pub(super) fn apply(measured: &Measurements, sources: &[Source], drafts: &mut Vec<Draft>) {
+    if measured.kernel_killed == Some(false) {
+        drafts.retain(|draft| {
+            !(draft.failure.is_kill() && draft.failure.status == Status::Suspected)
+        });
+    }
+    let shows_kill = measured.killed || drafts.iter().any(|draft| draft.failure.is_kill());
+    let was_killed = measured.kernel_killed == Some(true)
+        && (shows_kill || share_of_limit(measured, measured.peak()) >= LARGE);
+    let explains = |draft: &Draft| {
+        draft.failure.status != Status::Recovered && (draft.failure.is_kill() || !was_killed)
+    };
+    if measured.failed && !drafts.iter().any(explains) {
+        drafts.extend(unprinted(measured, was_killed, sources));
+    }
+    for draft in drafts
+        .iter_mut()
+        .filter(|draft| matches!(draft.failure.resource, Resource::Host | Resource::Shm))
+    {
+        if was_killed && draft.failure.is_kill() {
+            confirm_kill(measured, draft);
+        }
+        attach(measured, draft);
+    }
+    drafts.sort_by_key(|draft| draft.failure.status);
+}
+
+fn share_of_limit(measured: &Measurements, bytes: u64) -> f64 {
+    measured.limit.map_or(0.0, |(_, limit)| share(bytes, limit))
+}
+
+/// The failure of a job that printed none, if the measurements point to memory.
+fn unprinted(measured: &Measurements, was_killed: bool, sources: &[Source]) -> Option<Draft> {
+    let mut draft = Draft::bare(sources, 0, sources.first()?.doc.text().len());
+    let has_ulimit = matches!(measured.limit, Some((Limit::AddressSpace | Limit::Data, _)));
+    draft.failure.cite = draft.clues.get(Clue::MappingRefused).filter(|_| has_ulimit).cloned();
+    draft.failure.status = Status::Suspected;
+    if !was_killed && !measured.killed {
+        draft.failure.kinds = vec![Kind::Allocation];
+    }
+    let was_full = measured
+        .samples
+        .last()
+        .is_some_and(|&(_, bytes)| share_of_limit(measured, bytes) >= AT_THE_LIMIT);
+    let was_killed_by_hand = measured.killed && measured.kernel_killed == Some(false);
+    (was_killed || was_full && !was_killed_by_hand || draft.failure.cite.is_some()).then_some(draft)
+}
+
+fn confirm_kill(measured: &Measurements, draft: &mut Draft) {
+    draft.failure.status = Status::Fatal;
+    draft.failure.framework = Framework::Linux;
+    // The other limits refuse requests and never kill, so they do not tell which of these did.
+    match measured.limit {
+        Some((Limit::Cgroup, _)) => draft.failure.kinds.insert(0, Kind::LimitKill),
+        Some((Limit::Machine, _)) => draft.failure.kinds.insert(0, Kind::MachineKill),
+        _ => {}
+    }
+}
+
+fn attach(measured: &Measurements, draft: &mut Draft) {
+    let Some((kind, limit)) = measured.limit else { return };
+    if draft.failure.cite.is_none() && kind == Limit::Shm {
+        draft.failure.resource = Resource::Shm;
+    }
+    if (kind == Limit::Shm) == (draft.failure.resource == Resource::Shm) {
+        let field =
+            if matches!(kind, Limit::Machine | Limit::Shm) { Field::Total } else { Field::Limit };
+        draft.figures.derive(field, draft.figures.bytes(field).or(Some(limit)));
+    }
+    let holder = |(pid, name, bytes): &(u32, String, u64)| Holder {
+        pid: (*pid).into(),
+        bytes: *bytes,
+        name: Some(name.clone()),
+    };
+    draft.holders = measured.processes.iter().map(holder).collect();
+    draft.measured = Some(measured.clone());
+}

@@ -1,0 +1,73 @@
+//! Settles what the logs and measurements say about each failure, as plain data. Knows no fix.
+
+mod draft;
+mod failure;
+mod job;
+mod ledger;
+mod measured;
+mod merge;
+mod series;
+mod settings;
+mod toolbox;
+
+pub(crate) use failure::Failure;
+pub(crate) use job::{Job, Progress};
+pub(crate) use ledger::Ledger;
+pub(crate) use series::Series;
+
+use crate::parse::Observations;
+pub(crate) use crate::parse::{Frame, Holder, Machine};
+use crate::read::Doc;
+use crate::vocab::{Cite, Clue, Measurements, Options};
+use draft::Draft;
+
+/// The most incidents that one report holds.
+pub(crate) const MAX_INCIDENTS: usize = 50;
+
+/// A log and what it states.
+pub(crate) struct Source {
+    pub(crate) doc: Doc,
+    pub(crate) seen: Observations,
+}
+
+/// All that is known of one incident.
+#[derive(Clone, Debug)]
+pub(crate) struct Facts {
+    pub(crate) failure: Failure,
+    pub(crate) job: Job,
+    pub(crate) machine: Machine,
+    pub(crate) ledger: Ledger,
+    pub(crate) clues: Clues,
+    /// The readings of memory that were logged before the failure.
+    pub(crate) series: Vec<Series>,
+    pub(crate) measured: Option<Measurements>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Clues(Vec<(Clue, Cite)>);
+
+/// The incidents in the logs of one job, the root failure first, and how many more there were.
+pub(crate) fn gather(sources: &[Source], options: &Options) -> (Vec<Facts>, usize) {
+    let groups = merge::groups(sources);
+    let mut drafts =
+        groups.iter().take(MAX_INCIDENTS).map(|group| Draft::new(group, sources)).collect();
+    if let Some(measurements) = &options.measurements {
+        measured::apply(measurements, sources, &mut drafts);
+    }
+    let settled = drafts.into_iter().map(|draft| draft.settle(sources, &options.settings));
+    (settled.collect(), groups.len().saturating_sub(MAX_INCIDENTS))
+}
+
+impl Clues {
+    pub(crate) fn get(&self, clue: Clue) -> Option<&Cite> {
+        self.0.iter().find(|(found, _)| *found == clue).map(|(_, cite)| cite)
+    }
+
+    pub(crate) fn has(&self, clue: Clue) -> bool {
+        self.get(clue).is_some()
+    }
+
+    pub(crate) fn has_any(&self, clues: &[Clue]) -> bool {
+        clues.iter().any(|&clue| self.has(clue))
+    }
+}

@@ -1,0 +1,61 @@
+//! Which tools a job runs on, and which of their options it can be advised to change.
+
+use super::draft::Draft;
+use crate::tools::{Layer, Row, TOOLS, Tool, Trait, When};
+use crate::vocab::Role;
+
+/// The job's tools, outermost first, and the names of those that are libraries of its own.
+pub(super) fn in_use(
+    draft: &Draft,
+    named: &[&'static Tool],
+) -> (Vec<&'static Tool>, Vec<&'static str>) {
+    let Draft { failure, clues, on_stack, .. } = draft;
+    let reporter = TOOLS.iter().find(|tool| tool.reports == Some(failure.framework));
+    let shown = TOOLS.iter().filter(|tool| tool.shown_by.is_some_and(|clue| clues.has(clue)));
+    let mut found: Vec<&Tool> = named.iter().chain(on_stack).copied().chain(shown).collect();
+    found.extend(found.clone().iter().flat_map(|tool| tool.built_on));
+
+    let any_has = |wanted| found.iter().chain(&reporter).any(|tool| tool.has(wanted));
+    let is_bystander = |tool: &Tool| match tool.role {
+        _ if tool.layer == Layer::Platform => reporter.is_some_and(|own| own.layer == tool.layer),
+        _ if on_stack.contains(&tool) => false,
+        Role::Trains => any_has(Trait::HasOwnLoop),
+        _ if !any_has(Trait::CarriesEngines) => false,
+        // An engine that the user's own traceback never enters is a neighbour.
+        Role::Serves => failure.user_frame.is_some() && !any_has(Trait::RunsEngine),
+        _ => tool.has(Trait::RunsApart),
+    };
+    let ran = |tool: &&Tool| found.contains(tool) && !is_bystander(tool);
+    let tools = TOOLS
+        .iter()
+        .filter(|tool| ran(tool) || Some(*tool) == reporter || tool.layer == Layer::Script);
+    let libraries = TOOLS.iter().filter(ran).filter(|tool| tool.layer != Layer::Platform);
+    (tools.collect(), libraries.map(|tool| tool.name).collect())
+}
+
+pub(super) fn options(
+    draft: &Draft,
+    tools: &[&'static Tool],
+    role: Role,
+) -> Vec<(&'static Tool, &'static Row)> {
+    let is_presumed = |tool: &Tool| tool.has(Trait::PresumedUnderKill) && draft.failure.is_kill();
+    // An engine inside a trainer has no say in the trainer's batch or weights.
+    let has_say = |tool: &Tool| tool.role != Role::Serves || role == Role::Serves;
+    let speakers =
+        TOOLS.iter().filter(|tool| tools.contains(tool) && has_say(tool) || is_presumed(tool));
+    let rows = speakers.flat_map(|tool| tool.options.iter().map(move |row| (tool, row)));
+    rows.filter(|(tool, row)| row.when.iter().all(|&when| holds(when, tool, draft, tools, role)))
+        .collect()
+}
+
+fn holds(when: When, tool: &Tool, draft: &Draft, tools: &[&Tool], role: Role) -> bool {
+    match when {
+        When::Has(clue) => draft.clues.has(clue),
+        When::Device(kind) => draft.failure.device == Some(kind),
+        When::OutOf(resource) => draft.failure.resource == resource,
+        When::Job(wanted) => role == wanted,
+        When::With(other) => tools.contains(&other),
+        When::Reports => tool.reports == Some(draft.failure.framework),
+        When::Not(&other) => !holds(other, tool, draft, tools, role),
+    }
+}

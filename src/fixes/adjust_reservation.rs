@@ -1,0 +1,89 @@
+//! A larger or smaller share of the device.
+
+use super::prelude::*;
+
+pub(super) const REMEDY: Remedy = Remedy::new(Page {
+    name: Phrase::new("the memory fraction", "显存比例"),
+    action: Phrase::new("change how much of the device is reserved", "调整预留显存的比例"),
+    about: Phrase::new(
+        "Raise it when the cache or the capped job has no room. Lower it when something outside the reservation fails. The wrong direction makes things worse.",
+        "缓存或受限的任务空间不足时调高；预留范围之外的分配失败时调低。方向错了只会更糟。",
+    ),
+    cost: Cost::Free,
+})
+.changes(&[Set(Key::Fraction, Any), LIFT_CAP])
+.is_tempting(|facts, _| facts.job.role == Role::Serves && !facts.job.has(Trait::PlacesLayers))
+.objection(objection)
+.adapt(adapt);
+
+const LIFT_CAP: Change = Snippet(Recipe::LiftCap);
+/// Fractions of a device: engines' default, the most that is usually safe, the room to leave beside
+/// what is free, and a step down that is worth a restart.
+const USUAL_SHARE: f64 = 0.9;
+const HIGH_SHARE: f64 = 0.95;
+const SHARE_MARGIN: f64 = 0.03;
+const SHARE_STEP: f64 = 0.1;
+
+fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
+    let Facts { failure, job, ledger, .. } = facts;
+    let is_for_cache = ranking.first() == Some(Cause::KvCache);
+    Some(match job.role {
+        Role::Serves if failure.is_loading() => tr!(
+            "the weights are loaded before any share is taken",
+            "权重在按比例预留显存之前就要加载"
+        ),
+        _ if is_for_cache && job.settings.number(Key::Fraction) >= Some(HIGH_SHARE) => {
+            tr!("the engine already has nearly the whole device", "引擎已经占用了几乎全部显存")
+        }
+        role if is_for_cache && (role != Role::Serves || job.has(Trait::PlacesLayers)) => {
+            tr!("there is no reservation to adjust", "没有可调整的预留比例")
+        }
+        _ if failure.is(Kind::StartupShare) && ledger.share(ledger.free) < Some(0.15) => {
+            tr!("too little of the device is free for an engine", "空闲显存太少，不足以运行引擎")
+        }
+        _ => return None,
+    })
+}
+
+fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
+    let Facts { failure, job, ledger, .. } = facts;
+    // The knob cuts both ways: up when the reservation is what is too small, down when the rest is.
+    let is_watermark = failure.device == Some(DeviceKind::Mps);
+    let is_up = matches!(step.cause, Cause::KvCache | Cause::MemoryCap) || is_watermark;
+    step.direction = Some(if is_up { Direction::Up } else { Direction::Down });
+    let now = job.settings.number(Key::Fraction).filter(|share| (0.0..=1.0).contains(share));
+    let free_share = ledger.share(ledger.free).filter(|_| failure.is(Kind::StartupShare));
+    let new = match (is_up, now, free_share) {
+        (true, Some(now), _) if now < USUAL_SHARE - SHARE_MARGIN => USUAL_SHARE,
+        (true, now, _) => now.map_or(HIGH_SHARE, |now| HIGH_SHARE.max(now + SHARE_MARGIN).min(1.0)),
+        (false, _, Some(free)) => free - SHARE_MARGIN,
+        (false, now, None) => now.unwrap_or(USUAL_SHARE) - SHARE_STEP,
+    };
+    let new = (new * 100.0).round().max(1.0) / 100.0;
+    step.action = match (is_up, now) {
+        _ if is_watermark => tr!(
+            "lift the watermark; the Mac will swap, and may hang",
+            "取消水位上限；Mac 会使用交换空间，可能卡死"
+        ),
+        (true, Some(now)) => tr!(
+            "raise the share of the device from {now} to {new}",
+            "把显存比例从 {now} 提高到 {new}"
+        ),
+        (true, None) => {
+            tr!(
+                "raise the share of the device that the job may take, if it is lower now",
+                "如果当前比例更低，就提高任务可使用的显存比例"
+            )
+        }
+        (false, Some(now)) => tr!(
+            "lower the share of the device from {now} to {new} (an estimate)",
+            "把显存比例从 {now} 降到 {new}（估计值）"
+        ),
+        (false, None) => tr!("reserve less of the device up front", "减少预先占用的显存"),
+    };
+    let lifts_cap = is_watermark || is_up && job.way_to(LIFT_CAP).is_some();
+    step.changes = vec![if lifts_cap { LIFT_CAP } else { Set(Key::Fraction, Number(new)) }];
+    if is_watermark {
+        step.cost = Cost::Slower;
+    }
+}

@@ -1,0 +1,40 @@
+//! Less offloaded or pinned RAM.
+
+use super::prelude::*;
+
+pub(super) const REMEDY: Remedy = Remedy::new(Page {
+    name: Phrase::new("no offloading", "关闭 offload"),
+    action: Phrase::new(
+        "stop offloading to RAM; this costs device memory instead",
+        "不再卸载到内存；代价是占用更多显存",
+    ),
+    about: Phrase::new(
+        "The state moves back to the device, 10 to 12 bytes a parameter for Adam, divided among sharded ranks. Where that does not fit, DeepSpeed can offload to NVMe.",
+        "状态会回到显卡上，Adam 每个参数约 10 到 12 字节，分片时由各 rank 分担。如果放不下，DeepSpeed 可以卸载到 NVMe。",
+    ),
+    cost: Cost::Free,
+})
+.changes(&[Set(Key::Offload, Off), TO_DISK, UNPIN])
+.adapt(adapt);
+
+const TO_DISK: Change = Set(Key::Offload, Word("nvme"));
+const UNPIN: Change = Set(Key::PinMemory, Off);
+
+fn adapt(step: &mut Step, facts: &Facts, memory: &Memory) {
+    if facts.failure.is(Kind::Pinned) {
+        step.action = tr!("pin less host memory", "少用锁页内存");
+        step.changes = vec![UNPIN];
+    } else if let Some(sum) = memory
+        .budget
+        .beyond_devices
+        .and_then(|need| facts.job.way_to(TO_DISK).map(|_| causes::sum(need)))
+    {
+        // State that the devices cannot take back has only the disk left.
+        step.action = tr!(
+            "offload to an NVMe disk under ZeRO-3; without offloading, each device would have to hold {sum}",
+            "在 ZeRO-3 下改为卸载到 NVMe 硬盘；如果不卸载，每张卡要放下 {sum}",
+            sum
+        );
+        (step.changes, step.cost) = (vec![TO_DISK], Cost::Slower);
+    }
+}

@@ -1,0 +1,51 @@
+//! Weights or the KV cache in 8 or 4 bits.
+
+use super::prelude::*;
+
+pub(super) const REMEDY: Remedy = Remedy::new(Page {
+    name: Phrase::new("quantization", "量化"),
+    action: Phrase::new("use 8-bit or 4-bit weights", "使用 8 位或 4 位量化的权重"),
+    about: Phrase::new(
+        "4-bit weights take about a quarter of 16-bit ones, at some cost in accuracy, and train only through adapters. An 8-bit KV cache takes half.",
+        "4 位权重约为 16 位的四分之一，精度略有损失，且只能通过 adapter 训练。8 位 KV 缓存占用减半。",
+    ),
+    cost: Cost::ChangesResults,
+})
+.changes(&[Set(Key::Quantized, On), CACHE])
+.objection(objection)
+.adapt(adapt);
+
+const CACHE: Change = Set(Key::CacheDtype, Word("fp8"));
+
+fn objection(facts: &Facts, memory: &Memory, ranking: &Ranking) -> Option<Text> {
+    let Facts { job, .. } = facts;
+    let is_too_little = match ranking.first() {
+        Some(Cause::Weights) if job.settings.is_four_bit() => {
+            Some(tr!("the weights are already in 4 bits", "权重已经是 4 位"))
+        }
+        Some(Cause::Weights) if memory.budget.overflows_at(0.5) => {
+            Some(tr!("the weights do not fit in 4 bits either", "即使量化到 4 位，权重也放不下"))
+        }
+        _ => None,
+    };
+    in_use(job.settings.is_quantized() && job.role != Role::Serves).or(is_too_little)
+}
+
+fn adapt(step: &mut Step, facts: &Facts, memory: &Memory) {
+    if step.cause == Cause::KvCache {
+        step.action =
+            tr!("keep the KV cache in 8 bits, which halves it", "KV 缓存改用 8 位，占用减半");
+        step.changes = vec![CACHE];
+    } else if facts.job.has(Trait::PlacesLayers) {
+        step.action = tr!(
+            "use a file of the model with fewer bits: Q8 to Q5, Q4 to Q3",
+            "换用位数更低的量化文件：Q8 换成 Q5，Q4 换成 Q3"
+        );
+    } else if facts.job.role == Role::Serves && memory.budget.overflows_at(1.0) {
+        step.action = tr!(
+            "serve a 4-bit checkpoint of the model, such as AWQ or GPTQ; 8 bits would not fit",
+            "改用该模型的 4 位量化版本（如 AWQ 或 GPTQ）；8 位仍然放不下"
+        );
+        step.changes.clear();
+    }
+}

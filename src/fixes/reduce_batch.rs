@@ -1,0 +1,109 @@
+//! Fewer samples or requests at once.
+
+use super::prelude::*;
+
+pub(super) const REMEDY: Remedy = Remedy::new(Page {
+    name: Phrase::new("a smaller batch", "减小 batch"),
+    action: Phrase::new("use a smaller batch", "减小 batch"),
+    about: Phrase::new(
+        "Activations shrink in proportion. Accumulating gradients keeps the effective batch, except for batch norm and contrastive losses. It cannot help at batch size 1, or before the first batch.",
+        "激活值按比例减少。梯度累积可以保持等效 batch 不变（batch norm 和对比损失除外）。batch size 已是 1 或尚未读取 batch 时无效。",
+    ),
+    cost: Cost::Slower,
+})
+.changes(&[Set(Key::Batch, Any), Set(Key::Concurrency, Any)])
+.is_tempting(|facts, _| !facts.failure.is(Kind::CompilerKill))
+.applies(applies)
+.objection(objection)
+.adapt(adapt);
+
+/// Below this a device idles, so a batch is not cut past it on a mere guess.
+const SMALLEST_EFFICIENT_BATCH: u64 = 4;
+
+fn applies(facts: &Facts) -> bool {
+    let Facts { job, clues, .. } = facts;
+    !clues.has(Clue::SaysOneInput) || job.batch.is_some() || job.role == Role::Trains
+}
+
+fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
+    let Facts { failure, job, clues, .. } = facts;
+    let was_tried = clues.has(Clue::SaysBatchIsNoHelp) && job.batch <= Some(2);
+    let framework = failure.framework.title();
+    Some(match job.batch {
+        Some(1) if job.has(Trait::SuggestsSmallerBatch) => tr!(
+            "the batch size is already 1; {framework} prints that advice every time",
+            "batch size 已经是 1；这条建议 {framework} 每次都会打印"
+        ),
+        Some(1) => tr!("the batch size is already 1", "batch size 已经是 1"),
+        _ if was_tried || failure.is(Kind::NoBatchFits) => {
+            tr!("smaller batches were tried, and failed too", "已经试过更小的 batch，同样失败")
+        }
+        _ if failure.resource == Resource::OnChip => {
+            tr!("the kernel's need does not depend on the batch", "kernel 的需求与 batch 无关")
+        }
+        _ if let Some(why) = outside_the_pass(facts, ranking) => why,
+        _ if failure.is(Kind::ContextTooLong) => {
+            tr!("it is a single request that does not fit", "放不下的是单个请求")
+        }
+        _ => return None,
+    })
+}
+
+fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
+    let Facts { job, .. } = facts;
+    if job.role == Role::Serves && !job.has(Trait::PlacesLayers) {
+        return fewer_requests(step, facts);
+    }
+    let accumulates = job.role == Role::Trains && !job.has(Trait::DerivesAccumulation);
+    let Some(now) = job.batch.filter(|&now| now > 1) else {
+        step.changes = vec![Set(job.batch_key, Any)];
+        if accumulates {
+            step.action = tr!(
+                "halve the batch, and accumulate gradients over twice as many steps",
+                "把 batch 减半，梯度累积步数加倍"
+            );
+        }
+        return;
+    };
+    let new = smaller(now, facts);
+    step.changes = vec![Change::count(job.batch_key, new)];
+    step.action = tr!(
+        "lower the batch from {now} to {new} (an estimate)",
+        "把 batch 从 {now} 降到 {new}（估计值）"
+    );
+    if accumulates {
+        let steps = job.settings.count(Key::Accumulation).unwrap_or(1).max(1);
+        let steps = steps.saturating_mul(now.div_ceil(new));
+        step.changes.push(Change::count(Key::Accumulation, steps));
+        step.action = tr!(
+            "lower the batch from {now} to {new} (an estimate), and accumulate gradients over {steps} steps to keep the effective batch",
+            "把 batch 从 {now} 降到 {new}（估计值），并把梯度累积设为 {steps} 步，保持等效 batch 不变"
+        );
+    }
+}
+
+fn fewer_requests(step: &mut Step, facts: &Facts) {
+    let Facts { failure, job, ledger, .. } = facts;
+    let at_warm_up = ledger.wanted.filter(|_| failure.is(Kind::WarmUp));
+    let now = job.settings.count(Key::Concurrency).or(at_warm_up);
+    let new = ledger.fits.or(now.map(|now| (now / 2).max(1)));
+    step.action = tr!("run fewer requests at once", "减少同时处理的请求数");
+    step.changes = vec![Set(Key::Concurrency, new.map_or(Any, |new| Number(new as f64)))];
+}
+
+/// Half the batch, or less where one tensor alone is a large part of the capacity.
+fn smaller(now: u64, facts: &Facts) -> u64 {
+    let Facts { failure, job, ledger, .. } = facts;
+    let request = ledger.share(ledger.requested).unwrap_or(0.0);
+    // Where the driver spills into RAM, the tensors can be several times the capacity.
+    let overshoot = ledger.share(ledger.allocated).unwrap_or(0.0);
+    let divisor = ((request * 4.0).max(overshoot).ceil() as u64).clamp(2, 1 << 20);
+    // Training that fails in the forward pass has not reached its peak, so half is often too much.
+    let is_early = job.role == Role::Trains
+        && failure.phase == Some(Phase::Forward)
+        && now / 4 >= SMALLEST_EFFICIENT_BATCH;
+    let target = (now / divisor.next_power_of_two().max(if is_early { 4 } else { 2 })).max(1);
+    // A divisor of the old batch, so that accumulation keeps the effective one exactly.
+    let mut nearby = (target.div_ceil(2)..=target).rev().take(1000);
+    nearby.find(|new| now.is_multiple_of(*new)).unwrap_or(target)
+}

@@ -1,0 +1,35 @@
+//! A shorter context for an engine.
+
+use super::prelude::*;
+
+pub(super) const REMEDY: Remedy = Remedy::new(Page {
+    name: Phrase::new("a shorter context", "缩短上下文"),
+    action: Phrase::new("limit the context length", "限制上下文长度"),
+    about: Phrase::new(
+        "The KV cache shrinks in proportion, and longer requests are refused or cut.",
+        "KV 缓存按比例缩小，更长的请求会被拒绝或截断。",
+    ),
+    cost: Cost::ChangesResults,
+})
+.changes(&[Set(Key::Context, Any)])
+.adapt(adapt);
+
+fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
+    let Facts { failure, job, ledger, .. } = facts;
+    let is_about_length = failure.is(Kind::ContextTooLong);
+    let now = ledger.wanted.filter(|_| is_about_length).or(job.settings.count(Key::Context));
+    let scaled = || Some((now? as f64 * share(ledger.room?, ledger.requested?)) as u64 / 256 * 256);
+    if let Some(fits) = ledger.fits.filter(|&fits| is_about_length && fits > 0) {
+        step.action = tr!(
+            "limit the context to the {fits} tokens that fit",
+            "把上下文长度限制在放得下的 {fits} 个 token"
+        );
+        step.changes = vec![Change::count(Key::Context, fits)];
+    } else if let Some(new) = scaled().or(now.map(|now| now / 2)).filter(|&new| new > 0) {
+        step.action = tr!(
+            "limit the context to {new} tokens (an estimate)",
+            "把上下文长度限制在 {new} 个 token（估计值）"
+        );
+        step.changes = vec![Change::count(Key::Context, new)];
+    }
+}

@@ -1,0 +1,54 @@
+//! Shorter sequences or smaller images.
+
+use super::prelude::*;
+
+pub(super) const REMEDY: Remedy = Remedy::new(Page {
+    name: Phrase::new("smaller inputs", "缩小输入"),
+    action: Phrase::new(
+        "cap the input's length, resolution or frames",
+        "限制输入的长度、分辨率或帧数",
+    ),
+    about: Phrase::new(
+        "Memory is linear in length, and quadratic where attention scores are built. Truncating or dropping the few largest samples is often enough.",
+        "显存与长度成正比，计算注意力分数时与其平方成正比。截断或去掉少数最大的样本往往就够了。",
+    ),
+    cost: Cost::ChangesResults,
+})
+.changes(&[Set(Key::SeqLen, Any), Set(Key::Resolution, Any)])
+.objection(objection)
+.adapt(adapt);
+
+fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
+    if facts.clues.has(Clue::SaysInputIsNoHelp) {
+        return Some(tr!(
+            "smaller inputs were tried, and failed too",
+            "已经试过更小的输入，同样失败"
+        ));
+    }
+    outside_the_pass(facts, ranking).filter(|_| facts.ledger.shape.is_empty())
+}
+
+fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
+    let Facts { job, clues, .. } = facts;
+    step.changes = first_possible(REMEDY.changes, facts);
+    if let Some(now) = job.settings.count(Key::SeqLen).filter(|&now| now > 1) {
+        let new = now / 2;
+        step.action = tr!(
+            "shorten sequences from {now} to {new} tokens (an estimate)",
+            "把序列长度从 {now} 缩短到 {new}（估计值）"
+        );
+        step.changes = vec![Change::count(Key::SeqLen, new)];
+    } else if let Some(now) = job.settings.count(Key::Resolution).filter(|&now| now > 64) {
+        // About half the pixels, in the multiples of 32 that networks expect.
+        let new = now * 7 / 10 / 32 * 32;
+        step.action = tr!(
+            "lower the resolution from {now} to {new} (an estimate)",
+            "把分辨率从 {now} 降到 {new}（估计值）"
+        );
+        step.changes = vec![Change::count(Key::Resolution, new)];
+    }
+    // The tools' lengths are of text, and speech has none.
+    if clues.has(Clue::UnderSpeech) {
+        step.changes.retain(|change| matches!(*change, Set(key, Number(_)) if job.settings.typed_name(key).is_some()));
+    }
+}

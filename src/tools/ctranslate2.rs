@@ -1,0 +1,11 @@
+//! CTranslate2, and faster-whisper through it.
+
+use super::prelude::*;
+
+pub(super) const TOOL: Tool = Tool::of(Framework::CTranslate2, Layer::Framework, Keywords)
+    .role(Role::Infers)
+    .traits(&[QuantizesOnLoad])
+    .options(&[
+        code(Key::Batch, Any, "batch_size={}, beam_size=1"),
+        code(Key::Quantized, On, r#"compute_type="int8""#),
+    ]);

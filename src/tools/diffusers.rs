@@ -1,0 +1,20 @@
+//! Diffusers.
+
+use super::prelude::*;
+
+pub(super) const TOOL: Tool = Tool::new("diffusers", Layer::Library, Python)
+    .paths(&["diffusers/"])
+    .prints(&["DiffusionPipeline"])
+    .traits(&[Diffuses, HasOwnLoop])
+    .options(&[
+        code(Key::Resolution, Any, "pipe(..., height={}, width={})").when(IN_PIPELINE),
+        code(Key::Dtype, Any, "from_pretrained(..., torch_dtype=torch.{})"),
+        code(Key::Checkpointing, On, "unet.enable_gradient_checkpointing()"),
+        code(Key::Offload, On, r#"pipe.enable_model_cpu_offload()  # in place of pipe.to("cuda")"#)
+            .when(IN_PIPELINE),
+        snippet(Fix::EfficientAttention, "pipe.enable_attention_slicing()").when(IN_PIPELINE),
+        snippet(Fix::Chunk, "pipe.vae.enable_tiling()").when(IN_PIPELINE),
+    ]);
+
+/// A training script has no pipeline.
+const IN_PIPELINE: &[When] = &[Not(&Job(Role::Trains))];

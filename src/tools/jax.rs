@@ -1,0 +1,14 @@
+//! JAX.
+
+use super::prelude::*;
+
+pub(super) const TOOL: Tool = Tool::of(Framework::Jax, Layer::Framework, Python)
+    .traits(&[RunsModels, Preallocates, AllocatesWholeProgram, HasOwnLoop])
+    .options(&[
+        code(Key::Checkpointing, On, "jax.checkpoint(block)"),
+        code(Key::Fraction, Any, "XLA_PYTHON_CLIENT_PREALLOCATE=false").written(Variable),
+        snippet(Fix::AllocatorConfig, "XLA_PYTHON_CLIENT_ALLOCATOR=platform").written(Variable),
+        recipe(ChunkAnything, "jax.lax.map(f, xs, batch_size=<N>)"),
+        snippet(Fix::Chunk, "jax.lax.map(f, xs, batch_size=<N>)"),
+        recipe(ReadMemory, "jax.devices()[0].memory_stats()").when(&[Not(&OutOf(Resource::Host))]),
+    ]);

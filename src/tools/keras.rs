@@ -1,0 +1,6 @@
+//! Keras.
+
+use super::prelude::*;
+
+pub(super) const TOOL: Tool =
+    Tool::new("keras", Layer::Library, Python).paths(&["keras/"]).prints(&["keras."]);

@@ -1,0 +1,9 @@
+//! IBM LSF.
+
+use super::prelude::*;
+
+pub(super) const TOOL: Tool = Tool::of(Framework::Lsf, Layer::Platform, Shell).options(&[code(
+    Key::JobMemory,
+    Any,
+    r#"#BSUB -M {}G -R "rusage[mem={}G]""#,
+)]);

@@ -1,0 +1,20 @@
+//! Megatron-LM.
+
+use super::prelude::*;
+
+pub(super) const TOOL: Tool = Tool::new("megatron", Layer::Library, Flags)
+    .paths(&["megatron/"])
+    .prints(&["tensor_model_parallel_size ."])
+    .traits(&[ShardsState, DerivesAccumulation, PrintsOtherNames])
+    .options(&[
+        number(Key::Batch, "micro-batch-size"),
+        number(Key::SeqLen, "seq-length"),
+        switch(Key::Bf16, "bf16"),
+        switch(Key::Fp16, "fp16"),
+        switch(Key::Checkpointing, "recompute-activations"),
+        switch(Key::Offload, "optimizer-cpu-offload"),
+        code(Key::Sharded, On, "--use-distributed-optimizer --tensor-model-parallel-size <N>"),
+        snippet(Fix::EfficientAttention, "--use-flash-attn"),
+        snippet(Fix::Chunk, "--cross-entropy-loss-fusion"),
+        snippet(Fix::LighterOptimizer, "--use-precision-aware-optimizer"),
+    ]);

@@ -1,0 +1,11 @@
+//! OpenMMLab.
+
+use super::prelude::*;
+
+pub(super) const TOOL: Tool = Tool::new("mmengine", Layer::Library, Keywords)
+    .paths(&["mmengine/", "mmcv/"])
+    .prints(&["mmengine"])
+    .options(&[
+        number(Key::Batch, "train_dataloader.batch_size"),
+        code(Key::MixedPrecision, On, r#"optim_wrapper.type="AmpOptimWrapper""#),
+    ]);

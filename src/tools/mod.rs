@@ -1,0 +1,79 @@
+//! One file for each tool: how it is recognised, how it behaves, and its options. Knows no cause.
+
+mod change;
+mod row;
+mod tool;
+
+pub(crate) use change::{Change, Recipe, To};
+pub(crate) use row::{Row, Syntax, When, Words};
+pub(crate) use tool::{Layer, Tool, Trait};
+
+use crate::vocab::registry;
+
+/// What every tool's file needs.
+mod prelude {
+    pub(super) use super::row::{code, lacks, number, recipe, snippet, switch, word};
+    pub(super) use super::{Change, Layer, Syntax, Tool, When};
+    pub(super) use super::{Recipe::*, Syntax::*, To::*, Trait::*, When::*};
+    pub(super) use crate::vocab::{Clue, Fix, Framework, Key, Resource, Role};
+}
+
+registry! {
+    /// Outermost first: an application's words are preferred to those of what it runs on.
+    TOOLS: [Tool] = TOOL in
+    comfyui,
+    webui,
+    ultralytics,
+    llama_factory,
+    swift,
+    verl,
+    ollama,
+    llama_cpp_python,
+    llama_cpp,
+    tgi,
+    sglang,
+    vllm,
+    bmtrain,
+    megatron,
+    mmengine,
+    detectron2,
+    whisper,
+    sentence_transformers,
+    trl,
+    deepspeed,
+    trainer,
+    lightning,
+    diffusers,
+    peft,
+    transformers,
+    accelerate,
+    keras,
+    pandas,
+    joblib,
+    slurm,
+    pbs,
+    lsf,
+    kubernetes,
+    docker,
+    wsl,
+    ray,
+    pytorch,
+    paddle,
+    tensorflow,
+    jax,
+    caffe,
+    mlx,
+    ctranslate2,
+    onnxruntime,
+    tensorrt,
+    triton,
+    nccl,
+    cupy,
+    rapids,
+    numba,
+    xgboost,
+    numpy,
+    arrow,
+    linux,
+    script,
+}

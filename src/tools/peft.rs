@@ -1,0 +1,8 @@
+//! PEFT.
+
+use super::prelude::*;
+
+pub(super) const TOOL: Tool = Tool::new("peft", Layer::Library, Python)
+    .paths(&["/peft/"])
+    .prints(&["LoraConfig"])
+    .turns_on(&[Key::Lora]);

@@ -1,0 +1,7 @@
+//! RAPIDS.
+
+use super::prelude::*;
+
+pub(super) const TOOL: Tool = Tool::of(Framework::Rapids, Layer::Framework, Python)
+    .role(Role::Computes)
+    .traits(&[CapsOnRequest]);

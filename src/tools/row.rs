@@ -1,0 +1,130 @@
+//! How a tool's options, and the code that stands in for them, are declared.
+
+use super::{Change, Recipe, To, Tool};
+use crate::vocab::{Clue, DeviceKind, Fix, Key, Resource, Role, setters};
+
+/// One way to make a change.
+#[derive(Debug)]
+pub(crate) struct Row {
+    pub(crate) change: Change,
+    pub(crate) words: Words,
+    pub(crate) syntax: Option<Syntax>,
+    /// What turns a switch on, where that is not just true, and off, where that is ever advised.
+    pub(crate) on: &'static str,
+    pub(crate) off: &'static str,
+    /// All of these must hold for it to be advised.
+    pub(crate) when: &'static [When],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Words {
+    /// An option. A long flag is named without its dashes.
+    Name(&'static str, Type),
+    /// Text to paste, in which `{}` stands for the value.
+    Code(&'static str),
+    /// The tool has no such thing, and those under it are no help.
+    Lacking,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Type {
+    Number,
+    Switch,
+    Word,
+}
+
+/// How an option is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    /// `--name value`
+    Flags,
+    /// `--name=value`
+    JoinedFlags,
+    /// `name=value`
+    Keywords,
+    /// `function(..., name=value)`
+    Call(&'static str),
+    /// `name: value`
+    Yaml,
+    /// `"name": value`
+    Json,
+    /// `export NAME=value`
+    Variable,
+    /// `export VARIABLE=name:value`
+    Inside(&'static str),
+    /// What stands before the name, between it and the value, and after the value.
+    Form(&'static str, &'static str, &'static str),
+    /// Statements, which have no form for a bare name.
+    Python,
+    /// Commands, which have none either.
+    Shell,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum When {
+    Has(Clue),
+    Device(DeviceKind),
+    OutOf(Resource),
+    Job(Role),
+    With(&'static Tool),
+    /// The failure's message is the tool's own.
+    Reports,
+    Not(&'static When),
+}
+
+const fn row(change: Change, words: Words) -> Row {
+    Row { change, words, syntax: None, on: "", off: "", when: &[] }
+}
+
+pub(super) const fn number(key: Key, name: &'static str) -> Row {
+    row(Change::Set(key, To::Any), Words::Name(name, Type::Number))
+}
+
+pub(super) const fn switch(key: Key, name: &'static str) -> Row {
+    row(Change::Set(key, To::Any), Words::Name(name, Type::Switch))
+}
+
+pub(super) const fn word(key: Key, name: &'static str) -> Row {
+    row(Change::Set(key, To::Any), Words::Name(name, Type::Word))
+}
+
+/// Code that gives a setting a value.
+pub(super) const fn code(key: Key, to: To, code: &'static str) -> Row {
+    row(Change::Set(key, to), Words::Code(code))
+}
+
+/// Code for a fix that is no one setting.
+pub(super) const fn snippet(fix: Fix, code: &'static str) -> Row {
+    recipe(Recipe::For(fix), code)
+}
+
+pub(super) const fn recipe(recipe: Recipe, code: &'static str) -> Row {
+    row(Change::Snippet(recipe), Words::Code(code))
+}
+
+pub(super) const fn lacks(change: Change) -> Row {
+    row(change, Words::Lacking)
+}
+
+impl Row {
+    pub(super) const fn written(self, syntax: Syntax) -> Self {
+        Self { syntax: Some(syntax), ..self }
+    }
+
+    setters! { on: &'static str, off: &'static str, when: &'static [When] }
+
+    pub(crate) fn name(&self) -> Option<&'static str> {
+        if let Words::Name(name, _) = self.words { Some(name) } else { None }
+    }
+
+    pub(crate) fn makes(&self, change: Change) -> bool {
+        let (Change::Set(own, way), Change::Set(key, to)) = (self.change, change) else {
+            return self.change == change;
+        };
+        let is_switch = matches!(self.words, Words::Name(_, Type::Switch));
+        let takes_value = way == To::Any
+            && is_switch == matches!(to, To::On | To::Off)
+            && (to != To::Off || !self.off.is_empty());
+        (own == key || Some(own) == key.stand_in()) && (way == to || takes_value)
+    }
+}

@@ -1,0 +1,19 @@
+//! SGLang.
+
+use super::prelude::*;
+
+pub(super) const TOOL: Tool = Tool::of(Framework::Sglang, Layer::Library, Flags)
+    .paths(&["sglang/"])
+    .prints(&["sglang", "mem-fraction-static"])
+    .role(Role::Serves)
+    .traits(&[ReservesShare])
+    .options(&[
+        number(Key::Concurrency, "max-running-requests"),
+        number(Key::Context, "context-length"),
+        number(Key::Fraction, "mem-fraction-static"),
+        switch(Key::Quantized, "quantization").on("fp8"),
+        switch(Key::Eager, "disable-cuda-graph"),
+        code(Key::CacheDtype, Any, "--kv-cache-dtype fp8_e5m2"),
+        code(Key::Sharded, On, "--tp-size <N>"),
+        code(Key::Offload, On, "--cpu-offload-gb <N>"),
+    ]);

@@ -1,0 +1,27 @@
+//! Transformers, without its trainer.
+
+use super::prelude::*;
+
+pub(super) const TOOL: Tool = Tool::new("transformers", Layer::Library, Python)
+    .paths(&["/transformers/"])
+    .prints(&["Loading checkpoint shards", "AutoModel"])
+    .traits(&[ReadsText])
+    .options(&[
+        number(Key::SeqLen, "max_length").written(Form(
+            "tokenizer(..., truncation=True, ",
+            "=",
+            ")",
+        )),
+        code(Key::Dtype, Any, "from_pretrained(..., torch_dtype=torch.{})"),
+        code(Key::Quantized, On, "quantization_config=BitsAndBytesConfig(load_in_4bit=True)"),
+        code(Key::CacheDtype, Any, r#"generate(..., cache_implementation="quantized")"#),
+        code(Key::Checkpointing, On, "model.gradient_checkpointing_enable()"),
+        code(Key::Sharded, On, DEVICE_MAP).when(&[Not(&Has(Clue::UnderTraining))]),
+        code(Key::Offload, On, DEVICE_MAP),
+        code(Key::Lora, On, "peft.get_peft_model(model, LoraConfig(r=16))"),
+        snippet(Fix::EfficientAttention, r#"from_pretrained(..., attn_implementation="sdpa")"#)
+            .when(&[Not(&Has(Clue::InFusedAttention))]),
+        snippet(Fix::LowMemoryLoad, "from_pretrained(..., low_cpu_mem_usage=True)"),
+    ]);
+
+const DEVICE_MAP: &str = r#"from_pretrained(..., device_map="auto")"#;

@@ -1,0 +1,7 @@
+//! The Windows Subsystem for Linux, and its `.wslconfig`.
+
+use super::prelude::*;
+
+pub(super) const TOOL: Tool = Tool::new("wsl", Layer::Platform, Keywords)
+    .shown_by(Clue::Wsl)
+    .options(&[code(Key::JobMemory, Any, "memory={}GB")]);
