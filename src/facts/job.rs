@@ -48,9 +48,9 @@ impl Job {
     ) -> Self {
         let (Draft { failure, clues, .. }, source) = (draft, &sources[draft.own]);
         let (tools, libraries) = toolbox::in_use(draft, &source.seen.tools);
-        let settings = Settings::resolve(sources, draft.own, &draft.run, draft.at, supplied);
+        let settings = Settings::resolve(draft, sources, &tools, supplied);
         let role = role(draft, &tools, &settings);
-        let options = toolbox::options(draft, &tools, role);
+        let options = toolbox::options(draft, &source.doc, &tools, role);
 
         let has_own = settings.get(Key::EvalBatch).is_some()
             || options.iter().any(|(_, row)| row.change == Change::Set(Key::EvalBatch, To::Any));

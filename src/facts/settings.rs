@@ -1,10 +1,12 @@
 //! The settings of the run that failed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::Source;
+use super::draft::Draft;
 use crate::parse::{Stated, size_in_words};
 use crate::read::Span;
+use crate::tools::Tool;
 use crate::vocab::{self, Cite, Key, MIB, Value, element_size};
 
 #[derive(Clone, Debug)]
@@ -22,17 +24,16 @@ pub(crate) struct Settings(BTreeMap<Key, Setting>);
 impl Settings {
     /// The caller's settings, then those of the failure's own run, then what other files agree on.
     pub(super) fn resolve(
+        &Draft { own, ref run, at, .. }: &Draft,
         sources: &[Source],
-        own: usize,
-        run: &Span,
-        at: usize,
+        tools: &[&Tool],
         supplied: &[vocab::Setting],
     ) -> Self {
-        let mut settings = nearest(&sources[own], run, at);
+        let mut settings = nearest(&sources[own], run, at, tools);
         let others = sources.iter().enumerate().filter(|&(nth, _)| nth != own);
         let mut agreed: BTreeMap<Key, Option<Setting>> = BTreeMap::new();
         for (key, setting) in
-            others.flat_map(|(_, other)| nearest(other, &other.doc.whole(), usize::MAX))
+            others.flat_map(|(_, other)| nearest(other, &other.doc.whole(), usize::MAX, tools))
         {
             let known = agreed.entry(key).or_insert_with(|| Some(setting.clone()));
             known.take_if(|known| known.value != setting.value);
@@ -125,8 +126,23 @@ impl Settings {
 }
 
 /// For each key the statement of highest authority: the last before `at`, or else the first after.
-fn nearest(Source { doc, seen }: &Source, run: &Span, at: usize) -> BTreeMap<Key, Setting> {
-    let in_run = || seen.settings.iter().filter(|stated| run.contains(&stated.at));
+fn nearest(
+    Source { doc, seen }: &Source,
+    run: &Span,
+    at: usize,
+    tools: &[&Tool],
+) -> BTreeMap<Key, Setting> {
+    let is_own = |stated: &&Stated| stated.only_for.is_some_and(|tool| tools.contains(&tool));
+    let own: HashMap<usize, Key> =
+        seen.settings.iter().filter(is_own).map(|own| (own.at, own.key)).collect();
+    // What one of the job's tools means by a name outranks what others do.
+    let holds = |stated: &&Stated| {
+        is_own(stated)
+            || stated.only_for.is_none() && own.get(&stated.at).is_none_or(|&key| key == stated.key)
+    };
+    let statements: Vec<&Stated> =
+        seen.settings.iter().filter(|stated| run.contains(&stated.at)).filter(holds).collect();
+    let in_run = || statements.iter().copied();
     // Several switches can share a key, as `load_in_4bit` and `load_in_8bit` do, and one is enough.
     let is_outvoted = |stated: &Stated| {
         stated.value == Value::Switch(false)

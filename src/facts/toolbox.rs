@@ -1,7 +1,9 @@
 //! Which tools a job runs on, and which of their options it can be advised to change.
 
 use super::draft::Draft;
-use crate::tools::{Layer, Row, TOOLS, Tool, Trait, When};
+use crate::parse;
+use crate::read::Doc;
+use crate::tools::{self, Layer, Row, TOOLS, Tool, Trait, When};
 use crate::vocab::Role;
 
 /// The job's tools, outermost first, and the names of those that are libraries of its own.
@@ -35,27 +37,40 @@ pub(super) fn in_use(
 
 pub(super) fn options(
     draft: &Draft,
+    doc: &Doc,
     tools: &[&'static Tool],
     role: Role,
 ) -> Vec<(&'static Tool, &'static Row)> {
-    let is_presumed = |tool: &Tool| tool.has(Trait::PresumedUnderKill) && draft.failure.is_kill();
+    let failure = &draft.failure;
+    let is_presumed = |tool: &Tool| tool.has(Trait::PresumedUnderKill) && failure.is_kill();
     // An engine inside a trainer has no say in the trainer's batch or weights.
     let has_say = |tool: &Tool| tool.role != Role::Serves || role == Role::Serves;
-    let speakers =
-        TOOLS.iter().filter(|tool| tools.contains(tool) && has_say(tool) || is_presumed(tool));
-    let rows = speakers.flat_map(|tool| tool.options.iter().map(move |row| (tool, row)));
-    rows.filter(|(tool, row)| row.when.iter().all(|&when| holds(when, tool, draft, tools, role)))
-        .collect()
+    let rows = tools::rows().filter(|(tool, row)| {
+        (tools.contains(tool) && has_say(tool) || is_presumed(tool)) && row.is_written(tool)
+    });
+    let scene = Scene { draft, doc, tools, role };
+    rows.filter(|(tool, row)| row.when.iter().all(|&when| scene.holds(when, tool))).collect()
 }
 
-fn holds(when: When, tool: &Tool, draft: &Draft, tools: &[&Tool], role: Role) -> bool {
-    match when {
-        When::Has(clue) => draft.clues.has(clue),
-        When::Device(kind) => draft.failure.device == Some(kind),
-        When::OutOf(resource) => draft.failure.resource == resource,
-        When::Job(wanted) => role == wanted,
-        When::With(other) => tools.contains(&other),
-        When::Reports => tool.reports == Some(draft.failure.framework),
-        When::Not(&other) => !holds(other, tool, draft, tools, role),
+struct Scene<'a> {
+    draft: &'a Draft,
+    doc: &'a Doc,
+    tools: &'a [&'static Tool],
+    role: Role,
+}
+
+impl Scene<'_> {
+    fn holds(&self, when: When, tool: &Tool) -> bool {
+        let Draft { failure, clues, .. } = self.draft;
+        match when {
+            When::Has(clue) => clues.has(clue),
+            When::Device(kind) => failure.device == Some(kind),
+            When::OutOf(resource) => failure.resource == resource,
+            When::Job(role) => self.role == role,
+            When::With(other) => self.tools.contains(&other),
+            When::Since(first) => parse::release(self.doc, tool).is_none_or(|own| own >= first),
+            When::Reports => tool.reports == Some(failure.framework),
+            When::Not(&other) => !self.holds(other, tool),
+        }
     }
 }

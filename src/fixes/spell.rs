@@ -2,7 +2,7 @@
 
 use super::remedy;
 use crate::facts::{Facts, Job};
-use crate::tools::{Change, Layer, Row, Syntax, TOOLS, To, Tool, Trait, Words};
+use crate::tools::{self, Change, Layer, Row, Syntax, To, Tool, Trait, Words};
 use crate::vocab::{Clue, Fix, Key, Role};
 
 /// Printed where the log gives no number.
@@ -23,8 +23,7 @@ pub(super) fn spell(changes: &[Change], facts: &Facts) -> Option<String> {
 pub(crate) fn spellings(fix: Fix) -> Vec<(&'static str, String)> {
     let usual = [Change::usual(fix)];
     let changes = Some(remedy(fix).changes).filter(|own| !own.is_empty()).unwrap_or(&usual);
-    let rows = TOOLS.iter().flat_map(|tool| tool.options.iter().map(move |row| (tool, row)));
-    let spelled = rows.filter_map(|(tool, row)| {
+    let spelled = tools::rows().filter_map(|(tool, row)| {
         let &change = changes.iter().find(|&&change| row.makes(change))?;
         let (syntax, code) = by_row(change, tool, row)?;
         Some((tool.name, in_shell(code, syntax, false)))
@@ -45,7 +44,16 @@ fn lead(change: Change, job: &Job) -> Option<(Syntax, String)> {
         Change::Set(key, to) => (key, to),
     };
     let has_flags = job.settings.iter().any(|(_, setting)| setting.name.starts_with("--"));
-    let is_echo = job.has(Trait::PrintsOtherNames) || job.role == Role::Serves && has_flags;
+    // A dump leaves out a name's sections, and a variable's `export`.
+    let is_cut_short = |(_, row): (&Tool, &Row)| {
+        row.syntax == Some(Syntax::Variable) || row.name().is_some_and(|name| name.contains('.'))
+    };
+    let is_echo = job.has(Trait::PrintsOtherNames)
+        || job.role == Role::Serves && has_flags
+        || job
+            .way_to(change)
+            .filter(|(_, row)| row.names().any(|name| Some(name) == job.settings.typed_name(key)))
+            .is_some_and(is_cut_short);
     let (syntax, name) = match (job.settings.typed_name(key), to) {
         (Some(name), To::Number(_)) if job.settings.number(key).is_some() => {
             match name.as_bytes() {
@@ -100,7 +108,7 @@ fn by_row(change: Change, tool: &Tool, row: &Row) -> Option<(Syntax, String)> {
     let code = match row.words {
         Words::Name(name, _) => assign(syntax, name, to)?,
         Words::Code(template) => template.split("{}").collect::<Vec<_>>().join(&value(to)),
-        Words::Lacking => return None,
+        Words::Sign(_) | Words::Lacking => return None,
     };
     Some((syntax, code))
 }
@@ -137,5 +145,36 @@ fn in_shell(code: String, syntax: Syntax, is_windows: bool) -> String {
         Syntax::Variable | Syntax::Inside(_) if is_windows => format!("set {code}"),
         Syntax::Variable | Syntax::Inside(_) => format!("export {code}"),
         _ => code,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::parse::{self, Names};
+    use crate::tools::Type;
+    use crate::vocab::Value;
+
+    #[test]
+    fn what_a_row_writes_it_reads() {
+        for (tool, row) in tools::rows().filter(|(tool, row)| row.is_written(tool)) {
+            let (Change::Set(key, _), Words::Name(_, of)) = (row.change, row.words) else {
+                continue;
+            };
+            let (to, value) = match of {
+                Type::Number => (To::Number(7.0), Value::Number(7.0)),
+                Type::Switch => (To::On, Value::Switch(true)),
+                Type::Word => (
+                    To::Word("7"),
+                    Value::Word(if key == Key::JobMemory { "7G" } else { "7" }.into()),
+                ),
+            };
+            let (_, code) = by_row(Change::Set(key, to), tool, row).unwrap();
+            let doc = crate::read::doc_of(&format!("{}{code}", tool.commands.concat()));
+            let names = Names { cards: Vec::new(), tells_size: |_| false };
+            let read = parse::parse(&doc, parse::detect(&doc), &names).settings;
+
+            assert!(read.iter().any(|read| read.key == key && read.value == value), "{code}");
+        }
     }
 }

@@ -36,7 +36,7 @@ pub(crate) use progress::Step;
 use readings::Series;
 pub(crate) use settings::Stated;
 pub(crate) use stack::{Stack, operator_clues};
-pub(crate) use versions::versions;
+pub(crate) use versions::{release, versions};
 
 use crate::read::{Doc, Mark, Span, Triggers};
 use crate::tools::{TOOLS, Tool};
@@ -119,14 +119,16 @@ pub(crate) fn size_in_words(text: &str, unit: u64) -> Option<u64> {
 
 /// The words by which the lines that are read here are found in a large input.
 pub(crate) fn triggers() -> Triggers {
-    static TRIGGERS: LazyLock<Vec<(&str, Mark)>> = LazyLock::new(|| {
+    static TRIGGERS: LazyLock<Vec<(String, Mark)>> = LazyLock::new(|| {
         let messages = DIALECTS.iter().flat_map(|dialect| dialect.messages);
         let failures = messages.filter(|message| message.status.is_some());
         let failures = failures.map(|message| (template::opening(message.template), Mark::Failure));
-        let context = DIALECTS.iter().flat_map(|dialect| dialect.context);
-        let context = context.map(|line| template::opening(line)).chain(settings::triggers());
+        let context =
+            DIALECTS.iter().flat_map(|dialect| dialect.context).map(|line| template::opening(line));
         let context = context.chain(readings::TRIGGERS.iter().chain(machine::TRIGGERS).copied());
-        failures.chain(context.map(|words| (words, Mark::Context))).collect()
+        let fixed = failures.chain(context.map(|words| (words, Mark::Context)));
+        let settings = settings::triggers().map(|words| (words, Mark::Context));
+        fixed.map(|(words, mark)| (words.to_owned(), mark)).chain(settings).collect()
     });
     &TRIGGERS
 }

@@ -6,10 +6,14 @@ mod names;
 mod spoken;
 mod statement;
 
+use std::collections::HashMap;
+
+use memchr::memmem;
+
 use super::{Names, Spans};
 use crate::read::{Doc, Span};
+use crate::tools::{self, Change, Layer, Row, TOOLS, To, Tool, Words};
 use crate::vocab::{Key, Value};
-use names::{ANNOUNCEMENTS, NAMES};
 
 /// A setting as one place in the log states it.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +24,8 @@ pub(crate) struct Stated {
     pub(crate) name: String,
     pub(crate) at: usize,
     pub(crate) authority: Authority,
+    /// The tool whose name for it this is, unless it holds in any log.
+    pub(crate) only_for: Option<&'static Tool>,
 }
 
 /// How far a statement is trusted against another of the same setting, least first.
@@ -38,40 +44,74 @@ pub(crate) enum Authority {
 /// A name that is printed more often than this keeps its first and last places.
 const MAX_PLACES: usize = 64;
 
-pub(super) fn triggers() -> impl Iterator<Item = &'static str> {
-    NAMES.iter().map(|name| name.stem).chain([
-        "batch size",
-        "batch-size",
-        "Namespace(",
-        "python ",
-        "torchrun ",
-    ])
+/// Flags are left to the commands that they stand in, so a name is looked for as dumps print it.
+pub(super) fn triggers() -> impl Iterator<Item = String> {
+    let names = tools::rows().flat_map(|(_, row)| row.names()).map(|name| name.replace('-', "_"));
+    let others = commands().chain(["batch size", "batch-size", "Namespace("]);
+    names.chain(others.map(str::to_owned))
+}
+
+fn commands() -> impl Iterator<Item = &'static str> {
+    TOOLS.iter().flat_map(|tool| tool.commands).copied()
 }
 
 pub(super) fn find(doc: &Doc, advice: &Spans, sentences: &[Span], names: &Names) -> Vec<Stated> {
     let prose = Spans::new(sentences.iter().cloned());
+    let mut places: HashMap<&str, Vec<Span>> = HashMap::new();
     let mut settings = Vec::new();
-    for name in NAMES {
-        let mut places: Vec<Span> =
-            doc.find(name.stem).filter(|span| !advice.contains(span.start)).collect();
-        if places.len() > MAX_PLACES {
-            places.drain(MAX_PLACES / 2..places.len() - MAX_PLACES / 2);
+    for (tool, row) in tools::rows() {
+        let only_for = (!row.is_anywhere && tool.layer != Layer::Script).then_some(tool);
+        for name in row.names() {
+            let stems = places.entry(name).or_insert_with(|| places_of(doc, name, advice));
+            let stems =
+                stems.iter().filter(|stem| stem.len() > 1 || follows_command(doc, tool, stem));
+            let read = stems.filter_map(|stem| {
+                statement::read(doc, row, name, stem.clone(), prose.contains(stem.start), names)
+            });
+            settings.extend(read.map(|stated| Stated { only_for, ..stated }));
         }
-        settings.extend(places.into_iter().filter_map(|stem| {
-            let in_prose = prose.contains(stem.start);
-            statement::read(doc, name, stem, in_prose, names)
-        }));
-    }
-    for (words, key, value) in ANNOUNCEMENTS {
-        let is_stated =
-            |span: &Span| !advice.contains(span.start) && !is_conditional(doc, span.start);
-        let places = doc.find(words).take(MAX_PLACES).filter(is_stated);
-        settings.extend(places.map(|span| Stated::in_words(*key, value.to_value(), span.start)));
+        settings.extend(signs(doc, row, advice));
     }
     settings.extend(implied::find(doc));
     settings.extend(spoken::find(doc, sentences));
     settings.sort_by_key(|stated| stated.at);
     settings
+}
+
+fn places_of(doc: &Doc, name: &str, advice: &Spans) -> Vec<Span> {
+    let mut places: Vec<Span> = if name.starts_with('-') {
+        // The search ignores dashes, and a short flag without its own is in every other word.
+        let flags = memmem::find_iter(doc.text().as_bytes(), name);
+        flags
+            .map(|at| at + name.len() - name.trim_start_matches('-').len()..at + name.len())
+            .collect()
+    } else {
+        doc.find(name).collect()
+    };
+    places.retain(|span| !advice.contains(span.start));
+    if places.len() > MAX_PLACES {
+        places.drain(MAX_PLACES / 2..places.len() - MAX_PLACES / 2);
+    }
+    places
+}
+
+/// Every program has a use for each letter, so such a flag counts only in its own tool's command.
+fn follows_command(doc: &Doc, tool: &Tool, flag: &Span) -> bool {
+    doc.find_any(tool.commands, doc.line_at(flag.start).span.start..flag.start).is_some()
+}
+
+fn signs(doc: &Doc, row: &Row, advice: &Spans) -> Vec<Stated> {
+    let (Words::Sign(words), Change::Set(key, to)) = (row.words, row.change) else {
+        return Vec::new();
+    };
+    let value = match to {
+        To::Number(number) => Value::Number(number),
+        To::Word(word) => Value::Word(word.to_owned()),
+        _ => Value::Switch(to == To::On),
+    };
+    let places = doc.find(words).take(MAX_PLACES).map(|span| span.start);
+    let stated = places.filter(|&at| !advice.contains(at) && !is_conditional(doc, at));
+    stated.map(|at| Stated::in_words(key, value.clone(), at)).collect()
 }
 
 /// Whether the line above is an `if`, so that the code at `at` may never have run.
@@ -84,22 +124,13 @@ fn is_conditional(doc: &Doc, at: usize) -> bool {
 
 impl Stated {
     fn in_words(key: Key, value: Value, at: usize) -> Self {
-        Self { key, value, name: String::new(), at, authority: Authority::Given }
+        Self { key, value, name: String::new(), at, authority: Authority::Given, only_for: None }
     }
 }
 
 /// Where each command that starts a job was echoed.
 pub(super) fn launches(doc: &Doc) -> Vec<usize> {
-    const PROGRAMS: [&str; 8] = [
-        "python ",
-        "python3 ",
-        "torchrun ",
-        "deepspeed ",
-        "accelerate launch ",
-        "vllm serve ",
-        "llama-server ",
-        "llama-cli ",
-    ];
+    let commands: Vec<&str> = commands().collect();
     let starts = doc.lines().iter().filter(|line| {
         let text = doc.slice(line.span.start..line.span.end.min(line.span.start + 200));
         let command = ["$ ", "# "]
@@ -107,7 +138,7 @@ pub(super) fn launches(doc: &Doc) -> Vec<usize> {
             .find_map(|prompt| text.split_once(prompt))
             .map_or(text, |(_, command)| command);
         let command = command.trim_start_matches(['+', '!', ' ']);
-        PROGRAMS.iter().any(|program| command.starts_with(program)) && command.contains(['.', '-'])
+        commands.iter().any(|program| command.starts_with(program)) && command.contains(['.', '-'])
     });
     starts.map(|line| line.span.start).collect()
 }

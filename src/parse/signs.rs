@@ -118,9 +118,5 @@ pub(super) fn find(doc: &Doc, advice: &Spans) -> Vec<(Clue, usize)> {
         doc.starts_word(span.start) && found.bytes(Field::Wanted) >= Some(2)
     });
     clues.extend(later.next().map(|(span, _)| (Clue::LaterRound, span.start)));
-    let old_wording = ["reserved in total", "cached)"];
-    clues.extend(
-        doc.find_any(&old_wording, doc.whole()).map(|span| (Clue::OldAllocator, span.start)),
-    );
     clues
 }

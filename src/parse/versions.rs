@@ -1,35 +1,35 @@
 //! The versions of software that a log states.
 
 use crate::read::Doc;
+use crate::tools::{TOOLS, Tool};
+use crate::vocab::Version;
 
-/// What to call each, and what it is called in logs.
-const SOFTWARE: &[(&str, &str)] = &[
-    ("Python", "python"),
-    ("PyTorch", "torch"),
-    ("TensorFlow", "tensorflow"),
-    ("JAX", "jax"),
-    ("PaddlePaddle", "paddlepaddle-gpu"),
-    ("Transformers", "transformers"),
-    ("DeepSpeed", "deepspeed"),
-    ("Accelerate", "accelerate"),
-    ("Diffusers", "diffusers"),
-    ("vLLM", "vllm"),
-    ("CUDA", "cuda"),
-    ("cuDNN", "cudnn"),
-    ("NCCL", "nccl"),
-    ("driver", "driver"),
-];
+/// What to call each thing that tools run on, and what it is called in logs.
+const PYTHON: (&str, &str) = ("Python", "python");
+const SYSTEM: [(&str, &str); 4] =
+    [("CUDA", "cuda"), ("cuDNN", "cudnn"), ("NCCL", "nccl"), ("driver", "driver")];
 
 /// Enough mentions of a name to find its version among paths.
 const MAX_MENTIONS: usize = 400;
 
 pub(crate) fn versions(doc: &Doc) -> Vec<(&'static str, String)> {
-    let version_of = |word| {
-        doc.find(word)
-            .take(MAX_MENTIONS)
-            .find_map(|span| version(doc.slice(span.end..span.end + 48)))
-    };
-    SOFTWARE.iter().filter_map(|&(name, word)| Some((name, version_of(word)?))).collect()
+    let packages = TOOLS.iter().rev().filter_map(|tool| tool.package);
+    let software = [PYTHON].into_iter().chain(packages).chain(SYSTEM);
+    software.filter_map(|(title, name)| Some((title, stated(doc, name)?))).collect()
+}
+
+/// The latest release that a tool can be, by its wording or else by what the log states.
+pub(crate) fn release(doc: &Doc, tool: &Tool) -> Option<Version> {
+    let worded = tool.old_words.iter().find(|(words, _)| doc.find(words).next().is_some());
+    worded.map(|&(_, last)| last).or_else(|| {
+        let version = stated(doc, tool.package?.1)?;
+        let mut numbers = version.split('.').map(|number| number.parse().ok());
+        Some(Version(numbers.next()??, numbers.next()??))
+    })
+}
+
+fn stated(doc: &Doc, name: &str) -> Option<String> {
+    doc.find(name).take(MAX_MENTIONS).find_map(|span| version(doc.slice(span.end..span.end + 48)))
 }
 
 fn version(after_name: &str) -> Option<String> {

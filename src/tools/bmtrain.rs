@@ -10,4 +10,5 @@ pub(super) const TOOL: Tool = Tool::new("bmtrain", Layer::Library, Python)
     .options(&[
         code(Key::Offload, On, "bmt.optim.AdamOffloadOptimizer"),
         code(Key::Offload, Off, "bmt.optim.AdamOptimizer"),
+        sign(Key::Offload, On, "AdamOffloadOptimizer"),
     ]);

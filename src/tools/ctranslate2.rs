@@ -8,4 +8,5 @@ pub(super) const TOOL: Tool = Tool::of(Framework::CTranslate2, Layer::Framework,
     .options(&[
         code(Key::Batch, Any, "batch_size={}, beam_size=1"),
         code(Key::Quantized, On, r#"compute_type="int8""#),
+        word(Key::Dtype, "compute_type").written(Python).anywhere(),
     ]);

@@ -7,7 +7,7 @@ pub(super) const TOOL: Tool = Tool::new("detectron2", Layer::Application, Form("
     .prints(&["IMS_PER_BATCH"])
     .traits(&[PrintsOtherNames])
     .options(&[
-        number(Key::Batch, "SOLVER.IMS_PER_BATCH"),
+        number(Key::Batch, "SOLVER.IMS_PER_BATCH").anywhere(),
         number(Key::Resolution, "INPUT.MAX_SIZE_TRAIN"),
         number(Key::Workers, "DATALOADER.NUM_WORKERS"),
         code(Key::MixedPrecision, On, "SOLVER.AMP.ENABLED True"),

@@ -6,6 +6,7 @@ pub(super) const TOOL: Tool = Tool::new("diffusers", Layer::Library, Python)
     .paths(&["diffusers/"])
     .prints(&["DiffusionPipeline"])
     .traits(&[Diffuses, HasOwnLoop])
+    .package("Diffusers", "diffusers")
     .options(&[
         code(Key::Resolution, Any, "pipe(..., height={}, width={})").when(IN_PIPELINE),
         code(Key::Dtype, Any, "from_pretrained(..., torch_dtype=torch.{})"),
@@ -14,6 +15,8 @@ pub(super) const TOOL: Tool = Tool::new("diffusers", Layer::Library, Python)
             .when(IN_PIPELINE),
         snippet(Fix::EfficientAttention, "pipe.enable_attention_slicing()").when(IN_PIPELINE),
         snippet(Fix::Chunk, "pipe.vae.enable_tiling()").when(IN_PIPELINE),
+        sign(Key::Offload, On, "enable_model_cpu_offload("),
+        sign(Key::Offload, On, "enable_sequential_cpu_offload("),
     ]);
 
 /// A training script has no pipeline.

@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::of(Framework::Jax, Layer::Framework, Python)
     .traits(&[RunsModels, Preallocates, AllocatesWholeProgram, HasOwnLoop])
+    .package("JAX", "jax")
     .options(&[
         code(Key::Checkpointing, On, "jax.checkpoint(block)"),
         code(Key::Fraction, Any, "XLA_PYTHON_CLIENT_PREALLOCATE=false").written(Variable),

@@ -11,4 +11,6 @@ pub(super) const TOOL: Tool = Tool::new("lightning", Layer::Library, Python)
         code(Key::Fp16, On, r#"Trainer(precision="16-mixed")"#),
         code(Key::Sharded, On, r#"Trainer(strategy="fsdp")"#),
         code(Key::Offload, On, r#"Trainer(strategy="deepspeed_stage_2_offload")"#),
+        number(Key::Accumulation, "accumulate_grad_batches").anywhere(),
+        sign(Key::MixedPrecision, On, "Automatic Mixed Precision (AMP)"),
     ]);

@@ -5,11 +5,14 @@ use super::prelude::*;
 pub(super) const TOOL: Tool = Tool::of(Framework::LlamaCpp, Layer::Framework, Flags)
     .role(Role::Serves)
     .traits(&[RunsModels, PlacesLayers, PrintsOtherNames])
+    .commands(&["llama-server ", "llama-cli "])
     .options(&[
-        number(Key::Batch, "-ub"),
+        number(Key::Batch, "-ub").also(&["n_ubatch"]).anywhere(),
         number(Key::Context, "-c"),
+        number(Key::Context, "ctx-size").anywhere(),
         code(Key::Offload, On, "-ngl <N>"),
         code(Key::Sharded, On, "-sm layer"),
         code(Key::CacheDtype, Any, "-ctk q8_0 -ctv q8_0 -fa on"),
         snippet(Fix::EfficientAttention, "-fa on"),
+        number(Key::GpuLayers, "-ngl").also(&["n_gpu_layers"]).anywhere(),
     ]);

@@ -6,7 +6,7 @@ pub(super) const TOOL: Tool = Tool::new("llama-cpp-python", Layer::Library, Call
     .paths(&["llama_cpp/"])
     .prints(&["from llama_cpp", "llama_cpp.Llama", "Llama(model_path"])
     .options(&[
-        number(Key::Context, "n_ctx"),
+        number(Key::Context, "n_ctx").anywhere(),
         code(Key::Batch, Any, "Llama(..., n_batch={})"),
         code(Key::Offload, On, "Llama(..., n_gpu_layers=<N>)"),
         code(Key::CacheDtype, Any, "Llama(..., type_k=8, type_v=8, flash_attn=True)"),

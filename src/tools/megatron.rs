@@ -11,7 +11,7 @@ pub(super) const TOOL: Tool = Tool::new("megatron", Layer::Library, Flags)
         number(Key::SeqLen, "seq-length"),
         switch(Key::Bf16, "bf16"),
         switch(Key::Fp16, "fp16"),
-        switch(Key::Checkpointing, "recompute-activations"),
+        switch(Key::Checkpointing, "recompute-activations").anywhere(),
         switch(Key::Offload, "optimizer-cpu-offload"),
         code(Key::Sharded, On, "--use-distributed-optimizer --tensor-model-parallel-size <N>"),
         snippet(Fix::EfficientAttention, "--use-flash-attn"),

@@ -8,4 +8,5 @@ pub(super) const TOOL: Tool = Tool::new("mmengine", Layer::Library, Keywords)
     .options(&[
         number(Key::Batch, "train_dataloader.batch_size"),
         code(Key::MixedPrecision, On, r#"optim_wrapper.type="AmpOptimWrapper""#),
+        number(Key::Batch, "samples_per_gpu").written(Python).anywhere(),
     ]);

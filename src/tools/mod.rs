@@ -5,17 +5,17 @@ mod row;
 mod tool;
 
 pub(crate) use change::{Change, Recipe, To};
-pub(crate) use row::{Row, Syntax, When, Words};
+pub(crate) use row::{Row, Syntax, Type, When, Words};
 pub(crate) use tool::{Layer, Tool, Trait};
 
 use crate::vocab::registry;
 
 /// What every tool's file needs.
 mod prelude {
-    pub(super) use super::row::{code, lacks, number, recipe, snippet, switch, word};
+    pub(super) use super::row::{code, lacks, number, recipe, sign, snippet, switch, word};
     pub(super) use super::{Change, Layer, Syntax, Tool, When};
     pub(super) use super::{Recipe::*, Syntax::*, To::*, Trait::*, When::*};
-    pub(super) use crate::vocab::{Clue, Fix, Framework, Key, Resource, Role};
+    pub(super) use crate::vocab::{Clue, Fix, Framework, Key, Resource, Role, Version};
 }
 
 registry! {
@@ -76,4 +76,9 @@ registry! {
     arrow,
     linux,
     script,
+}
+
+/// Every row, with its tool.
+pub(crate) fn rows() -> impl Iterator<Item = (&'static Tool, &'static Row)> {
+    TOOLS.iter().flat_map(|tool| tool.options.iter().map(move |row| (tool, row)))
 }

@@ -6,7 +6,7 @@ pub(super) const TOOL: Tool = Tool::new("ollama", Layer::Library, Form("/set par
     .prints(&["ollama", "llama runner", "source=sched.go", "source=server.go", "blobs/sha256"])
     .traits(&[RunsApart])
     .options(&[
-        number(Key::Context, "num_ctx"),
+        number(Key::Context, "num_ctx").anywhere(),
         code(Key::Batch, Any, "OLLAMA_NUM_PARALLEL=1"),
         code(Key::Offload, On, "/set parameter num_gpu <N>"),
         code(Key::CacheDtype, Any, "OLLAMA_FLASH_ATTENTION=1 OLLAMA_KV_CACHE_TYPE=q8_0"),

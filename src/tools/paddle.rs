@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::of(Framework::Paddle, Layer::Framework, Python)
     .traits(&[RunsModels, RecordsGraph, CountsAllProcesses, SuggestsSmallerBatch])
+    .package("PaddlePaddle", "paddlepaddle-gpu")
     .options(&[
         number(Key::Batch, "batch_size").written(Call("paddle.io.DataLoader")),
         number(Key::Workers, "num_workers").written(Call("paddle.io.DataLoader")),

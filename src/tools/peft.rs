@@ -5,4 +5,5 @@ use super::prelude::*;
 pub(super) const TOOL: Tool = Tool::new("peft", Layer::Library, Python)
     .paths(&["/peft/"])
     .prints(&["LoraConfig"])
-    .turns_on(&[Key::Lora]);
+    .turns_on(&[Key::Lora])
+    .options(&[sign(Key::Lora, On, "LoraConfig("), sign(Key::Lora, On, "|| trainable%")]);

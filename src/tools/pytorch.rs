@@ -14,6 +14,9 @@ pub(super) const TOOL: Tool = Tool::of(Framework::PyTorch, Layer::Framework, Pyt
         CarriesEngines,
         PresumedUnderKill,
     ])
+    .package("PyTorch", "torch")
+    .commands(&["torchrun "])
+    .old_words(&[("reserved in total", Version(2, 0)), ("cached)", Version(2, 0))])
     .options(&[
         number(Key::Batch, "batch_size").written(Keywords).when(&[Has(Clue::UnderDiffusion)]),
         number(Key::Batch, "batch_size").written(LOADER),
@@ -21,14 +24,20 @@ pub(super) const TOOL: Tool = Tool::of(Framework::PyTorch, Layer::Framework, Pyt
         switch(Key::PinMemory, "pin_memory").off("False").written(LOADER),
         switch(Key::Foreach, "foreach").off("False").written(Call("torch.optim.AdamW")),
         switch(Key::ExpandableSegments, "expandable_segments")
+            .part()
+            .anywhere()
             .written(NPU)
             .when(&[Device(Npu), NOT_WINDOWS]),
         switch(Key::ExpandableSegments, "expandable_segments").written(CUDA).when(&[
             Not(&Device(Hip)),
             NOT_WINDOWS,
-            Not(&Has(Clue::OldAllocator)),
+            Since(Version(2, 1)),
         ]),
-        number(Key::SplitSize, "max_split_size_mb").written(HIP).when(&[Device(Hip)]),
+        number(Key::SplitSize, "max_split_size_mb")
+            .part()
+            .anywhere()
+            .written(HIP)
+            .when(&[Device(Hip)]),
         number(Key::SplitSize, "max_split_size_mb").written(NPU).when(&[Device(Npu)]),
         number(Key::SplitSize, "max_split_size_mb").written(CUDA),
         code(Key::Bf16, On, "with torch.autocast(device.type, dtype=torch.bfloat16):"),
@@ -59,7 +68,7 @@ pub(super) const TOOL: Tool = Tool::of(Framework::PyTorch, Layer::Framework, Pyt
         .when(&[Has(Clue::UnderDataParallel)]),
         snippet(Fix::AssignDevices, "torch.cuda.set_device(local_rank)"),
         snippet(Fix::LighterOptimizer, "torch.optim.Adafactor(model.parameters())")
-            .when(&[Not(&Has(Clue::OldAllocator))]),
+            .when(&[Since(Version(2, 5))]),
         snippet(Fix::LighterOptimizer, "bitsandbytes.optim.AdamW8bit(model.parameters())"),
         snippet(Fix::LowMemoryLoad, r#"torch.load(path, map_location="cpu", mmap=True)"#),
         snippet(Fix::RaiseShm, "docker run --shm-size=8g").written(Shell),
@@ -70,6 +79,11 @@ pub(super) const TOOL: Tool = Tool::of(Framework::PyTorch, Layer::Framework, Pyt
             .when(&[Device(Mps)]),
         recipe(ReadMemory, "torch.mps.current_allocated_memory()").when(&[Device(Mps)]),
         recipe(ReadMemory, "torch.cuda.memory_allocated()").when(&[Not(&OutOf(Resource::Host))]),
+        sign(Key::MixedPrecision, On, "autocast("),
+        sign(Key::MixedPrecision, On, "GradScaler("),
+        sign(Key::Dtype, Word("float16"), ".half()"),
+        sign(Key::ExpandableSegments, On, "expandable_segments is enabled"),
+        sign(Key::ExpandableSegments, On, "expandable_segments: memory mapping failed"),
     ]);
 
 const LOADER: Syntax = Call("DataLoader");

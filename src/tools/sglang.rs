@@ -8,8 +8,8 @@ pub(super) const TOOL: Tool = Tool::of(Framework::Sglang, Layer::Library, Flags)
     .role(Role::Serves)
     .traits(&[ReservesShare])
     .options(&[
-        number(Key::Concurrency, "max-running-requests"),
-        number(Key::Context, "context-length"),
+        number(Key::Concurrency, "max-running-requests").anywhere(),
+        number(Key::Context, "context-length").anywhere(),
         number(Key::Fraction, "mem-fraction-static"),
         switch(Key::Quantized, "quantization").on("fp8"),
         switch(Key::Eager, "disable-cuda-graph"),

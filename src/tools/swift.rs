@@ -12,4 +12,6 @@ pub(super) const TOOL: Tool = Tool::new("ms-swift", Layer::Application, Flags)
         code(Key::Sharded, On, "--deepspeed zero3"),
         code(Key::Offload, On, "--deepspeed zero3_offload"),
         code(Key::Offload, Off, "--deepspeed zero3"),
+        sign(Key::Lora, On, "train_type lora"),
+        sign(Key::Lora, On, "sft_type lora"),
     ]);

@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::of(Framework::TensorFlow, Layer::Framework, Python)
     .traits(&[RunsModels, CountsTensors, Preallocates, BuildsModels, SuggestsAllocatorOptions])
+    .package("TensorFlow", "tensorflow")
     .options(&[
         number(Key::Batch, "batch_size").written(Call("model.fit")),
         code(Key::Bf16, On, r#"keras.mixed_precision.set_global_policy("mixed_bfloat16")"#),

@@ -6,6 +6,7 @@ pub(super) const TOOL: Tool = Tool::new("text-generation-inference", Layer::Libr
     .paths(&["text_generation_server"])
     .prints(&["max-batch-prefill-tokens", "text_generation_launcher"])
     .role(Role::Serves)
+    .traits(&[PrintsOtherNames])
     .options(&[
         number(Key::PrefillTokens, "max-batch-prefill-tokens"),
         number(Key::Context, "max-total-tokens"),

@@ -1,7 +1,7 @@
 //! How a tool is declared.
 
 use super::{Row, Syntax};
-use crate::vocab::{Clue, Framework, Key, Role, setters};
+use crate::vocab::{Clue, Framework, Key, Role, Version, setters};
 
 /// A program or library that people run, whose words a fix must use.
 #[derive(Debug)]
@@ -20,6 +20,12 @@ pub(crate) struct Tool {
     /// What only it prints, or only its users type.
     pub(crate) prints: &'static [&'static str],
     pub(crate) shown_by: Option<Clue>,
+    /// How the commands that start it begin.
+    pub(crate) commands: &'static [&'static str],
+    /// What a report calls it beside its version, and what logs do.
+    pub(crate) package: Option<(&'static str, &'static str)>,
+    /// Words that it no longer prints, and the last release that did.
+    pub(crate) old_words: &'static [(&'static str, Version)],
     /// The tools that run whenever it does.
     pub(crate) built_on: &'static [&'static Tool],
     pub(crate) traits: &'static [Trait],
@@ -131,6 +137,9 @@ impl Tool {
             paths: &[],
             prints: &[],
             shown_by: None,
+            commands: &[],
+            package: None,
+            old_words: &[],
             built_on: &[],
             traits: &[],
             turns_on: &[],
@@ -147,7 +156,13 @@ impl Tool {
         Self { shown_by: Some(clue), ..self }
     }
 
+    pub(super) const fn package(self, title: &'static str, name: &'static str) -> Self {
+        Self { package: Some((title, name)), ..self }
+    }
+
     setters! {
+        commands: &'static [&'static str],
+        old_words: &'static [(&'static str, Version)],
         role: Role,
         paths: &'static [&'static str],
         prints: &'static [&'static str],

@@ -15,10 +15,11 @@ pub(super) const TOOL: Tool = Tool::new("transformers.Trainer", Layer::Library, 
         switch(Key::Bf16, "bf16"),
         switch(Key::Fp16, "fp16"),
         switch(Key::Checkpointing, "gradient_checkpointing"),
-        switch(Key::Sharded, "fsdp").on(r#""full_shard auto_wrap""#),
+        switch(Key::Sharded, "fsdp").anywhere().on(r#""full_shard auto_wrap""#),
         code(Key::Offload, On, r#"deepspeed={"zero_optimization": {"stage": 2, "offload_optimizer": {"device": "cpu"}}}"#),
         code(Key::Foreach, Off, r#"optim="adamw_torch_fused""#),
         snippet(Fix::LighterOptimizer, r#"optim="adafactor""#),
         snippet(Fix::Chunk, "use_liger_kernel=True"),
         snippet(Fix::OffloadPredictions, "Trainer(..., preprocess_logits_for_metrics=lambda logits, _: logits.argmax(-1))"),
-    ]);
+        sign(Key::MixedPrecision, On, "half precision backend"),
+]);

@@ -6,6 +6,7 @@ pub(super) const TOOL: Tool = Tool::new("transformers", Layer::Library, Python)
     .paths(&["/transformers/"])
     .prints(&["Loading checkpoint shards", "AutoModel"])
     .traits(&[ReadsText])
+    .package("Transformers", "transformers")
     .options(&[
         number(Key::SeqLen, "max_length").written(Form(
             "tokenizer(..., truncation=True, ",
@@ -22,6 +23,10 @@ pub(super) const TOOL: Tool = Tool::new("transformers", Layer::Library, Python)
         snippet(Fix::EfficientAttention, r#"from_pretrained(..., attn_implementation="sdpa")"#)
             .when(&[Not(&Has(Clue::InFusedAttention))]),
         snippet(Fix::LowMemoryLoad, "from_pretrained(..., low_cpu_mem_usage=True)"),
+        switch(Key::Quantized, "load_in_4bit").also(&["load_in_8bit"]).anywhere(),
+        word(Key::Model, "from_pretrained(").anywhere(),
+        sign(Key::Checkpointing, On, "incompatible with gradient checkpointing"),
+        sign(Key::Checkpointing, On, "gradient_checkpointing_enable("),
     ]);
 
 const DEVICE_MAP: &str = r#"from_pretrained(..., device_map="auto")"#;

@@ -9,7 +9,7 @@ pub(super) const TOOL: Tool = Tool::new("ultralytics", Layer::Application, Keywo
     .turns_on(&[Key::MixedPrecision])
     .options(&[
         number(Key::Batch, "batch"),
-        number(Key::Resolution, "imgsz"),
+        number(Key::Resolution, "imgsz").anywhere(),
         number(Key::Workers, "workers"),
         snippet(Fix::TrainFewerParams, "freeze=<N>"),
         snippet(Fix::StreamData, "cache=False"),

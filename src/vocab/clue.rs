@@ -73,8 +73,6 @@ pub(crate) enum Clue {
     MappingRefused,
     /// A search or cross-validation is past its first model.
     LaterRound,
-    /// The allocator's advice is from before expandable segments.
-    OldAllocator,
     /// The allocator that has no segments to tune.
     AsyncAllocator,
 

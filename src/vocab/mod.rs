@@ -11,6 +11,7 @@ mod role;
 mod setting;
 mod size;
 mod text;
+mod version;
 
 pub(crate) use cite::Cite;
 pub(crate) use clue::Clue;
@@ -27,3 +28,4 @@ pub(crate) use size::{
 };
 pub use text::Lang;
 pub(crate) use text::{Phrase, Text, tr};
+pub(crate) use version::Version;

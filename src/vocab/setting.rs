@@ -60,7 +60,8 @@ keys! {
     PrefillTokens = "prefill_tokens",
     GpuLayers = "gpu_layers",
     CacheDtype = "kv_cache_dtype",
-    Eager = "enforce_eager",
+    CacheBlock = "kv_cache_block",
+    Eager =  "enforce_eager",
     JobMemory = "job_memory",
 }
 

@@ -23,3 +23,4 @@ mod run;
 mod story;
 #[cfg(unix)]
 mod terminal;
+mod tools;

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::names::{self, Name, Type};
+use super::names;
 use super::{Authority, Stated, spoken};
+use crate::tools::{Change, Row, Type, Words};
 
 use crate::parse::{Names, mention};
 use crate::read::{Doc, Span, squeezed};
@@ -23,17 +24,22 @@ static VALUE: LazyLock<Regex> = LazyLock::new(|| {
 
 pub(super) fn read(
     doc: &Doc,
-    name: &Name,
+    row: &Row,
+    name: &str,
     stem: Span,
     in_prose: bool,
     known: &Names,
 ) -> Option<Stated> {
+    let (Change::Set(key, _), Words::Name(_, of)) = (row.change, row.words) else { return None };
     let typed = Typed::around(doc, stem.clone());
-    if !typed.spells(name) || typed.is_commented_out() || mention::is_advised(doc, stem.start) {
+    if !typed.spells(name, row.is_part)
+        || typed.is_commented_out()
+        || mention::is_advised(doc, stem.start)
+    {
         return None;
     }
-    let (value, is_default) = typed.value(name, in_prose)?;
-    let (mut key, is_specific) = names::qualify(name.key, &typed.qualifiers(in_prose))?;
+    let (value, is_default) = typed.value(row, key, of, in_prose)?;
+    let (mut key, is_specific) = names::qualify(key, &typed.qualifiers(in_prose))?;
     if key == Key::Batch && !is_specific && is_in_evaluation_section(doc, stem.start) {
         key = Key::EvalBatch;
     }
@@ -44,7 +50,7 @@ pub(super) fn read(
         _ if is_specific => Authority::Specific,
         _ => Authority::Given,
     };
-    Some(Stated { key, value, name: typed.name(), at: stem.start, authority })
+    Some(Stated { key, value, name: typed.name(), at: stem.start, authority, only_for: None })
 }
 
 /// Whether the nearest heading of a configuration, or of a log, is the evaluation's.
@@ -102,11 +108,11 @@ impl<'a> Typed<'a> {
         self.stem.contains(' ')
     }
 
-    fn spells(&self, name: &Name) -> bool {
+    fn spells(&self, name: &str, is_part: bool) -> bool {
         let is_whole = self.tail.is_empty()
             && (self.lead.trim_matches('-').is_empty() || self.lead.ends_with('.'));
-        let is_that_flag = self.is_flag() && self.stem == name.stem.trim_start_matches('-');
-        (is_whole || !name.is_whole) && (is_that_flag || !name.stem.starts_with('-'))
+        let is_that_flag = self.is_flag() && self.stem == name.trim_start_matches('-');
+        (is_whole || is_part) && (is_that_flag || !name.starts_with('-'))
     }
 
     /// What to write to change the setting. Words are not something to type.
@@ -128,22 +134,29 @@ impl<'a> Typed<'a> {
             .rsplit([',', ':', '|', '='])
             .next()
             .filter(|_| self.is_words() && !in_prose);
-        squeezed(&format!("{}|{}", label.unwrap_or(self.lead), self.tail))
+        squeezed(&format!("{}:{}|{}", self.stem, label.unwrap_or(self.lead), self.tail))
     }
 
     /// The value, and whether it is only a parser's default.
-    fn value(&self, name: &Name, in_prose: bool) -> Option<(Value, bool)> {
+    fn value(&self, row: &Row, key: Key, of: Type, in_prose: bool) -> Option<(Value, bool)> {
         let captures = VALUE.captures(self.after)?;
         let (joint, next) = (captures["joint"].trim(), &self.after[captures.get_match().end()..]);
         let text = captures.name("value").map_or("", |value| value.as_str().trim_end_matches('.'));
         // `batch: 120` and `stage 2` are how logs count, so a single word must be assigned.
         let is_assigned =
             self.is_flag() || joint.contains('=') || self.after.starts_with(['"', '\'']);
-        let value = match name.of {
+        let is_also_a_counter =
+            ["batch", "stage"].iter().any(|word| self.stem.eq_ignore_ascii_case(word));
+        let switch = |text: &str| match text {
+            "" => None,
+            _ if text == row.on || text == row.off => Some(text == row.on),
+            _ => switch(text),
+        };
+        let value = match of {
             Type::Number if joint.is_empty() && in_prose && !self.is_flag() => {
                 Value::Number(spoken::number_after(self.after)?)
             }
-            Type::Number if name.is_also_a_counter() && !is_assigned => return None,
+            Type::Number if is_also_a_counter && !is_assigned => return None,
             Type::Number => Value::Number(number(text)?),
             Type::Switch if self.is_flag() && joint.is_empty() => {
                 let is_own = !captures[0].contains('\n') && !next.starts_with('%');
@@ -153,7 +166,7 @@ impl<'a> Typed<'a> {
             Type::Switch => Value::Switch(
                 switch(text).or((self.is_flag() && text.starts_with('-')).then_some(true))?,
             ),
-            Type::Word => Value::Word(word(text, next, name.key)?.to_owned()),
+            Type::Word => Value::Word(word(text, next, key)?.to_owned()),
         };
         Some((value, joint.contains("default")))
     }

@@ -5,7 +5,7 @@
 //! literal is represented by the six that are rarest in the start of the input.
 
 /// The words that mark a line of a large input as worth keeping. Those under six bytes are not found.
-pub(crate) type Triggers = &'static [(&'static str, Mark)];
+pub(crate) type Triggers = &'static [(String, Mark)];
 
 const GRAM: usize = 4;
 const STRIDE: usize = 3;
@@ -63,7 +63,7 @@ impl Sieve {
                 .for_each(|at| counts[slot(gram(text, at))] += 1);
         }
         let mut sieve = Self { marks: Box::new([0; SLOTS]), candidates: Vec::new() };
-        let literals = triggers.iter().map(|&(literal, mark)| (literal.as_bytes(), mark));
+        let literals = triggers.iter().map(|(literal, mark)| (literal.as_bytes(), *mark));
         for (literal, mark) in literals.filter(|(literal, _)| literal.len() >= MIN_TRIGGER) {
             let frequency = |&start: &usize| {
                 (start..start + STRIDE).map(|at| counts[slot(gram(literal, at))]).sum::<u32>()
@@ -123,13 +123,14 @@ impl Sieve {
 mod tests {
     use super::*;
 
-    const TRIGGERS: Triggers =
-        &[("batch_size", Mark::Context), ("Killed", Mark::Failure), ("内存不足", Mark::Failure)];
+    fn sieve_for(literal: &str, mark: Mark) -> Sieve {
+        Sieve::new(vec![(literal.to_owned(), mark)].leak(), std::iter::empty())
+    }
 
     #[test]
     fn finds_a_trigger_at_every_alignment_and_in_any_case() {
-        let sieve = Sieve::new(TRIGGERS, std::iter::empty());
-        for (trigger, _) in &TRIGGERS[1..] {
+        for trigger in ["Killed", "内存不足", "out of memory"] {
+            let sieve = sieve_for(trigger, Mark::Failure);
             for padding in 0..BATCH * STRIDE {
                 let text = ".".repeat(40 + padding) + &trigger.to_ascii_uppercase();
                 assert!(sieve.find(text.as_bytes(), 0, false).is_some(), "{text}");
@@ -139,7 +140,7 @@ mod tests {
 
     #[test]
     fn context_is_found_only_when_wanted() {
-        let sieve = Sieve::new(TRIGGERS, std::iter::empty());
+        let sieve = sieve_for("batch_size", Mark::Context);
         assert_eq!(
             sieve.find(b"a batch_size of 8", 0, true),
             Some(Hit { start: 2, mark: Mark::Context })
