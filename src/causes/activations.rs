@@ -1,27 +1,22 @@
-//! The working memory of one pass is too large.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new(
-        "the batch or input is too large for the memory",
-        "batch 或输入太大，放不下",
-    ),
-    about: Phrase::new(
-        "A pass keeps the output of every layer, and training keeps it until the backward pass. That memory grows with the batch, the sequence length and the number of pixels.",
-        "一次计算要保存每一层的输出，训练时还要一直保留到反向传播。这部分显存随 batch、序列长度和像素数增长。",
-    ),
-    check: Phrase::new(
-        "run one step at batch size 1: if that fits, this is the cause",
-        "用 batch size 1 跑一步：如果能跑通，就是这个原因",
-    ),
-    fixes: &[ReduceBatch, ReduceInput, MixedPrecision, GradientCheckpointing, Chunk],
-    signals,
-    first_fixes,
-    better_check,
+const PAGE: Page = page! {
+    title: "the batch or input is too large for the memory", "batch 或输入太大，放不下";
+    about: "A pass keeps the output of every layer, and training keeps it until the backward pass. That memory grows with the batch, the sequence length and the number of pixels.",
+        "一次计算要保存每一层的输出，训练时还要一直保留到反向传播。这部分显存随 batch、序列长度和像素数增长。";
+    check: "run one step at batch size 1: if that fits, this is the cause",
+        "用 batch size 1 跑一步：如果能跑通，就是这个原因";
 };
 
-fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
+pub(super) const RULE: Rule = Rule::new(
+    PAGE,
+    signals,
+    &[ReduceBatch, ReduceInput, MixedPrecision, GradientCheckpointing, Chunk],
+)
+.first_fixes(first_fixes)
+.better_check(better_check);
+
+fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
     let Facts { failure, job, machine, ledger, clues, .. } = facts;
     if !failure.in_model_memory {
         return;
@@ -115,8 +110,7 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
     }
 }
 
-fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
-    let Facts { failure, job, ledger, clues, .. } = facts;
+fn first_fixes(Facts { failure, job, ledger, clues, .. }: &Facts, _: &Memory) -> &'static [Fix] {
     let is_text = job.settings.get(Key::SeqLen).is_some() || job.has(Trait::ReadsText);
     match job.role {
         _ if job.has(Trait::PlacesLayers) => {
@@ -146,18 +140,17 @@ fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
     }
 }
 
-fn better_check(facts: &Facts, _: &Memory) -> Option<Text> {
-    let Facts { job, clues, .. } = facts;
+fn better_check(Facts { job, clues, .. }: &Facts, _: &Memory) -> Option<Text> {
     let has_one_input = job.batch.map_or(
         clues.has_any(&[Clue::SaysOneInput, Clue::InTileable, Clue::SaysLargeInput]),
         |batch| batch == 1,
     );
     match job.role {
-        Role::Computes => Some(super::host_data::RULE.check.into()),
+        Role::Computes => Some(super::host_data::RULE.page.check.into()),
         _ if has_one_input => Some(tr!(
             "run one step on an input of half the size: if that fits, this is the cause",
             "把输入缩小一半跑一步：如果能跑通，就是这个原因"
         )),
-        _ => job.ran_for(10).map(|_| super::input_spike::RULE.check.into()),
+        _ => job.ran_for(10).map(|_| super::input_spike::RULE.page.check.into()),
     }
 }

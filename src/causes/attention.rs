@@ -1,28 +1,21 @@
-//! The scores of every token against every other.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("the attention scores do not fit", "注意力分数矩阵放不下"),
-    about: Phrase::new(
-        "Plain attention builds a score for every pair of positions: batch × heads × length² elements. Twice the length, or twice an image's area, takes four times the memory.",
-        "普通的注意力为每一对位置计算一个分数，共 batch × 头数 × 长度² 个元素。长度（或图像面积）翻倍，显存变为四倍。",
-    ),
-    check: Phrase::new(
-        "halve the input's length: the request should fall to a quarter",
-        "把输入长度减半：申请量应降到四分之一",
-    ),
-    fixes: &[EfficientAttention, ReduceInput, ReduceBatch, Chunk],
-    signals,
-    first_fixes,
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "the attention scores do not fit", "注意力分数矩阵放不下";
+    about: "Plain attention builds a score for every pair of positions: batch × heads × length² elements. Twice the length, or twice an image's area, takes four times the memory.",
+        "普通的注意力为每一对位置计算一个分数，共 batch × 头数 × 长度² 个元素。长度（或图像面积）翻倍，显存变为四倍。";
+    check: "halve the input's length: the request should fall to a quarter",
+        "把输入长度减半：申请量应降到四分之一";
 };
+
+pub(super) const RULE: Rule =
+    Rule::new(PAGE, signals, &[EfficientAttention, ReduceInput, ReduceBatch, Chunk])
+        .first_fixes(first_fixes);
 
 /// A request of many devices' worth comes from a wrong shape more often than from a long input.
 const WRONG_SHAPE: u64 = 500 * GIB;
 
-fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, ledger, clues, .. } = facts;
+fn signals(Facts { failure, ledger, clues, .. }: &Facts, memory: &Memory, case: &mut Case) {
     if !failure.in_model_memory {
         return;
     }
@@ -74,8 +67,7 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
     }
 }
 
-fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
-    let Facts { job, ledger, .. } = facts;
+fn first_fixes(Facts { job, ledger, .. }: &Facts, _: &Memory) -> &'static [Fix] {
     match job.role {
         _ if job.has(Trait::RunsFixedGraph) => &[ReduceBatch, ReduceInput],
         _ if ledger.share(ledger.requested) > Some(4.0) => &[ReduceInput, EfficientAttention],

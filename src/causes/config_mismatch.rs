@@ -1,25 +1,16 @@
-//! The model that was built is larger than the one named.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("the model is larger than its name says", "实际构建的模型比名字所指的大"),
-    about: Phrase::new(
-        "The run is named for one model, and a configuration file builds a larger one. Batch sizes that are right for the named model then fail.",
-        "运行参数写的是一个模型，配置文件构建的却是更大的模型。于是适合前者的 batch size 就会失败。",
-    ),
-    check: Phrase::new(
-        "print sum(p.numel() for p in model.parameters())",
-        "打印 sum(p.numel() for p in model.parameters())",
-    ),
-    fixes: &[CheckConfig, ReduceBatch, MixedPrecision],
-    signals,
-    first_fixes: |_, _| &[],
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "the model is larger than its name says", "实际构建的模型比名字所指的大";
+    about: "The run is named for one model, and a configuration file builds a larger one. Batch sizes that are right for the named model then fail.",
+        "运行参数写的是一个模型，配置文件构建的却是更大的模型。于是适合前者的 batch size 就会失败。";
+    check: "print sum(p.numel() for p in model.parameters())",
+        "打印 sum(p.numel() for p in model.parameters())";
 };
 
-fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, job, ledger, .. } = facts;
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[CheckConfig, ReduceBatch, MixedPrecision]);
+
+fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &mut Case) {
     let implied =
         job.settings.word(Key::Model).and_then(|name| Some((name, parameters_in_name(name)?)));
     if let Some(((name, _), stated)) = implied

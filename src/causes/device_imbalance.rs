@@ -1,28 +1,19 @@
-//! Ranks, a checkpoint or DataParallel pile onto one device.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("the load piles onto one device", "负载集中在一张卡上"),
-    about: Phrase::new(
-        "Ranks that touch CUDA before choosing their device, checkpoints that load where they were saved, and DataParallel all fill device 0 while the others have room.",
-        "rank 在选定设备之前就调用了 CUDA、checkpoint 被加载回保存时的卡、或使用 DataParallel，都会让 0 号卡占满而其他卡还有空间。",
-    ),
-    check: Phrase::new(
-        "run nvidia-smi as the job starts: each process should be on one device only",
-        "任务启动时执行 nvidia-smi：每个进程应只出现在一张卡上",
-    ),
-    fixes: &[AssignDevices],
-    signals,
-    first_fixes: |_, _| &[],
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "the load piles onto one device", "负载集中在一张卡上";
+    about: "Ranks that touch CUDA before choosing their device, checkpoints that load where they were saved, and DataParallel all fill device 0 while the others have room.",
+        "rank 在选定设备之前就调用了 CUDA、checkpoint 被加载回保存时的卡、或使用 DataParallel，都会让 0 号卡占满而其他卡还有空间。";
+    check: "run nvidia-smi as the job starts: each process should be on one device only",
+        "任务启动时执行 nvidia-smi：每个进程应只出现在一张卡上";
 };
+
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[AssignDevices]);
 
 /// The ranks of one launch get process ids this close together.
 const SIBLING_PIDS: u64 = 32;
 
-fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, job, ledger, .. } = facts;
+fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &mut Case) {
     if !failure.on_device() {
         return;
     }

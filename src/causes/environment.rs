@@ -1,28 +1,17 @@
-//! Memory was there, and a driver, platform or build refused it.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new(
-        "memory was available, and the platform refused it",
-        "内存够用，是运行环境拒绝了申请",
-    ),
-    about: Phrase::new(
-        "A driver, WSL, a 32-bit build or mismatched libraries can report out of memory while there is plenty. So can a memory fraction that the message does not print.",
-        "驱动、WSL、32 位程序或版本不匹配的库，都可能在内存充足时报告内存不足。报错中没有打印的显存比例限制也会如此。",
-    ),
-    check: Phrase::new(
-        "allocate a tensor of the same size in a fresh process that does nothing else",
-        "新开一个进程，什么都不做，只分配同样大小的张量",
-    ),
-    fixes: &[FixEnvironment],
-    signals,
-    first_fixes,
-    better_check,
+const PAGE: Page = page! {
+    title: "memory was available, and the platform refused it", "内存够用，是运行环境拒绝了申请";
+    about: "A driver, WSL, a 32-bit build or mismatched libraries can report out of memory while there is plenty. So can a memory fraction that the message does not print.",
+        "驱动、WSL、32 位程序或版本不匹配的库，都可能在内存充足时报告内存不足。报错中没有打印的显存比例限制也会如此。";
+    check: "allocate a tensor of the same size in a fresh process that does nothing else",
+        "新开一个进程，什么都不做，只分配同样大小的张量";
 };
 
-fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, job, ledger, clues, .. } = facts;
+pub(super) const RULE: Rule =
+    Rule::new(PAGE, signals, &[FixEnvironment]).first_fixes(first_fixes).better_check(better_check);
+
+fn signals(Facts { failure, job, ledger, clues, .. }: &Facts, _: &Memory, case: &mut Case) {
     if failure.is(Kind::DeviceQuery) {
         case.support(Strong).because(tr!(
             "merely listing the devices failed, which needs no memory to speak of",

@@ -1,25 +1,16 @@
-//! Evaluation gathers all of its predictions.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("evaluation gathers all its predictions", "评估时累积了所有预测结果"),
-    about: Phrase::new(
-        "To compute metrics, an evaluation loop joins the logits of every batch. For a language model that is samples × length × vocabulary.",
-        "为了计算指标，评估循环会把每个 batch 的 logits 拼接起来。对语言模型来说就是样本数 × 长度 × 词表大小。",
-    ),
-    check: Phrase::new(
-        "evaluate on a tenth of the samples: if that fits, this is the cause",
-        "只用十分之一的样本评估：如果能跑通，就是这个原因",
-    ),
-    fixes: &[OffloadPredictions],
-    signals,
-    first_fixes: |_, _| &[],
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "evaluation gathers all its predictions", "评估时累积了所有预测结果";
+    about: "To compute metrics, an evaluation loop joins the logits of every batch. For a language model that is samples × length × vocabulary.",
+        "为了计算指标，评估循环会把每个 batch 的 logits 拼接起来。对语言模型来说就是样本数 × 长度 × 词表大小。";
+    check: "evaluate on a tenth of the samples: if that fits, this is the cause",
+        "只用十分之一的样本评估：如果能跑通，就是这个原因";
 };
 
-fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, job, ledger, clues, .. } = facts;
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[OffloadPredictions]);
+
+fn signals(Facts { failure, job, ledger, clues, .. }: &Facts, _: &Memory, case: &mut Case) {
     case.support_if(Clue::InGather, Strong).because(tr!(
         "it failed joining this batch's predictions to all the earlier ones",
         "失败发生在把本批预测结果与之前所有结果拼接时"

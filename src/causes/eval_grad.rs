@@ -1,25 +1,16 @@
-//! Inference records a graph for a backward pass that never comes.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("inference is recording gradients", "推理时在记录梯度"),
-    about: Phrase::new(
-        "model.eval() changes dropout and normalisation, and still records the graph for a backward pass. Inference then takes as much memory as training, and more if its outputs are kept.",
-        "model.eval() 只改变 dropout 和归一化层，仍会记录计算图。这样推理与训练一样占显存，若再保留输出则更多。",
-    ),
-    check: Phrase::new(
-        "print torch.is_grad_enabled() just before the failing call",
-        "在失败的调用之前打印 torch.is_grad_enabled()",
-    ),
-    fixes: &[NoGrad],
-    signals,
-    first_fixes: |_, _| &[],
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "inference is recording gradients", "推理时在记录梯度";
+    about: "model.eval() changes dropout and normalisation, and still records the graph for a backward pass. Inference then takes as much memory as training, and more if its outputs are kept.",
+        "model.eval() 只改变 dropout 和归一化层，仍会记录计算图。这样推理与训练一样占显存，若再保留输出则更多。";
+    check: "print torch.is_grad_enabled() just before the failing call",
+        "在失败的调用之前打印 torch.is_grad_enabled()";
 };
 
-fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, job, ledger, clues, .. } = facts;
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[NoGrad]);
+
+fn signals(Facts { failure, job, ledger, clues, .. }: &Facts, memory: &Memory, case: &mut Case) {
     if !failure.in_model_memory || !job.has(Trait::RecordsGraph) {
         return;
     }

@@ -1,28 +1,16 @@
-//! Enough is reserved and unused, in pieces that are too small.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new(
-        "idle memory is split into pieces too small to use",
-        "闲置显存过于零碎，无法利用",
-    ),
-    about: Phrase::new(
-        "The allocator keeps freed memory in segments, and cannot give back one that is partly in use. With shapes that vary, much can be idle and no piece large enough. PyTorch's message suggests this every time, and it is seldom true.",
-        "分配器按段缓存已释放的显存，部分被占用的段无法归还。输入形状多变时，可能闲置很多却没有一块足够大。PyTorch 的报错每次都会提到碎片，但多数时候并非如此。",
-    ),
-    check: Phrase::new(
-        "rerun with the allocator option: if it fails again with little idle, the memory is really full",
-        "加上分配器选项重跑：如果再次失败且闲置很少，说明显存确实不够",
-    ),
-    fixes: &[AllocatorConfig],
-    signals,
-    first_fixes: |_, _| &[],
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "idle memory is split into pieces too small to use", "闲置显存过于零碎，无法利用";
+    about: "The allocator keeps freed memory in segments, and cannot give back one that is partly in use. With shapes that vary, much can be idle and no piece large enough. PyTorch's message suggests this every time, and it is seldom true.",
+        "分配器按段缓存已释放的显存，部分被占用的段无法归还。输入形状多变时，可能闲置很多却没有一块足够大。PyTorch 的报错每次都会提到碎片，但多数时候并非如此。";
+    check: "rerun with the allocator option: if it fails again with little idle, the memory is really full",
+        "加上分配器选项重跑：如果再次失败且闲置很少，说明显存确实不够";
 };
 
-fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, ledger, .. } = facts;
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[AllocatorConfig]);
+
+fn signals(Facts { failure, ledger, .. }: &Facts, memory: &Memory, case: &mut Case) {
     let Some(requested) = ledger.requested.filter(|_| failure.on_device()) else { return };
     let (request, free) = (Bytes(requested), ledger.free);
     if let Some(free) =

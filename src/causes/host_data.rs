@@ -1,25 +1,16 @@
-//! A data set or array is held whole in RAM.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("the data is held whole in RAM", "数据被整个放进了内存"),
-    about: Phrase::new(
-        "Reading, stacking or converting a data set needs all of it in RAM, and usually two copies for a moment.",
-        "读取、拼接或转换数据集时，它要完整地放在内存里，而且通常会短暂地存在两份。",
-    ),
-    check: Phrase::new(
-        "run on a tenth of the data, and multiply its peak memory by ten",
-        "用十分之一的数据运行，把峰值内存乘以十",
-    ),
-    fixes: &[StreamData, SmallerDtype, MoreMemory],
-    signals,
-    first_fixes: |_, _| &[],
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "the data is held whole in RAM", "数据被整个放进了内存";
+    about: "Reading, stacking or converting a data set needs all of it in RAM, and usually two copies for a moment.",
+        "读取、拼接或转换数据集时，它要完整地放在内存里，而且通常会短暂地存在两份。";
+    check: "run on a tenth of the data, and multiply its peak memory by ten",
+        "用十分之一的数据运行，把峰值内存乘以十";
 };
 
-fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, job, ledger, .. } = facts;
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[StreamData, SmallerDtype, MoreMemory]);
+
+fn signals(Facts { failure, job, ledger, .. }: &Facts, _: &Memory, case: &mut Case) {
     if !failure.on_host() || failure.in_model_memory {
         return;
     }

@@ -1,25 +1,17 @@
-//! RAM ran out, and the log does not say on what.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new(
-        "RAM ran out, and the log does not say on what",
-        "内存耗尽，日志看不出被什么占用",
-    ),
-    about: Phrase::new(
-        "The host's memory, not the device's, was used up. A kill leaves no traceback, so the log cannot show whether use had been growing or who held it.",
-        "耗尽的是主机内存，不是显存。进程被杀死时不会留下调用栈，所以日志看不出内存是否一直在涨、被谁占用。",
-    ),
-    check: Phrase::new("rerun under: whyoom run -- COMMAND", "这样重跑：whyoom run -- 命令"),
-    fixes: &[MoreMemory, FewerWorkers, StreamData],
-    signals,
-    first_fixes,
-    better_check,
+const PAGE: Page = page! {
+    title: "RAM ran out, and the log does not say on what", "内存耗尽，日志看不出被什么占用";
+    about: "The host's memory, not the device's, was used up. A kill leaves no traceback, so the log cannot show whether use had been growing or who held it.",
+        "耗尽的是主机内存，不是显存。进程被杀死时不会留下调用栈，所以日志看不出内存是否一直在涨、被谁占用。";
+    check: "rerun under: whyoom run -- COMMAND", "这样重跑：whyoom run -- 命令";
 };
 
-fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, clues, .. } = facts;
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[MoreMemory, FewerWorkers, StreamData])
+    .first_fixes(first_fixes)
+    .better_check(better_check);
+
+fn signals(Facts { failure, clues, .. }: &Facts, _: &Memory, case: &mut Case) {
     if !failure.on_host() {
         return;
     }

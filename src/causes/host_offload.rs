@@ -1,25 +1,16 @@
-//! State that was moved off the device exhausts RAM.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("state offloaded from the device fills RAM", "卸载到主机的状态占满了内存"),
-    about: Phrase::new(
-        "Offloading saves device memory by spending RAM: about 16 bytes for each trained parameter, on each node however many devices it has.",
-        "offload 是用内存换显存：每个可训练参数约占 16 字节内存，与节点上有几张卡无关。",
-    ),
-    check: Phrase::new(
-        "watch free -g through the first optimizer step",
-        "在第一次优化器更新期间观察 free -g",
-    ),
-    fixes: &[DisableOffload, MoreMemory, TrainFewerParams],
-    signals,
-    first_fixes: |_, _| &[],
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "state offloaded from the device fills RAM", "卸载到主机的状态占满了内存";
+    about: "Offloading saves device memory by spending RAM: about 16 bytes for each trained parameter, on each node however many devices it has.",
+        "offload 是用内存换显存：每个可训练参数约占 16 字节内存，与节点上有几张卡无关。";
+    check: "watch free -g through the first optimizer step", "在第一次优化器更新期间观察 free -g";
 };
 
-fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, job, clues, .. } = facts;
+pub(super) const RULE: Rule =
+    Rule::new(PAGE, signals, &[DisableOffload, MoreMemory, TrainFewerParams]);
+
+fn signals(Facts { failure, job, clues, .. }: &Facts, memory: &Memory, case: &mut Case) {
     if !failure.on_host() {
         return;
     }

@@ -1,24 +1,17 @@
-//! Many processes each hold their own copy in RAM.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("many processes each hold their own copy", "多个进程各自持有一份副本"),
-    about: Phrase::new(
-        "Loader workers, ranks, pool workers and compilers each take RAM of their own. Forked Python workers end up copying the objects that they only read.",
-        "数据加载 worker、各个 rank、进程池和编译器都各自占用内存。fork 出来的 Python worker 即使只读对象，最终也会复制它们。",
-    ),
-    check: Phrase::new(
-        "rerun with no workers, or one job at a time: if that fits, this is the cause",
-        "不用 worker，或一次只跑一个任务，再试一次：如果能跑通，就是这个原因",
-    ),
-    fixes: &[FewerWorkers, MoreMemory],
-    signals,
-    first_fixes,
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "many processes each hold their own copy", "多个进程各自持有一份副本";
+    about: "Loader workers, ranks, pool workers and compilers each take RAM of their own. Forked Python workers end up copying the objects that they only read.",
+        "数据加载 worker、各个 rank、进程池和编译器都各自占用内存。fork 出来的 Python worker 即使只读对象，最终也会复制它们。";
+    check: "rerun with no workers, or one job at a time: if that fits, this is the cause",
+        "不用 worker，或一次只跑一个任务，再试一次：如果能跑通，就是这个原因";
 };
 
-fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
+pub(super) const RULE: Rule =
+    Rule::new(PAGE, signals, &[FewerWorkers, MoreMemory]).first_fixes(first_fixes);
+
+fn signals(facts: &Facts, _: &Memory, case: &mut Case) {
     let Facts { failure, job, ledger, clues, .. } = facts;
     if !failure.on_host() {
         return;
@@ -73,7 +66,7 @@ fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
 }
 
 /// Several processes of similar size that hold most of what is listed.
-fn like_processes(facts: &Facts, case: &mut Case<'_>) {
+fn like_processes(facts: &Facts, case: &mut Case) {
     let mut sizes: Vec<u64> = facts.ledger.holders.iter().map(|holder| holder.bytes).collect();
     sizes.sort_unstable_by(|a, b| b.cmp(a));
     let Some(&second) = sizes.get(1) else { return };

@@ -1,28 +1,19 @@
-//! One unusually large input, after many that fitted.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("one input is much larger than the others", "某个输入比其他的大得多"),
-    about: Phrase::new(
-        "Memory follows the largest input of a batch. A job that has run for many steps fails when an unusually long or large one comes up.",
-        "显存占用取决于一个 batch 中最大的输入。已经跑了很多步的任务，遇到特别长或特别大的输入时就会失败。",
-    ),
-    check: Phrase::new(
-        "print each batch's shape before the pass, and compare the last with the rest",
-        "每步计算前打印 batch 的形状，把最后一个与之前的对比",
-    ),
-    fixes: &[ReduceInput, Chunk, ReduceBatch],
-    signals,
-    first_fixes: |_, _| &[],
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "one input is much larger than the others", "某个输入比其他的大得多";
+    about: "Memory follows the largest input of a batch. A job that has run for many steps fails when an unusually long or large one comes up.",
+        "显存占用取决于一个 batch 中最大的输入。已经跑了很多步的任务，遇到特别长或特别大的输入时就会失败。";
+    check: "print each batch's shape before the pass, and compare the last with the rest",
+        "每步计算前打印 batch 的形状，把最后一个与之前的对比";
 };
+
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[ReduceInput, Chunk, ReduceBatch]);
 
 /// By this step a job has allocated all that it keeps.
 const SETTLED: u64 = 10;
 
-fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, job, ledger, .. } = facts;
+fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &mut Case) {
     if !failure.in_model_memory || failure.in_phase(&[Phase::Load, Phase::Init, Phase::Optimizer]) {
         return;
     }

@@ -1,28 +1,17 @@
-//! A kernel asks for more on-chip memory than the device has.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new(
-        "a kernel needs more on-chip memory than the device has",
-        "kernel 需要的片上内存超过了硬件上限",
-    ),
-    about: Phrase::new(
-        "A kernel's tiles live in the chip's shared memory, about 64 to 230 KiB. Sizes tuned for one generation of card can be too large for another. Free device memory plays no part.",
-        "kernel 的分块放在片上共享内存里，约 64 到 230 KiB。为某一代显卡调好的大小在另一代上可能过大。这与空闲显存无关。",
-    ),
-    check: Phrase::new(
-        "compare the required figure with the hardware limit in the message",
-        "对比报错中的所需值与硬件上限",
-    ),
-    fixes: &[SmallerTiles],
-    signals,
-    first_fixes: |_, _| &[],
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "a kernel needs more on-chip memory than the device has",
+        "kernel 需要的片上内存超过了硬件上限";
+    about: "A kernel's tiles live in the chip's shared memory, about 64 to 230 KiB. Sizes tuned for one generation of card can be too large for another. Free device memory plays no part.",
+        "kernel 的分块放在片上共享内存里，约 64 到 230 KiB。为某一代显卡调好的大小在另一代上可能过大。这与空闲显存无关。";
+    check: "compare the required figure with the hardware limit in the message",
+        "对比报错中的所需值与硬件上限";
 };
 
-fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, ledger, .. } = facts;
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[SmallerTiles]);
+
+fn signals(Facts { failure, ledger, .. }: &Facts, _: &Memory, case: &mut Case) {
     if failure.resource != Resource::OnChip {
         return;
     }

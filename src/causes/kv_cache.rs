@@ -1,28 +1,22 @@
-//! The cache of keys and values does not fit.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("the KV cache does not fit", "KV 缓存放不下"),
-    about: Phrase::new(
-        "Generation keeps keys and values for every token of every running request. Engines size the cache for the model's full context unless told otherwise.",
-        "生成时要为每个请求的每个 token 保存 key 和 value。若不另行指定，引擎会按模型的完整上下文长度来准备缓存。",
-    ),
-    check: Phrase::new(
-        "start with a context of 2048 tokens: if that works, this is the cause",
-        "把上下文长度设为 2048 再启动：如果成功，就是这个原因",
-    ),
-    fixes: &[ReduceContext, AdjustReservation, Quantize, ShardModel],
-    signals,
-    first_fixes,
-    better_check,
+const PAGE: Page = page! {
+    title: "the KV cache does not fit", "KV 缓存放不下";
+    about: "Generation keeps keys and values for every token of every running request. Engines size the cache for the model's full context unless told otherwise.",
+        "生成时要为每个请求的每个 token 保存 key 和 value。若不另行指定，引擎会按模型的完整上下文长度来准备缓存。";
+    check: "start with a context of 2048 tokens: if that works, this is the cause",
+        "把上下文长度设为 2048 再启动：如果成功，就是这个原因";
 };
+
+pub(super) const RULE: Rule =
+    Rule::new(PAGE, signals, &[ReduceContext, AdjustReservation, Quantize, ShardModel])
+        .first_fixes(first_fixes)
+        .better_check(better_check);
 
 /// Below this an engine's share of the device is the first thing to raise.
 const LOW_SHARE: f64 = 0.8;
 
-fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, ledger, .. } = facts;
+fn signals(Facts { failure, ledger, .. }: &Facts, _: &Memory, case: &mut Case) {
     if failure.is(Kind::ContextTooLong) {
         let sizes = ledger.requested.map(Bytes).zip(ledger.room.map(Bytes));
         let text = match (sizes, ledger.wanted, ledger.fits) {
@@ -60,8 +54,7 @@ fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
     }
 }
 
-fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
-    let Facts { failure, job, .. } = facts;
+fn first_fixes(Facts { failure, job, .. }: &Facts, _: &Memory) -> &'static [Fix] {
     match job.settings.number(Key::Fraction) {
         _ if failure.is(Kind::KvPoolFull) => &[ReduceBatch, AdjustReservation, ReduceContext],
         _ if job.has(Trait::PlacesLayers) => &[ReduceContext, Quantize, CpuOffload],

@@ -1,25 +1,16 @@
-//! The batch × sequence × vocabulary tensor at the loss.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("the logits do not fit", "logits 放不下"),
-    about: Phrase::new(
-        "A language model ends in a tensor of batch × length × vocabulary, which the loss copies in fp32. With a vocabulary of 150,000 it is often the largest tensor of the step.",
-        "语言模型最后会产生 batch × 长度 × 词表大小的张量，计算 loss 时还会以 fp32 复制一份。词表达到 15 万时，它常常是整步中最大的张量。",
-    ),
-    check: Phrase::new(
-        "halve the batch or the length: the request should halve too",
-        "把 batch 或长度减半：申请量也应随之减半",
-    ),
-    fixes: &[ReduceBatch, Chunk, ReduceInput],
-    signals,
-    first_fixes: |_, _| &[],
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "the logits do not fit", "logits 放不下";
+    about: "A language model ends in a tensor of batch × length × vocabulary, which the loss copies in fp32. With a vocabulary of 150,000 it is often the largest tensor of the step.",
+        "语言模型最后会产生 batch × 长度 × 词表大小的张量，计算 loss 时还会以 fp32 复制一份。词表达到 15 万时，它常常是整步中最大的张量。";
+    check: "halve the batch or the length: the request should halve too",
+        "把 batch 或长度减半：申请量也应随之减半";
 };
 
-fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, ledger, .. } = facts;
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[ReduceBatch, Chunk, ReduceInput]);
+
+fn signals(Facts { failure, ledger, .. }: &Facts, _: &Memory, case: &mut Case) {
     if !failure.in_model_memory || failure.phase == Some(Phase::Load) {
         return;
     }

@@ -1,24 +1,18 @@
-//! A limit that someone set was met before the hardware's.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("the job met a limit that was set for it", "任务触及了为它设置的上限"),
-    about: Phrase::new(
-        "A fraction, a ulimit, a cgroup, or a job's or pod's request stopped the job before the hardware was full. A scheduler's limit is on RAM, and no GPU setting changes it.",
-        "显存比例、ulimit、cgroup、作业或 pod 的限额在硬件用满之前就拦住了任务。调度器限制的是内存，任何 GPU 设置都改变不了它。",
-    ),
-    check: Phrase::new(
-        "rerun with a higher limit under whyoom run, which shows whether use levels off",
-        "提高上限后用 whyoom run 重跑，看占用是否会趋于平稳",
-    ),
-    fixes: &[MoreMemory],
-    signals,
-    first_fixes,
-    better_check: super::host_exhausted::RULE.better_check,
+const PAGE: Page = page! {
+    title: "the job met a limit that was set for it", "任务触及了为它设置的上限";
+    about: "A fraction, a ulimit, a cgroup, or a job's or pod's request stopped the job before the hardware was full. A scheduler's limit is on RAM, and no GPU setting changes it.",
+        "显存比例、ulimit、cgroup、作业或 pod 的限额在硬件用满之前就拦住了任务。调度器限制的是内存，任何 GPU 设置都改变不了它。";
+    check: "rerun with a higher limit under whyoom run, which shows whether use levels off",
+        "提高上限后用 whyoom run 重跑，看占用是否会趋于平稳";
 };
 
-fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[MoreMemory])
+    .first_fixes(first_fixes)
+    .better_check(super::host_exhausted::RULE.better_check);
+
+fn signals(facts: &Facts, _: &Memory, case: &mut Case) {
     let Facts { failure, job, ledger, .. } = facts;
     let limit = ledger.limit;
     // Only a sign, so that a rule which knows what filled the limit comes first.
@@ -60,8 +54,7 @@ fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
     }
 }
 
-fn on_host(facts: &Facts, case: &mut Case<'_>) {
-    let Facts { failure, machine, ledger, measured, .. } = facts;
+fn on_host(Facts { failure, machine, ledger, measured, .. }: &Facts, case: &mut Case) {
     let weight = if failure.in_model_memory { Faint } else { Sign };
     let ram = machine.ram.as_ref().and_then(|ram| Some((ram.available?, &ram.cite)));
     if let Some((available, cite)) =

@@ -9,19 +9,19 @@ pub(crate) use rank::{Ranked, Ranking, rank};
 
 use crate::facts::Facts;
 use crate::memory::Memory;
-use crate::vocab::{Cause, Fix, Phrase, Text, registry};
+use crate::vocab::{Cause, Fix, Phrase, Text, registry, setters};
 use case::Case;
 
 /// What every cause's file needs.
 mod prelude {
     pub(super) use super::case::{Case, Weight::*};
-    pub(super) use super::{Rule, arithmetic};
+    pub(super) use super::{Page, Rule, arithmetic};
     pub(super) use crate::facts::{Facts, Progress};
     pub(super) use crate::memory::{FULL, Memory, Tensor};
     pub(super) use crate::tools::{Change, Recipe, Trait, Words};
     pub(super) use crate::vocab::Fix::{self, *};
     pub(super) use crate::vocab::{
-        Bytes, Clue, DeviceKind, GIB, Key, Kind, Limit, MIB, Phase, Phrase, Resource, Role, Text,
+        Bytes, Clue, DeviceKind, GIB, Key, Kind, Limit, MIB, Phase, Resource, Role, Text, page,
         parameters_in_name, percent, share, tr,
     };
 }
@@ -59,16 +59,35 @@ registry! {
 
 /// All that is known about one cause.
 pub(crate) struct Rule {
+    pub(crate) page: Page,
+    /// Supports or refutes it.
+    signals: fn(&Facts, &Memory, &mut Case),
+    /// In the usual order.
+    pub(crate) fixes: &'static [Fix],
+    /// The fixes that an incident puts before the usual ones.
+    pub(crate) first_fixes: fn(&Facts, &Memory) -> &'static [Fix],
+    /// For a log that has already answered the page's check, or cannot.
+    better_check: fn(&Facts, &Memory) -> Option<Text>,
+}
+
+pub(crate) struct Page {
     pub(crate) title: Phrase,
     pub(crate) about: Phrase,
     /// The one command or experiment that confirms it.
     pub(crate) check: Phrase,
-    /// In the usual order.
-    pub(crate) fixes: &'static [Fix],
-    /// Supports or refutes it.
-    signals: fn(&Facts, &Memory, &mut Case<'_>),
-    /// The fixes that an incident puts before the usual ones.
-    pub(crate) first_fixes: fn(&Facts, &Memory) -> &'static [Fix],
-    /// For a log that has already answered the usual check, or cannot.
-    better_check: fn(&Facts, &Memory) -> Option<Text>,
+}
+
+impl Rule {
+    const fn new(
+        page: Page,
+        signals: fn(&Facts, &Memory, &mut Case),
+        fixes: &'static [Fix],
+    ) -> Self {
+        Self { page, signals, fixes, first_fixes: |_, _| &[], better_check: |_, _| None }
+    }
+
+    setters! {
+        first_fixes: fn(&Facts, &Memory) -> &'static [Fix],
+        better_check: fn(&Facts, &Memory) -> Option<Text>,
+    }
 }

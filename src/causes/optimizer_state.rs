@@ -1,25 +1,18 @@
-//! Gradients and optimizer state do not fit where the model trains.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("gradients and optimizer state do not fit", "梯度和优化器状态放不下"),
-    about: Phrase::new(
-        "Training with Adam takes about 16 bytes a parameter: the weight, its gradient and two moments. The moments appear at the first step, so the job fails there or in the pass after it.",
-        "用 Adam 训练时每个参数约占 16 字节：权重、梯度和两个动量。动量在第一次更新时才分配，所以任务会在那时或紧接着的一步失败。",
-    ),
-    check: Phrase::new(
-        "run one step with plain SGD: if that fits, this is the cause",
-        "改用普通 SGD 跑一步：如果能跑通，就是这个原因",
-    ),
-    fixes: &[LighterOptimizer, TrainFewerParams, CpuOffload, ShardModel],
-    signals,
-    first_fixes,
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "gradients and optimizer state do not fit", "梯度和优化器状态放不下";
+    about: "Training with Adam takes about 16 bytes a parameter: the weight, its gradient and two moments. The moments appear at the first step, so the job fails there or in the pass after it.",
+        "用 Adam 训练时每个参数约占 16 字节：权重、梯度和两个动量。动量在第一次更新时才分配，所以任务会在那时或紧接着的一步失败。";
+    check: "run one step with plain SGD: if that fits, this is the cause",
+        "改用普通 SGD 跑一步：如果能跑通，就是这个原因";
 };
 
-fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, job, ledger, .. } = facts;
+pub(super) const RULE: Rule =
+    Rule::new(PAGE, signals, &[LighterOptimizer, TrainFewerParams, CpuOffload, ShardModel])
+        .first_fixes(first_fixes);
+
+fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &mut Case) {
     if !failure.in_model_memory {
         return;
     }

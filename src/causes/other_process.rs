@@ -1,27 +1,18 @@
-//! Another process holds the memory.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("another process holds the memory", "被其他进程占用"),
-    about: Phrase::new(
-        "Part of the device belongs to something else: another user's job, an earlier run that never exited, a notebook or a desktop.",
-        "设备的一部分被别的东西占着：别人的任务、没退出的上一次运行、notebook 或桌面环境。",
-    ),
-    check: Phrase::new(
-        "run nvidia-smi while the job is not running",
-        "在任务没有运行时执行 nvidia-smi",
-    ),
-    fixes: &[FreeDevice],
-    signals,
-    first_fixes,
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "another process holds the memory", "被其他进程占用";
+    about: "Part of the device belongs to something else: another user's job, an earlier run that never exited, a notebook or a desktop.",
+        "设备的一部分被别的东西占着：别人的任务、没退出的上一次运行、notebook 或桌面环境。";
+    check: "run nvidia-smi while the job is not running", "在任务没有运行时执行 nvidia-smi";
 };
+
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[FreeDevice]).first_fixes(first_fixes);
 
 /// The most that a context, its libraries and a desktop plausibly take.
 const OVERHEAD: u64 = 2 * GIB;
 
-fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
+fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
     let Facts { failure, clues, .. } = facts;
     if failure.on_host() {
         return larger_neighbour(facts, case);
@@ -58,8 +49,7 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
     }
 }
 
-fn by_the_figures(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, ledger, .. } = facts;
+fn by_the_figures(Facts { failure, ledger, .. }: &Facts, memory: &Memory, case: &mut Case) {
     let Memory { usage, .. } = memory;
     let Some(total) = ledger.total else { return };
     let at_start = || total.checked_sub(ledger.free?).filter(|_| failure.is(Kind::StartupShare));
@@ -101,8 +91,7 @@ fn by_the_figures(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
 }
 
 /// The table may be from another moment, so it counts only where the message has no figures.
-fn by_nvidia_smi(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, machine, clues, .. } = facts;
+fn by_nvidia_smi(Facts { failure, machine, clues, .. }: &Facts, memory: &Memory, case: &mut Case) {
     let index = failure.index.unwrap_or(0);
     let gpus = &machine.gpus;
     // A job numbers the devices that it can see from 0, and a reporter pastes the row that matters.
@@ -120,8 +109,7 @@ fn by_nvidia_smi(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
 }
 
 /// The kernel kills by score, so the victim may be small beside another process.
-fn larger_neighbour(facts: &Facts, case: &mut Case<'_>) {
-    let Facts { job, ledger, .. } = facts;
+fn larger_neighbour(Facts { job, ledger, .. }: &Facts, case: &mut Case) {
     let Some((victim, largest)) =
         ledger.allocated.zip(ledger.holders.iter().max_by_key(|holder| holder.bytes))
     else {

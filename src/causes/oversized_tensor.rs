@@ -1,31 +1,21 @@
-//! One request is near or beyond the whole capacity.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new(
-        "one request is too large for any tuning to save",
-        "单次申请过大，调参无济于事",
-    ),
-    about: Phrase::new(
-        "A single tensor is about the size of the whole memory, or far beyond it. Either a shape is wrong, as when (n,) broadcasts against (n, 1), or the algorithm needs all pairs at once.",
-        "单个张量就接近甚至远超全部内存。要么形状有误（例如 (n,) 与 (n, 1) 发生广播），要么算法一次性计算了所有配对。",
-    ),
-    check: Phrase::new(
-        "print the shapes of the failing statement's operands",
-        "打印出错语句中各操作数的形状",
-    ),
-    fixes: &[CheckShape, Chunk, ReduceInput],
-    signals,
-    first_fixes,
-    better_check,
+const PAGE: Page = page! {
+    title: "one request is too large for any tuning to save", "单次申请过大，调参无济于事";
+    about: "A single tensor is about the size of the whole memory, or far beyond it. Either a shape is wrong, as when (n,) broadcasts against (n, 1), or the algorithm needs all pairs at once.",
+        "单个张量就接近甚至远超全部内存。要么形状有误（例如 (n,) 与 (n, 1) 发生广播），要么算法一次性计算了所有配对。";
+    check: "print the shapes of the failing statement's operands", "打印出错语句中各操作数的形状";
 };
+
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[CheckShape, Chunk, ReduceInput])
+    .first_fixes(first_fixes)
+    .better_check(better_check);
 
 /// Where the capacity is not stated, requests above these are beyond nearly every device or host.
 const ANY_DEVICE: u64 = 64 * GIB;
 const ANY_HOST: u64 = 128 * GIB;
 
-fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
+fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
     let Facts { failure, job, machine, ledger, clues, .. } = facts;
     if let Some(rise) = memory.growth.jump.filter(|_| failure.is_kill()).map(Bytes) {
         case.support_at(Faint, []).because(tr!(
@@ -114,8 +104,7 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
         .because(tr!("it failed making sparse data dense", "失败发生在把稀疏数据转为稠密时"));
 }
 
-fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
-    let Facts { failure, job, clues, .. } = facts;
+fn first_fixes(Facts { failure, job, clues, .. }: &Facts, _: &Memory) -> &'static [Fix] {
     match job.role {
         _ if clues.has(Clue::LossBroadcasts) => &[CheckShape],
         _ if failure.is(Kind::InputCopy) => &[StreamData, SmallerDtype, Chunk],

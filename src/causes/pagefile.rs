@@ -1,25 +1,16 @@
-//! Windows' commit limit.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("Windows reached its commit limit", "Windows 达到了内存提交上限"),
-    about: Phrase::new(
-        "Windows promises no more memory than RAM and the paging file together. Each worker commits gigabytes just by loading the CUDA libraries, so this happens with RAM to spare.",
-        "Windows 承诺的内存不会超过物理内存与页面文件之和。每个 worker 光加载 CUDA 库就要提交好几 GB，所以内存还有富余时也会发生。",
-    ),
-    check: Phrase::new(
-        "watch Committed under Memory in Task Manager as the job starts",
-        "任务启动时，在任务管理器的“内存”页观察“已提交”",
-    ),
-    fixes: &[RaisePagefile, FewerWorkers],
-    signals,
-    first_fixes: |_, _| &[],
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "Windows reached its commit limit", "Windows 达到了内存提交上限";
+    about: "Windows promises no more memory than RAM and the paging file together. Each worker commits gigabytes just by loading the CUDA libraries, so this happens with RAM to spare.",
+        "Windows 承诺的内存不会超过物理内存与页面文件之和。每个 worker 光加载 CUDA 库就要提交好几 GB，所以内存还有富余时也会发生。";
+    check: "watch Committed under Memory in Task Manager as the job starts",
+        "任务启动时，在任务管理器的“内存”页观察“已提交”";
 };
 
-fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, ledger, clues, .. } = facts;
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[RaisePagefile, FewerWorkers]);
+
+fn signals(Facts { failure, ledger, clues, .. }: &Facts, _: &Memory, case: &mut Case) {
     if failure.is(Kind::CommitLimit) {
         return case.support(Decisive).because(tr!(
             "error 1455 means that RAM and the paging file together are committed",

@@ -1,28 +1,17 @@
-//! A reservation made up front leaves too little for the rest.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new(
-        "a reservation made up front leaves too little",
-        "预先占用的显存太多，剩下的不够用",
-    ),
-    about: Phrase::new(
-        "TensorFlow, JAX, old Paddle and inference engines take most of the device when they start. Whatever must live outside that pool then fails, however small.",
-        "TensorFlow、JAX、旧版 Paddle 和推理引擎启动时就占用大部分显存。必须放在这个池之外的东西，再小也会分配失败。",
-    ),
-    check: Phrase::new(
-        "run nvidia-smi right after start-up, before any work",
-        "启动后、开始计算前执行 nvidia-smi",
-    ),
-    fixes: &[AdjustReservation],
-    signals,
-    first_fixes,
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "a reservation made up front leaves too little", "预先占用的显存太多，剩下的不够用";
+    about: "TensorFlow, JAX, old Paddle and inference engines take most of the device when they start. Whatever must live outside that pool then fails, however small.",
+        "TensorFlow、JAX、旧版 Paddle 和推理引擎启动时就占用大部分显存。必须放在这个池之外的东西，再小也会分配失败。";
+    check: "run nvidia-smi right after start-up, before any work",
+        "启动后、开始计算前执行 nvidia-smi";
 };
 
-fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, job, .. } = facts;
+pub(super) const RULE: Rule =
+    Rule::new(PAGE, signals, &[AdjustReservation]).first_fixes(first_fixes);
+
+fn signals(Facts { failure, job, .. }: &Facts, memory: &Memory, case: &mut Case) {
     if !failure.on_device() {
         return;
     }

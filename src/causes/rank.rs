@@ -95,5 +95,5 @@ fn next_check(facts: &Facts, memory: &Memory, first: Option<&Ranked>) -> Option<
         ));
     }
     let rule = rule(first.filter(|first| first.confidence != Confidence::Certain)?.cause);
-    (rule.better_check)(facts, memory).or(Some(rule.check.into()))
+    (rule.better_check)(facts, memory).or(Some(rule.page.check.into()))
 }

@@ -1,24 +1,17 @@
-//! Memory grows from step to step, or an earlier model is still held.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("memory is kept from step to step", "占用逐步累积，没有释放"),
-    about: Phrase::new(
-        "Something holds on to tensors: a list of losses with their graphs, cached outputs, or an earlier model that a variable or a notebook still refers to. A smaller batch only delays the failure.",
-        "有东西一直引用着张量：带计算图的 loss 列表、缓存的输出，或仍被变量或 notebook 引用的旧模型。减小 batch 只会推迟失败。",
-    ),
-    check: Phrase::new(
-        "log the memory in use every few steps: after the second it should stay flat to the end",
-        "每隔几步记录一次占用：第二步之后应一直保持平稳",
-    ),
-    fixes: &[ReleaseReferences],
-    signals,
-    better_check,
-    first_fixes: |_, _| &[],
+const PAGE: Page = page! {
+    title: "memory is kept from step to step", "占用逐步累积，没有释放";
+    about: "Something holds on to tensors: a list of losses with their graphs, cached outputs, or an earlier model that a variable or a notebook still refers to. A smaller batch only delays the failure.",
+        "有东西一直引用着张量：带计算图的 loss 列表、缓存的输出，或仍被变量或 notebook 引用的旧模型。减小 batch 只会推迟失败。";
+    check: "log the memory in use every few steps: after the second it should stay flat to the end",
+        "每隔几步记录一次占用：第二步之后应一直保持平稳";
 };
 
-fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
+pub(super) const RULE: Rule =
+    Rule::new(PAGE, signals, &[ReleaseReferences]).better_check(better_check);
+
+fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
     let Facts { failure, .. } = facts;
     if !failure.on_device() && !failure.on_host() {
         return;
@@ -39,7 +32,7 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
     late_failure(facts, memory, case);
 }
 
-fn logged(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
+fn logged(facts: &Facts, memory: &Memory, case: &mut Case) {
     if let Some(trend) = &memory.growth.trend {
         let ([(first, from), (last, to)], count) =
             (&trend.series.ends, trend.series.readings.len());
@@ -61,7 +54,7 @@ fn logged(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
     }
 }
 
-fn described(facts: &Facts, case: &mut Case<'_>) {
+fn described(facts: &Facts, case: &mut Case) {
     let Facts { failure, clues, .. } = facts;
     // Loading anything makes memory grow.
     let weight = if is_loading(facts) { Faint } else { Strong };
@@ -87,7 +80,7 @@ fn described(facts: &Facts, case: &mut Case<'_>) {
 }
 
 /// A small request that fails late had been fitting until then.
-fn late_failure(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
+fn late_failure(facts: &Facts, memory: &Memory, case: &mut Case) {
     let Facts { failure, job, ledger, clues, .. } = facts;
     if !ledger.request_is_large() && !clues.has(Clue::SaysSteady) {
         case.support_if(Clue::SaysLate, Hint).because(tr!(
@@ -108,14 +101,13 @@ fn late_failure(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
     }
 }
 
-fn is_loading(facts: &Facts) -> bool {
-    let Facts { failure, job, clues, .. } = facts;
+fn is_loading(Facts { failure, job, clues, .. }: &Facts) -> bool {
     let reads_data = clues.has_any(&[Clue::InDataSet, Clue::ReadingData, Clue::SaysReadingData]);
     failure.is_loading()
         || reads_data && failure.on_host() && job.steps_done < 2 && !clues.has(Clue::SaysLate)
 }
 
-fn measured(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
+fn measured(facts: &Facts, memory: &Memory, case: &mut Case) {
     let Some(rate) = memory.growth.rate.map(Bytes) else {
         return;
     };

@@ -1,25 +1,15 @@
-//! /dev/shm is too small.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("/dev/shm is too small", "/dev/shm 太小"),
-    about: Phrase::new(
-        "Loader workers and NCCL pass data through shared memory. Docker gives a container 64 MiB of it unless told otherwise.",
-        "数据加载 worker 和 NCCL 通过共享内存传递数据。Docker 默认只给容器 64 MiB。",
-    ),
-    check: Phrase::new(
-        "run df -h /dev/shm where the job runs",
-        "在任务运行的环境里执行 df -h /dev/shm",
-    ),
-    fixes: &[RaiseShm, FewerWorkers],
-    signals,
-    first_fixes: |_, _| &[],
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "/dev/shm is too small", "/dev/shm 太小";
+    about: "Loader workers and NCCL pass data through shared memory. Docker gives a container 64 MiB of it unless told otherwise.",
+        "数据加载 worker 和 NCCL 通过共享内存传递数据。Docker 默认只给容器 64 MiB。";
+    check: "run df -h /dev/shm where the job runs", "在任务运行的环境里执行 df -h /dev/shm";
 };
 
-fn signals(facts: &Facts, _: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, machine, .. } = facts;
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[RaiseShm, FewerWorkers]);
+
+fn signals(Facts { failure, machine, .. }: &Facts, _: &Memory, case: &mut Case) {
     if failure.resource != Resource::Shm {
         if failure.on_device() {
             case.refute(tr!(

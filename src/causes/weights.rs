@@ -1,25 +1,19 @@
-//! The model's parameters do not fit.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new("the model's weights do not fit", "模型权重放不下"),
-    about: Phrase::new(
-        "Weights take 4 bytes a parameter in fp32, 2 in fp16 or bf16, and a little over half a byte in 4 bits. No batch size changes that.",
-        "每个参数在 fp32 下占 4 字节，fp16 或 bf16 下占 2 字节，4 位量化下略多于半字节。这与 batch size 无关。",
-    ),
-    check: Phrase::new(
-        "load the model and run nothing: see how much memory that alone takes",
-        "只加载模型、不做计算，看看占用多少",
-    ),
-    fixes: &[SmallerDtype, Quantize, CpuOffload, SmallerModel, ShardModel],
-    signals,
-    first_fixes,
-    better_check,
+const PAGE: Page = page! {
+    title: "the model's weights do not fit", "模型权重放不下";
+    about: "Weights take 4 bytes a parameter in fp32, 2 in fp16 or bf16, and a little over half a byte in 4 bits. No batch size changes that.",
+        "每个参数在 fp32 下占 4 字节，fp16 或 bf16 下占 2 字节，4 位量化下略多于半字节。这与 batch size 无关。";
+    check: "load the model and run nothing: see how much memory that alone takes",
+        "只加载模型、不做计算，看看占用多少";
 };
 
-fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, job, ledger, clues, .. } = facts;
+pub(super) const RULE: Rule =
+    Rule::new(PAGE, signals, &[SmallerDtype, Quantize, CpuOffload, SmallerModel, ShardModel])
+        .first_fixes(first_fixes)
+        .better_check(better_check);
+
+fn signals(Facts { failure, job, ledger, clues, .. }: &Facts, memory: &Memory, case: &mut Case) {
     let Memory { usage, budget, .. } = memory;
     if !failure.on_device() && !failure.on_host() {
         return;
@@ -106,8 +100,7 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
     ));
 }
 
-fn first_fixes(facts: &Facts, memory: &Memory) -> &'static [Fix] {
-    let Facts { failure, job, clues, .. } = facts;
+fn first_fixes(Facts { failure, job, clues, .. }: &Facts, memory: &Memory) -> &'static [Fix] {
     match job.role {
         _ if job.has(Trait::PlacesLayers) && failure.on_host() => {
             &[SmallerModel, ReduceContext, MoreMemory]
@@ -136,8 +129,7 @@ fn first_fixes(facts: &Facts, memory: &Memory) -> &'static [Fix] {
     }
 }
 
-fn better_check(facts: &Facts, _: &Memory) -> Option<Text> {
-    let Facts { failure, job, .. } = facts;
+fn better_check(Facts { failure, job, .. }: &Facts, _: &Memory) -> Option<Text> {
     if job.role == Role::Serves {
         return Some(tr!(
             "compare the size of the model's files with the memory",

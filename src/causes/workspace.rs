@@ -1,28 +1,17 @@
-//! Memory outside the tensor allocator: libraries, CUDA graphs and engine builders.
-
 use super::prelude::*;
 
-pub(super) const RULE: Rule = Rule {
-    title: Phrase::new(
-        "a library found no room for its own buffers",
-        "底层库没有空间放自己的缓冲区",
-    ),
-    about: Phrase::new(
-        "cuBLAS, cuDNN, NCCL, CUDA graphs and engine builders allocate outside the framework's allocator. They often fail only because tensors or another process filled the device first.",
-        "cuBLAS、cuDNN、NCCL、CUDA graph 和引擎构建器在框架的分配器之外申请显存。它们失败往往只是因为张量或其他进程先占满了显存。",
-    ),
-    check: Phrase::new(
-        "watch nvidia-smi as it fails: if the device is not full, memory is not the cause",
-        "失败时观察 nvidia-smi：如果显存没满，原因就不是显存",
-    ),
-    fixes: &[ReduceWorkspace, ReduceBatch, FreeDevice],
-    signals,
-    first_fixes,
-    better_check: |_, _| None,
+const PAGE: Page = page! {
+    title: "a library found no room for its own buffers", "底层库没有空间放自己的缓冲区";
+    about: "cuBLAS, cuDNN, NCCL, CUDA graphs and engine builders allocate outside the framework's allocator. They often fail only because tensors or another process filled the device first.",
+        "cuBLAS、cuDNN、NCCL、CUDA graph 和引擎构建器在框架的分配器之外申请显存。它们失败往往只是因为张量或其他进程先占满了显存。";
+    check: "watch nvidia-smi as it fails: if the device is not full, memory is not the cause",
+        "失败时观察 nvidia-smi：如果显存没满，原因就不是显存";
 };
 
-fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
-    let Facts { failure, job, ledger, clues, .. } = facts;
+pub(super) const RULE: Rule =
+    Rule::new(PAGE, signals, &[ReduceWorkspace, ReduceBatch, FreeDevice]).first_fixes(first_fixes);
+
+fn signals(Facts { failure, job, ledger, clues, .. }: &Facts, memory: &Memory, case: &mut Case) {
     if !failure.on_device() {
         return;
     }
@@ -71,8 +60,7 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case<'_>) {
     }
 }
 
-fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
-    let Facts { failure, job, .. } = facts;
+fn first_fixes(Facts { failure, job, .. }: &Facts, _: &Memory) -> &'static [Fix] {
     match job.role {
         _ if job.has(Trait::PlacesLayers) => &[CpuOffload, ReduceBatch, ReduceContext],
         Role::Serves => &[ReduceWorkspace, AdjustReservation],

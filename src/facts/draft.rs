@@ -115,16 +115,11 @@ impl Draft {
     pub(super) fn settle(mut self, sources: &[Source], supplied: &[Setting]) -> Facts {
         let mut machine = sources[self.own].seen.machine.clone();
         sources.iter().for_each(|other| machine.fill_from(&other.seen.machine));
-        let ledger = Ledger::new(
-            std::mem::take(&mut self.figures),
-            std::mem::take(&mut self.holders),
-            &self.failure,
-            &machine,
-        );
+        let ledger = Ledger::new(&self, &machine);
         if self.failure.phase.is_none() && !self.failure.message.is_empty() {
             self.failure.phase = self.phase_by_signs(&ledger);
         }
-        let job = Job::settle(&self, sources, &machine, supplied);
+        let job = Job::settle(&self, sources, machine.gpus.len(), supplied);
         self.failure.in_model_memory =
             self.failure.on_device() || job.has(Trait::RunsModels) && self.is_tensor_in_ram();
         let series = series::before(sources, self.own, self.run.start..self.at);

@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use super::settings::Settings;
 use super::{Source, toolbox};
-use crate::parse::{self, Machine, Step};
+use crate::parse::{self, Step};
 use crate::tools::{Change, Row, To, Tool, Trait};
 use crate::vocab::{Cite, Clue, Key, Phase, Role, Setting};
 
@@ -43,7 +43,7 @@ impl Job {
     pub(super) fn settle(
         draft: &Draft,
         sources: &[Source],
-        machine: &Machine,
+        gpus: usize,
         supplied: &[Setting],
     ) -> Self {
         let (Draft { failure, clues, .. }, source) = (draft, &sources[draft.own]);
@@ -58,7 +58,7 @@ impl Job {
         let batch_key = if evaluates && has_own { Key::EvalBatch } else { Key::Batch };
         let highest =
             failure.devices.last().copied().max(failure.ranks.last().map(|&rank| rank.into()));
-        let shown = highest.unwrap_or(0).saturating_add(1).max(machine.gpus.len() as u64);
+        let shown = highest.unwrap_or(0).saturating_add(1).max(gpus as u64);
         let progress = progress(draft, source);
         let steps_done = progress.as_ref().map_or(0, |Progress { step, .. }| {
             if step.is_epoch {

@@ -1,7 +1,7 @@
 //! The figures that a failure's messages state.
 
-use super::Failure;
-use crate::parse::{Field, Figures, Holder, Machine};
+use super::draft::Draft;
+use crate::parse::{Field, Holder, Machine};
 use crate::vocab::{GIB, Resource, share};
 
 /// [`Field`] says what each figure means.
@@ -33,12 +33,7 @@ pub(crate) struct Ledger {
 }
 
 impl Ledger {
-    pub(super) fn new(
-        figures: Figures,
-        holders: Vec<Holder>,
-        failure: &Failure,
-        machine: &Machine,
-    ) -> Self {
+    pub(super) fn new(Draft { failure, figures, holders, .. }: &Draft, machine: &Machine) -> Self {
         let listed = match failure.resource {
             Resource::Device => machine.gpus.iter().map(|gpu| gpu.total).max(),
             Resource::Host => machine.ram.as_ref().map(|ram| ram.total),
@@ -63,9 +58,9 @@ impl Ledger {
             weights: figures.bytes(Field::Weights),
             wanted: figures.bytes(Field::Wanted),
             fits: figures.bytes(Field::Fits),
-            shape: figures.shape,
-            dtype: figures.dtype,
-            holders,
+            shape: figures.shape.clone(),
+            dtype: figures.dtype.clone(),
+            holders: holders.clone(),
         }
     }
 

@@ -1,20 +1,17 @@
-//! A larger or smaller share of the device.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("the memory fraction", "显存比例"),
-    action: Phrase::new("change how much of the device is reserved", "调整预留显存的比例"),
-    about: Phrase::new(
-        "Raise it when the cache or the capped job has no room. Lower it when something outside the reservation fails. The wrong direction makes things worse.",
-        "缓存或受限的任务空间不足时调高；预留范围之外的分配失败时调低。方向错了只会更糟。",
-    ),
-    cost: Cost::Free,
-})
-.changes(&[Set(Key::Fraction, Any), LIFT_CAP])
-.is_tempting(|facts, _| facts.job.role == Role::Serves && !facts.job.has(Trait::PlacesLayers))
-.objection(objection)
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "the memory fraction", "显存比例";
+    action: "change how much of the device is reserved", "调整预留显存的比例";
+    about: "Raise it when the cache or the capped job has no room. Lower it when something outside the reservation fails. The wrong direction makes things worse.",
+        "缓存或受限的任务空间不足时调高；预留范围之外的分配失败时调低。方向错了只会更糟。";
+};
+
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free)
+    .changes(&[Set(Key::Fraction, Any), LIFT_CAP])
+    .tempts(|facts, _| facts.job.role == Role::Serves && !facts.job.has(Trait::PlacesLayers))
+    .objection(objection)
+    .adapt(adapt);
 
 const LIFT_CAP: Change = Snippet(Recipe::LiftCap);
 /// Fractions of a device: engines' default, the most that is usually safe, the room to leave beside
@@ -45,8 +42,7 @@ fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
     })
 }
 
-fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
-    let Facts { failure, job, ledger, .. } = facts;
+fn adapt(step: &mut Step, Facts { failure, job, ledger, .. }: &Facts, _: &Memory) {
     // The knob cuts both ways: up when the reservation is what is too small, down when the rest is.
     let is_watermark = failure.device == Some(DeviceKind::Mps);
     let is_up = matches!(step.cause, Cause::KvCache | Cause::MemoryCap) || is_watermark;

@@ -1,28 +1,23 @@
-//! Options that let the allocator reuse idle memory.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("allocator options", "分配器选项"),
-    action: Phrase::new(
-        "let the allocator reuse its idle memory; set this before the job starts",
-        "让分配器能利用闲置显存；需在任务启动前设置",
-    ),
-    about: Phrase::new(
-        "It wins back at most what is reserved and idle. PyTorch has expandable_segments from 2.1, except on Windows, and max_split_size_mb from 1.10.",
-        "最多只能找回已预留但闲置的那部分。PyTorch 从 2.1 起支持 expandable_segments（Windows 除外），从 1.10 起支持 max_split_size_mb。",
-    ),
-    cost: Cost::Free,
-})
-.changes(&[SEGMENTS, SPLIT_SIZE, Change::usual(Fix::AllocatorConfig)])
-.is_tempting(is_tempting)
-.objection(objection)
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "allocator options", "分配器选项";
+    action: "let the allocator reuse its idle memory; set this before the job starts",
+        "让分配器能利用闲置显存；需在任务启动前设置";
+    about: "It wins back at most what is reserved and idle. PyTorch has expandable_segments from 2.1, except on Windows, and max_split_size_mb from 1.10.",
+        "最多只能找回已预留但闲置的那部分。PyTorch 从 2.1 起支持 expandable_segments（Windows 除外），从 1.10 起支持 max_split_size_mb。";
+};
+
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free)
+    .changes(&[SEGMENTS, SPLIT_SIZE, Change::usual(Fix::AllocatorConfig)])
+    .tempts(tempts)
+    .objection(objection)
+    .adapt(adapt);
 
 const SEGMENTS: Change = Set(Key::ExpandableSegments, On);
 const SPLIT_SIZE: Change = Set(Key::SplitSize, Number(128.0));
 
-fn is_tempting(facts: &Facts, _: &Ranking) -> bool {
+fn tempts(facts: &Facts, _: &Ranking) -> bool {
     facts.job.has(Trait::SuggestsAllocatorOptions) && facts.failure.resource != Resource::Shm
 }
 

@@ -1,20 +1,14 @@
-//! A look at the shapes of the failing statement.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("checking shapes", "检查形状"),
-    action: Phrase::new(
-        "check the shapes at the failing statement for a wrong size or an unintended broadcast",
-        "检查出错语句的形状，看是否有错误的尺寸或意外的广播",
-    ),
-    about: Phrase::new(
-        "Common faults are a column against a row, an index used as a size, and a negative or uninitialised dimension.",
-        "常见的错误有：列向量与行向量相运算、把索引当成尺寸、维度为负或未初始化。",
-    ),
-    cost: Cost::Free,
-})
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "checking shapes", "检查形状";
+    action: "check the shapes at the failing statement for a wrong size or an unintended broadcast",
+        "检查出错语句的形状，看是否有错误的尺寸或意外的广播";
+    about: "Common faults are a column against a row, an index used as a size, and a negative or uninitialised dimension.",
+        "常见的错误有：列向量与行向量相运算、把索引当成尺寸、维度为负或未初始化。";
+};
+
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free).adapt(adapt);
 
 fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
     if facts.clues.has(Clue::LossBroadcasts) {

@@ -1,23 +1,16 @@
-//! The failing computation in pieces.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("chunking", "分块计算"),
-    action: Phrase::new(
-        "compute the failing step in tiles or chunks, or keep it sparse",
-        "把出错的计算分块进行，或保持稀疏",
-    ),
-    about: Phrase::new(
-        "Decode an image in tiles, compute a loss or all-pairs scores some rows at a time, or leave a sparse matrix sparse. It helps only when the failing tensor is the large one.",
-        "分块解码图像，按行分批计算 loss 或两两得分，或让稀疏矩阵保持稀疏。只有出错的张量本身很大时才有效。",
-    ),
-    cost: Cost::Slower,
-})
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "chunking", "分块计算";
+    action: "compute the failing step in tiles or chunks, or keep it sparse",
+        "把出错的计算分块进行，或保持稀疏";
+    about: "Decode an image in tiles, compute a loss or all-pairs scores some rows at a time, or leave a sparse matrix sparse. It helps only when the failing tensor is the large one.",
+        "分块解码图像，按行分批计算 loss 或两两得分，或让稀疏矩阵保持稀疏。只有出错的张量本身很大时才有效。";
+};
 
-fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
-    let Facts { clues, .. } = facts;
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower).adapt(adapt);
+
+fn adapt(step: &mut Step, Facts { clues, .. }: &Facts, _: &Memory) {
     if step.cause == Cause::Logits {
         step.action = tr!(
             "compute the loss in chunks, without the whole logits",

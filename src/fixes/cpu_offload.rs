@@ -1,26 +1,19 @@
-//! Weights or optimizer state in RAM.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("offloading to RAM", "卸载到内存"),
-    action: Phrase::new(
-        "keep part of the model or optimizer in RAM",
-        "把部分模型或优化器状态放到内存里",
-    ),
-    about: Phrase::new(
-        "It is much slower, and needs the RAM. It makes a failure on the host worse.",
-        "速度会慢很多，而且需要足够的内存。如果耗尽的本来就是内存，它只会更糟。",
-    ),
-    cost: Cost::Slower,
-})
-.changes(&[Set(Key::Offload, On)])
-.is_tempting(|_, ranking| ranking.first() == Some(Cause::HostOffload))
-.objection(objection)
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "offloading to RAM", "卸载到内存";
+    action: "keep part of the model or optimizer in RAM", "把部分模型或优化器状态放到内存里";
+    about: "It is much slower, and needs the RAM. It makes a failure on the host worse.",
+        "速度会慢很多，而且需要足够的内存。如果耗尽的本来就是内存，它只会更糟。";
+};
 
-fn objection(facts: &Facts, _: &Memory, _: &Ranking) -> Option<Text> {
-    let Facts { failure, job, .. } = facts;
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower)
+    .changes(&[Set(Key::Offload, On)])
+    .tempts(|_, ranking| ranking.first() == Some(Cause::HostOffload))
+    .objection(objection)
+    .adapt(adapt);
+
+fn objection(Facts { failure, job, .. }: &Facts, _: &Memory, _: &Ranking) -> Option<Text> {
     let shares_memory = failure.device == Some(DeviceKind::Mps) && !job.has(Trait::PlacesLayers);
     in_use(job.uses(Key::Offload) && job.role == Role::Trains).or(if !failure.on_device() {
         Some(tr!(

@@ -1,21 +1,15 @@
-//! Less offloaded or pinned RAM.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("no offloading", "关闭 offload"),
-    action: Phrase::new(
-        "stop offloading to RAM; this costs device memory instead",
-        "不再卸载到内存；代价是占用更多显存",
-    ),
-    about: Phrase::new(
-        "The state moves back to the device, 10 to 12 bytes a parameter for Adam, divided among sharded ranks. Where that does not fit, DeepSpeed can offload to NVMe.",
-        "状态会回到显卡上，Adam 每个参数约 10 到 12 字节，分片时由各 rank 分担。如果放不下，DeepSpeed 可以卸载到 NVMe。",
-    ),
-    cost: Cost::Free,
-})
-.changes(&[Set(Key::Offload, Off), TO_DISK, UNPIN])
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "no offloading", "关闭 offload";
+    action: "stop offloading to RAM; this costs device memory instead",
+        "不再卸载到内存；代价是占用更多显存";
+    about: "The state moves back to the device, 10 to 12 bytes a parameter for Adam, divided among sharded ranks. Where that does not fit, DeepSpeed can offload to NVMe.",
+        "状态会回到显卡上，Adam 每个参数约 10 到 12 字节，分片时由各 rank 分担。如果放不下，DeepSpeed 可以卸载到 NVMe。";
+};
+
+pub(super) const REMEDY: Remedy =
+    Remedy::new(PAGE, Cost::Free).changes(&[Set(Key::Offload, Off), TO_DISK, UNPIN]).adapt(adapt);
 
 const TO_DISK: Change = Set(Key::Offload, Word("nvme"));
 const UNPIN: Change = Set(Key::PinMemory, Off);

@@ -1,19 +1,16 @@
-//! Fewer loader workers, processes or build jobs.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("fewer workers", "减少 worker"),
-    action: Phrase::new("run fewer worker processes", "减少 worker 进程数"),
-    about: Phrase::new(
-        "Each worker has its own copy of the data set's objects and its own batches in flight. The count is for each rank.",
-        "每个 worker 都有自己的一份数据集对象和预取的 batch。这个数目是按每个 rank 计的。",
-    ),
-    cost: Cost::Slower,
-})
-.changes(&[Set(Key::Workers, Any)])
-.objection(objection)
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "fewer workers", "减少 worker";
+    action: "run fewer worker processes", "减少 worker 进程数";
+    about: "Each worker has its own copy of the data set's objects and its own batches in flight. The count is for each rank.",
+        "每个 worker 都有自己的一份数据集对象和预取的 batch。这个数目是按每个 rank 计的。";
+};
+
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower)
+    .changes(&[Set(Key::Workers, Any)])
+    .objection(objection)
+    .adapt(adapt);
 
 fn objection(facts: &Facts, _: &Memory, _: &Ranking) -> Option<Text> {
     let Facts { failure, job, clues, measured, .. } = facts;
@@ -33,8 +30,7 @@ fn objection(facts: &Facts, _: &Memory, _: &Ranking) -> Option<Text> {
     })
 }
 
-fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
-    let Facts { failure, job, .. } = facts;
+fn adapt(step: &mut Step, Facts { failure, job, .. }: &Facts, _: &Memory) {
     if failure.is(Kind::CompilerKill) {
         step.action = tr!(
             "compile fewer files at once, or install a prebuilt wheel",

@@ -1,21 +1,14 @@
-//! Stopping the other process, or picking a free device.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("freeing the device", "腾出设备"),
-    action: Phrase::new(
-        "see what else is on the device, and stop it or pick a free one",
-        "查看这张卡上还有什么，停掉它或换一张空闲的卡",
-    ),
-    about: Phrase::new(
-        "CUDA_VISIBLE_DEVICES picks a device, which the job then calls GPU 0. Inside a container, nvidia-smi does not list processes from outside it.",
-        "用 CUDA_VISIBLE_DEVICES 选卡，任务会把它称为 GPU 0。在容器里，nvidia-smi 不会列出容器外的进程。",
-    ),
-    cost: Cost::Free,
-})
-.objection(objection)
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "freeing the device", "腾出设备";
+    action: "see what else is on the device, and stop it or pick a free one",
+        "查看这张卡上还有什么，停掉它或换一张空闲的卡";
+    about: "CUDA_VISIBLE_DEVICES picks a device, which the job then calls GPU 0. Inside a container, nvidia-smi does not list processes from outside it.",
+        "用 CUDA_VISIBLE_DEVICES 选卡，任务会把它称为 GPU 0。在容器里，nvidia-smi 不会列出容器外的进程。";
+};
+
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free).objection(objection).adapt(adapt);
 
 fn objection(_: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
     let is_own = |ranked: &Ranked| {
@@ -30,8 +23,7 @@ fn objection(_: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
     ranking.refutation(Cause::OtherProcess)
 }
 
-fn adapt(step: &mut Step, facts: &Facts, memory: &Memory) {
-    let Facts { failure, machine, ledger, .. } = facts;
+fn adapt(step: &mut Step, Facts { failure, machine, ledger, .. }: &Facts, memory: &Memory) {
     let listed = machine.gpus.iter().flat_map(|gpu| &gpu.processes).chain(&ledger.holders);
     let others = listed.filter(|&holder| Some(holder) != memory.usage.own_holder.as_ref());
     if let Some(largest) = others.max_by_key(|holder| holder.bytes) {

@@ -1,22 +1,17 @@
-//! Recomputing activations in the backward pass.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("gradient checkpointing", "梯度检查点"),
-    action: Phrase::new(
-        "recompute activations in the backward pass instead of keeping them",
-        "开启梯度检查点，反向传播时重算激活值",
-    ),
-    about: Phrase::new(
-        "It costs about a third more compute. It does nothing for inference, loading, logits or optimizer state.",
-        "计算量约增加三分之一。对推理、加载、logits 和优化器状态没有作用。",
-    ),
-    cost: Cost::Slower,
-})
-.changes(&[Set(Key::Checkpointing, On)])
-.is_tempting(|facts, _| facts.job.settings.is_on(Key::Checkpointing))
-.objection(objection);
+const PAGE: Page = page! {
+    name: "gradient checkpointing", "梯度检查点";
+    action: "recompute activations in the backward pass instead of keeping them",
+        "开启梯度检查点，反向传播时重算激活值";
+    about: "It costs about a third more compute. It does nothing for inference, loading, logits or optimizer state.",
+        "计算量约增加三分之一。对推理、加载、logits 和优化器状态没有作用。";
+};
+
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower)
+    .changes(&[Set(Key::Checkpointing, On)])
+    .tempts(|facts, _| facts.job.settings.is_on(Key::Checkpointing))
+    .objection(objection);
 
 fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
     let is_on = facts.job.uses(Key::Checkpointing) || facts.clues.has(Clue::UnderCheckpointing);

@@ -1,22 +1,17 @@
-//! An optimizer with less state.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("a lighter optimizer", "更轻的优化器"),
-    action: Phrase::new(
-        "use an optimizer with less state: Adafactor, 8-bit Adam or SGD",
-        "换用状态更少的优化器：Adafactor、8 位 Adam 或 SGD",
-    ),
-    about: Phrase::new(
-        "8-bit moments save 6 of Adam's 16 bytes a parameter; Adafactor and SGD save nearly 8. There is little to gain under LoRA.",
-        "8 位动量可省下 Adam 每个参数 16 字节中的 6 字节；Adafactor 和 SGD 可省近 8 字节。使用 LoRA 时收益很小。",
-    ),
-    cost: Cost::ChangesResults,
-})
-.changes(&[Change::usual(Fix::LighterOptimizer), IN_PLACE])
-.objection(objection)
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "a lighter optimizer", "更轻的优化器";
+    action: "use an optimizer with less state: Adafactor, 8-bit Adam or SGD",
+        "换用状态更少的优化器：Adafactor、8 位 Adam 或 SGD";
+    about: "8-bit moments save 6 of Adam's 16 bytes a parameter; Adafactor and SGD save nearly 8. There is little to gain under LoRA.",
+        "8 位动量可省下 Adam 每个参数 16 字节中的 6 字节；Adafactor 和 SGD 可省近 8 字节。使用 LoRA 时收益很小。";
+};
+
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::ChangesResults)
+    .changes(&[Change::usual(Fix::LighterOptimizer), IN_PLACE])
+    .objection(objection)
+    .adapt(adapt);
 
 const IN_PLACE: Change = Set(Key::Foreach, Off);
 

@@ -1,25 +1,20 @@
-//! Computing in 16 bits.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("mixed precision", "混合精度"),
-    action: Phrase::new(
-        "compute in 16 bits, which about halves the activations",
-        "用 16 位精度计算，激活值约减半",
-    ),
-    about: Phrase::new(
-        "Weights and optimizer state stay as they are. fp16 needs loss scaling; bf16 needs an Ampere card or later, so not a V100 or T4.",
-        "权重和优化器状态不变。fp16 需要 loss scaling；bf16 需要 Ampere 及更新的显卡，V100 和 T4 不支持。",
-    ),
-    cost: Cost::ChangesResults,
-})
-.changes(&[Set(Key::Bf16, On)])
-.is_tempting(is_tempting)
-.objection(objection)
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "mixed precision", "混合精度";
+    action: "compute in 16 bits, which about halves the activations",
+        "用 16 位精度计算，激活值约减半";
+    about: "Weights and optimizer state stay as they are. fp16 needs loss scaling; bf16 needs an Ampere card or later, so not a V100 or T4.",
+        "权重和优化器状态不变。fp16 需要 loss scaling；bf16 需要 Ampere 及更新的显卡，V100 和 T4 不支持。";
+};
 
-fn is_tempting(facts: &Facts, ranking: &Ranking) -> bool {
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::ChangesResults)
+    .changes(&[Set(Key::Bf16, On)])
+    .tempts(tempts)
+    .objection(objection)
+    .adapt(adapt);
+
+fn tempts(facts: &Facts, ranking: &Ranking) -> bool {
     ranking.first() == Some(Cause::Activations) && facts.job.settings.element_size() == Some(2)
 }
 

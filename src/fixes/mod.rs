@@ -23,7 +23,7 @@ mod prelude {
     pub(super) use crate::tools::{Change, Change::*, Recipe, To::*, Trait};
     pub(super) use crate::vocab::{
         Bytes, Cause, Clue, Confidence, Cost, DeviceKind, Direction, Fix, GIB, Key, Kind, Limit,
-        Phase, Phrase, Resource, Role, Text, share, tr,
+        Phase, Resource, Role, Text, page, share, tr,
     };
 }
 

@@ -1,19 +1,16 @@
-//! A higher limit, or a larger machine.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("more memory", "增加内存"),
-    action: Phrase::new("give the job more RAM", "给任务更多内存"),
-    about: Phrase::new(
-        "Raise the job's, pod's or shell's limit, or move to a larger machine. If use grows without end, this only delays the failure.",
-        "提高作业、pod 或 shell 的限额，或换更大的机器。如果占用无止境地增长，这只会推迟失败。",
-    ),
-    cost: Cost::Free,
-})
-.changes(&[Set(Key::JobMemory, Any)])
-.objection(objection)
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "more memory", "增加内存";
+    action: "give the job more RAM", "给任务更多内存";
+    about: "Raise the job's, pod's or shell's limit, or move to a larger machine. If use grows without end, this only delays the failure.",
+        "提高作业、pod 或 shell 的限额，或换更大的机器。如果占用无止境地增长，这只会推迟失败。";
+};
+
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free)
+    .changes(&[Set(Key::JobMemory, Any)])
+    .objection(objection)
+    .adapt(adapt);
 
 fn objection(facts: &Facts, _: &Memory, _: &Ranking) -> Option<Text> {
     (facts.ledger.requested > Some(4096 * GIB))

@@ -41,7 +41,7 @@ pub(crate) fn advise(facts: &Facts, memory: &Memory, ranking: &Ranking) -> Advic
     }
     fixes.truncate(MAX_FIXES);
 
-    let tempting = FIXES.iter().filter(|&&fix| (remedy(fix).is_tempting)(facts, ranking));
+    let tempting = FIXES.iter().filter(|&&fix| (remedy(fix).tempts)(facts, ranking));
     let ruled_out = tempting.filter_map(|&fix| Some((fix, objection(fix)?)));
     Advice {
         steps: fixes.into_iter().map(|(fix, cause)| step(fix, cause, facts, memory)).collect(),
@@ -52,7 +52,7 @@ pub(crate) fn advise(facts: &Facts, memory: &Memory, ranking: &Ranking) -> Advic
 fn step(fix: Fix, cause: Cause, facts: &Facts, memory: &Memory) -> (Step, Option<String>) {
     let remedy = remedy(fix);
     let changes = vec![remedy.changes.first().copied().unwrap_or(Change::usual(fix))];
-    let (action, cost) = (remedy.page.action.into(), remedy.page.cost);
+    let (action, cost) = (remedy.page.action.into(), remedy.cost);
     let mut step = Step { fix, cause, action, changes, cost, direction: None };
     (remedy.adapt)(&mut step, facts, memory);
     let code = spell(&step.changes, facts);

@@ -1,24 +1,20 @@
-//! Weights or the KV cache in 8 or 4 bits.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("quantization", "量化"),
-    action: Phrase::new("use 8-bit or 4-bit weights", "使用 8 位或 4 位量化的权重"),
-    about: Phrase::new(
-        "4-bit weights take about a quarter of 16-bit ones, at some cost in accuracy, and train only through adapters. An 8-bit KV cache takes half.",
-        "4 位权重约为 16 位的四分之一，精度略有损失，且只能通过 adapter 训练。8 位 KV 缓存占用减半。",
-    ),
-    cost: Cost::ChangesResults,
-})
-.changes(&[Set(Key::Quantized, On), CACHE])
-.objection(objection)
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "quantization", "量化";
+    action: "use 8-bit or 4-bit weights", "使用 8 位或 4 位量化的权重";
+    about: "4-bit weights take about a quarter of 16-bit ones, at some cost in accuracy, and train only through adapters. An 8-bit KV cache takes half.",
+        "4 位权重约为 16 位的四分之一，精度略有损失，且只能通过 adapter 训练。8 位 KV 缓存占用减半。";
+};
+
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::ChangesResults)
+    .changes(&[Set(Key::Quantized, On), CACHE])
+    .objection(objection)
+    .adapt(adapt);
 
 const CACHE: Change = Set(Key::CacheDtype, Word("fp8"));
 
-fn objection(facts: &Facts, memory: &Memory, ranking: &Ranking) -> Option<Text> {
-    let Facts { job, .. } = facts;
+fn objection(Facts { job, .. }: &Facts, memory: &Memory, ranking: &Ranking) -> Option<Text> {
     let is_too_little = match ranking.first() {
         Some(Cause::Weights) if job.settings.is_four_bit() => {
             Some(tr!("the weights are already in 4 bits", "权重已经是 4 位"))

@@ -1,27 +1,23 @@
-//! Fewer samples or requests at once.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("a smaller batch", "减小 batch"),
-    action: Phrase::new("use a smaller batch", "减小 batch"),
-    about: Phrase::new(
-        "Activations shrink in proportion. Accumulating gradients keeps the effective batch, except for batch norm and contrastive losses. It cannot help at batch size 1, or before the first batch.",
-        "激活值按比例减少。梯度累积可以保持等效 batch 不变（batch norm 和对比损失除外）。batch size 已是 1 或尚未读取 batch 时无效。",
-    ),
-    cost: Cost::Slower,
-})
-.changes(&[Set(Key::Batch, Any), Set(Key::Concurrency, Any)])
-.is_tempting(|facts, _| !facts.failure.is(Kind::CompilerKill))
-.applies(applies)
-.objection(objection)
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "a smaller batch", "减小 batch";
+    action: "use a smaller batch", "减小 batch";
+    about: "Activations shrink in proportion. Accumulating gradients keeps the effective batch, except for batch norm and contrastive losses. It cannot help at batch size 1, or before the first batch.",
+        "激活值按比例减少。梯度累积可以保持等效 batch 不变（batch norm 和对比损失除外）。batch size 已是 1 或尚未读取 batch 时无效。";
+};
+
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower)
+    .changes(&[Set(Key::Batch, Any), Set(Key::Concurrency, Any)])
+    .tempts(|facts, _| !facts.failure.is(Kind::CompilerKill))
+    .applies(applies)
+    .objection(objection)
+    .adapt(adapt);
 
 /// Below this a device idles, so a batch is not cut past it on a mere guess.
 const SMALLEST_EFFICIENT_BATCH: u64 = 4;
 
-fn applies(facts: &Facts) -> bool {
-    let Facts { job, clues, .. } = facts;
+fn applies(Facts { job, clues, .. }: &Facts) -> bool {
     !clues.has(Clue::SaysOneInput) || job.batch.is_some() || job.role == Role::Trains
 }
 
@@ -82,8 +78,7 @@ fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
     }
 }
 
-fn fewer_requests(step: &mut Step, facts: &Facts) {
-    let Facts { failure, job, ledger, .. } = facts;
+fn fewer_requests(step: &mut Step, Facts { failure, job, ledger, .. }: &Facts) {
     let at_warm_up = ledger.wanted.filter(|_| failure.is(Kind::WarmUp));
     let now = job.settings.count(Key::Concurrency).or(at_warm_up);
     let new = ledger.fits.or(now.map(|now| (now / 2).max(1)));
@@ -92,8 +87,7 @@ fn fewer_requests(step: &mut Step, facts: &Facts) {
 }
 
 /// Half the batch, or less where one tensor alone is a large part of the capacity.
-fn smaller(now: u64, facts: &Facts) -> u64 {
-    let Facts { failure, job, ledger, .. } = facts;
+fn smaller(now: u64, Facts { failure, job, ledger, .. }: &Facts) -> u64 {
     let request = ledger.share(ledger.requested).unwrap_or(0.0);
     // Where the driver spills into RAM, the tensors can be several times the capacity.
     let overshoot = ledger.share(ledger.allocated).unwrap_or(0.0);

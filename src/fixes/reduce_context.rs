@@ -1,21 +1,16 @@
-//! A shorter context for an engine.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("a shorter context", "缩短上下文"),
-    action: Phrase::new("limit the context length", "限制上下文长度"),
-    about: Phrase::new(
-        "The KV cache shrinks in proportion, and longer requests are refused or cut.",
-        "KV 缓存按比例缩小，更长的请求会被拒绝或截断。",
-    ),
-    cost: Cost::ChangesResults,
-})
-.changes(&[Set(Key::Context, Any)])
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "a shorter context", "缩短上下文";
+    action: "limit the context length", "限制上下文长度";
+    about: "The KV cache shrinks in proportion, and longer requests are refused or cut.",
+        "KV 缓存按比例缩小，更长的请求会被拒绝或截断。";
+};
 
-fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
-    let Facts { failure, job, ledger, .. } = facts;
+pub(super) const REMEDY: Remedy =
+    Remedy::new(PAGE, Cost::ChangesResults).changes(&[Set(Key::Context, Any)]).adapt(adapt);
+
+fn adapt(step: &mut Step, Facts { failure, job, ledger, .. }: &Facts, _: &Memory) {
     let is_about_length = failure.is(Kind::ContextTooLong);
     let now = ledger.wanted.filter(|_| is_about_length).or(job.settings.count(Key::Context));
     let scaled = || Some((now? as f64 * share(ledger.room?, ledger.requested?)) as u64 / 256 * 256);

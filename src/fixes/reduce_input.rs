@@ -1,22 +1,16 @@
-//! Shorter sequences or smaller images.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("smaller inputs", "缩小输入"),
-    action: Phrase::new(
-        "cap the input's length, resolution or frames",
-        "限制输入的长度、分辨率或帧数",
-    ),
-    about: Phrase::new(
-        "Memory is linear in length, and quadratic where attention scores are built. Truncating or dropping the few largest samples is often enough.",
-        "显存与长度成正比，计算注意力分数时与其平方成正比。截断或去掉少数最大的样本往往就够了。",
-    ),
-    cost: Cost::ChangesResults,
-})
-.changes(&[Set(Key::SeqLen, Any), Set(Key::Resolution, Any)])
-.objection(objection)
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "smaller inputs", "缩小输入";
+    action: "cap the input's length, resolution or frames", "限制输入的长度、分辨率或帧数";
+    about: "Memory is linear in length, and quadratic where attention scores are built. Truncating or dropping the few largest samples is often enough.",
+        "显存与长度成正比，计算注意力分数时与其平方成正比。截断或去掉少数最大的样本往往就够了。";
+};
+
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::ChangesResults)
+    .changes(&[Set(Key::SeqLen, Any), Set(Key::Resolution, Any)])
+    .objection(objection)
+    .adapt(adapt);
 
 fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
     if facts.clues.has(Clue::SaysInputIsNoHelp) {

@@ -9,10 +9,11 @@ use crate::vocab::{Cause, Cost, Direction, Fix, Phrase, Text, setters};
 /// All that is known about one fix.
 pub(crate) struct Remedy {
     pub(crate) page: Page,
+    pub(crate) cost: Cost,
     /// The usual one first. With none, it is the snippet that tools have for this fix.
     pub(super) changes: &'static [Change],
     /// Whether people try it for such a failure, and so should hear why it cannot work.
-    pub(super) is_tempting: fn(&Facts, &Ranking) -> bool,
+    pub(super) tempts: fn(&Facts, &Ranking) -> bool,
     /// Whether the job has the thing that it changes.
     pub(super) applies: fn(&Facts) -> bool,
     /// Why it cannot work.
@@ -27,7 +28,6 @@ pub(crate) struct Page {
     /// As an instruction.
     pub(crate) action: Phrase,
     pub(crate) about: Phrase,
-    pub(crate) cost: Cost,
 }
 
 /// A fix, as this job would make it.
@@ -44,11 +44,12 @@ pub(crate) struct Step {
 }
 
 impl Remedy {
-    pub(super) const fn new(page: Page) -> Self {
+    pub(super) const fn new(page: Page, cost: Cost) -> Self {
         Self {
             page,
+            cost,
             changes: &[],
-            is_tempting: |_, _| false,
+            tempts: |_, _| false,
             applies: |_| true,
             objection: |_, _, _| None,
             adapt: |_, _, _| {},
@@ -57,7 +58,7 @@ impl Remedy {
 
     setters! {
         changes: &'static [Change],
-        is_tempting: fn(&Facts, &Ranking) -> bool,
+        tempts: fn(&Facts, &Ranking) -> bool,
         applies: fn(&Facts) -> bool,
         objection: fn(&Facts, &Memory, &Ranking) -> Option<Text>,
         adapt: fn(&mut Step, &Facts, &Memory),

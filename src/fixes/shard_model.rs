@@ -1,15 +1,12 @@
-//! The model split across devices.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("sharding", "模型分片"),
-    action: Phrase::new("split the model across several devices", "把模型切分到多张卡上"),
-    about: Phrase::new(
-        "Data parallelism copies the model, so more devices alone save nothing. ZeRO and FSDP split weights and optimizer state, and leave activations as they are.",
-        "数据并行会复制模型，所以只加卡并不省显存。ZeRO 和 FSDP 切分权重和优化器状态，激活值不变。",
-    ),
-    cost: Cost::Slower,
-})
-.changes(&[Set(Key::Sharded, On)])
-.objection(|facts, _, _| in_use(facts.job.is_sharded).or(off_device(facts)));
+const PAGE: Page = page! {
+    name: "sharding", "模型分片";
+    action: "split the model across several devices", "把模型切分到多张卡上";
+    about: "Data parallelism copies the model, so more devices alone save nothing. ZeRO and FSDP split weights and optimizer state, and leave activations as they are.",
+        "数据并行会复制模型，所以只加卡并不省显存。ZeRO 和 FSDP 切分权重和优化器状态，激活值不变。";
+};
+
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower)
+    .changes(&[Set(Key::Sharded, On)])
+    .objection(|facts, _, _| in_use(facts.job.is_sharded).or(off_device(facts)));

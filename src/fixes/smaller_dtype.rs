@@ -1,25 +1,18 @@
-//! Weights or arrays in a narrower type.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("a narrower type", "更窄的数据类型"),
-    action: Phrase::new(
-        "load in a narrower type, which halves the size",
-        "用更窄的数据类型加载，大小减半",
-    ),
-    about: Phrase::new(
-        "Many loaders default to fp32 for weights and float64 for arrays. Convert while loading, since converting afterwards needs both copies.",
-        "很多加载函数默认权重用 fp32、数组用 float64。要在加载时就指定类型，加载后再转换需要同时存两份。",
-    ),
-    cost: Cost::ChangesResults,
-})
-.changes(&[Set(Key::Dtype, Word("bfloat16")), Set(Key::ArrayDtype, Word("float32"))])
-.objection(objection)
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "a narrower type", "更窄的数据类型";
+    action: "load in a narrower type, which halves the size", "用更窄的数据类型加载，大小减半";
+    about: "Many loaders default to fp32 for weights and float64 for arrays. Convert while loading, since converting afterwards needs both copies.",
+        "很多加载函数默认权重用 fp32、数组用 float64。要在加载时就指定类型，加载后再转换需要同时存两份。";
+};
 
-fn objection(facts: &Facts, memory: &Memory, ranking: &Ranking) -> Option<Text> {
-    let Facts { job, .. } = facts;
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::ChangesResults)
+    .changes(&[Set(Key::Dtype, Word("bfloat16")), Set(Key::ArrayDtype, Word("float32"))])
+    .objection(objection)
+    .adapt(adapt);
+
+fn objection(Facts { job, .. }: &Facts, memory: &Memory, ranking: &Ranking) -> Option<Text> {
     let is_narrow = job.settings.element_size() == Some(2)
         || job.settings.is_quantized()
         || job.role == Role::Serves
@@ -29,8 +22,7 @@ fn objection(facts: &Facts, memory: &Memory, ranking: &Ranking) -> Option<Text> 
         .then(|| tr!("the weights do not fit in 16 bits either", "即使用 16 位，权重也放不下")))
 }
 
-fn adapt(step: &mut Step, facts: &Facts, memory: &Memory) {
-    let Facts { failure, ledger, .. } = facts;
+fn adapt(step: &mut Step, Facts { failure, ledger, .. }: &Facts, memory: &Memory) {
     step.changes = vec![if failure.in_model_memory || failure.is_loading() {
         Set(Key::Dtype, Word(if memory.has_bf16 { "bfloat16" } else { "float16" }))
     } else {

@@ -1,17 +1,13 @@
-//! A smaller model or layer.
-
 use super::prelude::*;
 
-pub(super) const REMEDY: Remedy = Remedy::new(Page {
-    name: Phrase::new("a smaller model", "更小的模型"),
-    action: Phrase::new("use a smaller model or layer", "换用更小的模型或层"),
-    about: Phrase::new(
-        "When one layer takes gigabytes, it is usually a dense layer on a flattened image: pool before it.",
-        "如果单独一层就占几 GB，通常是全连接层直接接在展平的图像之后：请在它之前加池化。",
-    ),
-    cost: Cost::ChangesResults,
-})
-.adapt(adapt);
+const PAGE: Page = page! {
+    name: "a smaller model", "更小的模型";
+    action: "use a smaller model or layer", "换用更小的模型或层";
+    about: "When one layer takes gigabytes, it is usually a dense layer on a flattened image: pool before it.",
+        "如果单独一层就占几 GB，通常是全连接层直接接在展平的图像之后：请在它之前加池化。";
+};
+
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::ChangesResults).adapt(adapt);
 
 fn adapt(step: &mut Step, facts: &Facts, memory: &Memory) {
     let shape = &facts.ledger.shape;

@@ -34,49 +34,42 @@ pub(crate) fn spellings(fix: Fix) -> Vec<(&'static str, String)> {
 }
 
 fn lead(change: Change, job: &Job) -> Option<(Syntax, String)> {
-    let (key, to) = match change {
-        Change::Env(name, to) => return Some((Syntax::Shell, format!("{name}={}", value(to)))),
-        Change::Command(command, None) => return Some((Syntax::Shell, command.to_owned())),
-        Change::Command(command, Some(key)) => {
-            return Some((Syntax::Shell, format!("{command} {}", job.settings.word(key)?)));
-        }
+    let command = match change {
+        Change::Env(name, to) => format!("{name}={}", value(to)),
+        Change::Command(command, None) => command.to_owned(),
+        Change::Command(command, Some(key)) => format!("{command} {}", job.settings.word(key)?),
         Change::Snippet(_) => return by_tool(change, job),
-        Change::Set(key, to) => (key, to),
+        Change::Set(key, to) => return as_typed(key, to, job).or_else(|| by_tool(change, job)),
     };
+    Some((Syntax::Shell, command))
+}
+
+/// Under the name that the log shows, if that is one by which the setting can be given this value.
+fn as_typed(key: Key, to: To, job: &Job) -> Option<(Syntax, String)> {
+    let (name, change) = (job.settings.typed_name(key)?, Change::Set(key, to));
     let has_flags = job.settings.iter().any(|(_, setting)| setting.name.starts_with("--"));
     // A dump leaves out a name's sections, and a variable's `export`.
-    let is_cut_short = |(_, row): (&Tool, &Row)| {
-        row.syntax == Some(Syntax::Variable) || row.name().is_some_and(|name| name.contains('.'))
-    };
-    let is_echo = job.has(Trait::PrintsOtherNames)
-        || job.role == Role::Serves && has_flags
-        || job
-            .way_to(change)
-            .filter(|(_, row)| row.names().any(|name| Some(name) == job.settings.typed_name(key)))
-            .is_some_and(is_cut_short);
-    let (syntax, name) = match (job.settings.typed_name(key), to) {
-        (Some(name), To::Number(_)) if job.settings.number(key).is_some() => {
-            match name.as_bytes() {
-                [b'-', b'-', ..] => (Syntax::JoinedFlags, name),
-                [b'-', ..] => (Syntax::Flags, name),
-                _ if is_echo && let Some(settable) = by_tool(change, job) => return Some(settable),
-                _ => (Syntax::Keywords, name),
-            }
-        }
-        (Some(name), To::On) if PLAIN_SWITCHES.contains(&key) => {
-            (if has_flags { Syntax::Flags } else { Syntax::Keywords }, name)
-        }
-        _ => return by_tool(change, job),
+    let is_cut_short = job.way_to(change).is_some_and(|(_, row)| {
+        let is_longer = row.syntax == Some(Syntax::Variable) || row.name() != Some(name);
+        is_longer && row.names().next() == Some(name)
+    });
+    let is_echo =
+        is_cut_short || job.has(Trait::PrintsOtherNames) || job.role == Role::Serves && has_flags;
+    let syntax = match to {
+        To::On if PLAIN_SWITCHES.contains(&key) && has_flags => Syntax::Flags,
+        To::On if PLAIN_SWITCHES.contains(&key) => Syntax::Keywords,
+        To::Number(_) if job.settings.number(key).is_none() => return None,
+        To::Number(_) if name.starts_with("--") => Syntax::JoinedFlags,
+        To::Number(_) if name.starts_with('-') => Syntax::Flags,
+        To::Number(_) if !is_echo || by_tool(change, job).is_none() => Syntax::Keywords,
+        _ => return None,
     };
     Some((syntax, assign(syntax, name, to)?))
 }
 
 /// A further change, if the syntax has a way to list it.
 fn follow(change: Change, syntax: Syntax, job: &Job) -> Option<String> {
-    let (key, to) = match change {
-        Change::Set(key, to) => (key, to),
-        _ => return Some(format!(" {}", lead(change, job)?.1)),
-    };
+    let Change::Set(key, to) = change else { return Some(format!(" {}", lead(change, job)?.1)) };
     let separator = match syntax {
         Syntax::Flags | Syntax::JoinedFlags => " ",
         Syntax::Keywords => ", ",
@@ -107,7 +100,7 @@ fn by_row(change: Change, tool: &Tool, row: &Row) -> Option<(Syntax, String)> {
     };
     let code = match row.words {
         Words::Name(name, _) => assign(syntax, name, to)?,
-        Words::Code(template) => template.split("{}").collect::<Vec<_>>().join(&value(to)),
+        Words::Code(template) => template.replace("{}", &value(to)),
         Words::Sign(_) | Words::Lacking => return None,
     };
     Some((syntax, code))
@@ -121,6 +114,7 @@ fn assign(syntax: Syntax, name: &str, to: To) -> Option<String> {
         (Syntax::JoinedFlags, _) => format!("{dashes}{name}={value}"),
         (Syntax::Keywords | Syntax::Variable, _) => format!("{name}={value}"),
         (Syntax::Call(function), _) => format!("{function}(..., {name}={value})"),
+        (Syntax::Yaml | Syntax::Json, To::On) => assign(syntax, name, To::Word("true"))?,
         (Syntax::Yaml, _) => format!("{name}: {value}"),
         (Syntax::Json, _) => format!("\"{name}\": {value}"),
         (Syntax::Inside(variable), _) => format!("{variable}={name}:{value}"),
@@ -162,18 +156,15 @@ mod tests {
                 continue;
             };
             let (to, value) = match of {
-                Type::Number => (To::Number(7.0), Value::Number(7.0)),
                 Type::Switch => (To::On, Value::Switch(true)),
-                Type::Word => (
-                    To::Word("7"),
-                    Value::Word(if key == Key::JobMemory { "7G" } else { "7" }.into()),
-                ),
+                Type::Number => (To::Number(7.0), Value::Number(7.0)),
+                Type::Word if key == Key::JobMemory => (To::Number(7.0), Value::Word("7G".into())),
+                Type::Word => (To::Word("fp8"), Value::Word("fp8".into())),
             };
             let (_, code) = by_row(Change::Set(key, to), tool, row).unwrap();
             let doc = crate::read::doc_of(&format!("{}{code}", tool.commands.concat()));
             let names = Names { cards: Vec::new(), tells_size: |_| false };
             let read = parse::parse(&doc, parse::detect(&doc), &names).settings;
-
             assert!(read.iter().any(|read| read.key == key && read.value == value), "{code}");
         }
     }

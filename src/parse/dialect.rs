@@ -16,11 +16,12 @@ pub(crate) struct Dialect {
 }
 
 impl Dialect {
-    pub(super) const fn new(framework: Framework, messages: &'static [Message]) -> Self {
-        Self { framework, messages, context: &[], boilerplate: &[] }
+    pub(super) const fn of(framework: Framework) -> Self {
+        Self { framework, messages: &[], context: &[], boilerplate: &[] }
     }
 
     setters! {
+        messages: &'static [Message],
         context: &'static [&'static str],
         boilerplate: &'static [(&'static str, &'static str)],
     }

@@ -1,60 +1,44 @@
 //! The figures and names that a message states.
 
-use crate::vocab::Size;
+use crate::vocab::{Size, ids};
 
-/// Declares the fields with the names by which templates refer to them.
-macro_rules! fields {
-    ($($(#[$doc:meta])* $field:ident = $name:literal,)+) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Field {
-            $($(#[$doc])* $field,)+
-        }
-
-        impl Field {
-            pub(crate) fn from_name(name: &str) -> Option<Self> {
-                match name {
-                    $($name => Some(Self::$field),)+
-                    _ => None,
-                }
-            }
-        }
-    };
-}
-
-fields! {
-    Requested = "requested",
-    /// What the message calls allocated or in use.
-    Allocated = "allocated",
-    /// Includes `Allocated`.
-    Reserved = "reserved",
-    /// Reserved and not allocated.
-    Idle = "idle",
-    Free = "free",
-    /// Free before the job had allocated anything.
-    FreeAtStart = "free_at_start",
-    Total = "total",
-    /// A cap below the total.
-    Limit = "limit",
-    /// The driver's count for the failing process.
-    Process = "process",
-    /// The part of `Allocated` in the pools of CUDA graphs.
-    Graphs = "graphs",
-    /// In use, but not by the allocator that failed.
-    Other = "other",
-    /// What is left of an engine's budget or an arena, which is not the device's free memory.
-    Room = "room",
-    /// The model's weights, or a compiled program's arguments.
-    Weights = "weights",
-    /// The largest piece that is free.
-    LargestPiece = "piece",
-    /// The device's number.
-    Index = "index",
-    /// A count that was asked for: tokens, requests or threads.
-    Wanted = "wanted",
-    /// The count that would have fitted.
-    Fits = "fits",
-    /// Any other number that a dialect needs for a moment.
-    Scratch = "scratch",
+ids! {
+    /// A figure, with the name by which templates refer to it.
+    pub(crate) Field {
+        Requested = "requested",
+        /// What the message calls allocated or in use.
+        Allocated = "allocated",
+        /// Includes `Allocated`.
+        Reserved = "reserved",
+        /// Reserved and not allocated.
+        Idle = "idle",
+        Free = "free",
+        /// Free before the job had allocated anything.
+        FreeAtStart = "free_at_start",
+        Total = "total",
+        /// A cap below the total.
+        Limit = "limit",
+        /// The driver's count for the failing process.
+        Process = "process",
+        /// The part of `Allocated` in the pools of CUDA graphs.
+        Graphs = "graphs",
+        /// In use, but not by the allocator that failed.
+        Other = "other",
+        /// What is left of an engine's budget or an arena, which is not the device's free memory.
+        Room = "room",
+        /// The model's weights, or a compiled program's arguments.
+        Weights = "weights",
+        /// The largest piece that is free.
+        LargestPiece = "piece",
+        /// The device's number.
+        Index = "index",
+        /// A count that was asked for: tokens, requests or threads.
+        Wanted = "wanted",
+        /// The count that would have fitted.
+        Fits = "fits",
+        /// Any other number that a dialect needs for a moment.
+        Scratch = "scratch",
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

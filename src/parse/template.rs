@@ -88,7 +88,7 @@ fn capture<'a>(
         "decimal" => alt((|input| token::size_in(Base::Decimal, input), bare(1))).parse(input),
         _ => token::size(input),
     }?;
-    if let (Some(field), Some(size)) = (Field::from_name(field), size) {
+    if let (Some(field), Some(size)) = (Field::from_id(field), size) {
         figures.set(field, size);
     }
     Ok((rest, ()))

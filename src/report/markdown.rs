@@ -119,7 +119,7 @@ impl Page {
         self.heading(3, &tr!("Cause", "原因"));
         for ranked in &ranking.causes {
             let (confidence, title) =
-                (words::confidence_name(ranked.confidence), causes::rule(ranked.cause).title);
+                (words::confidence_name(ranked.confidence), causes::rule(ranked.cause).page.title);
             let claim = self.text(&tr!(
                 "{confidence}: {title}",
                 "{confidence}：{title}",

@@ -23,8 +23,10 @@ pub fn explain(id: &str, style: &Style) -> Option<String> {
 
 /// A line for every cause and fix.
 pub fn explain_all(style: &Style) -> String {
-    let causes: Vec<Row> =
-        Cause::ALL.iter().map(|&cause| (cause.id(), causes::rule(cause).title.into())).collect();
+    let causes: Vec<Row> = Cause::ALL
+        .iter()
+        .map(|&cause| (cause.id(), causes::rule(cause).page.title.into()))
+        .collect();
     let fixes: Vec<Row> =
         Fix::ALL.iter().map(|&fix| (fix.id(), fixes::remedy(fix).page.name.into())).collect();
     let (causes, fixes) = (table(&causes, style), table(&fixes, style));
@@ -44,7 +46,7 @@ struct Page {
 }
 
 fn of_cause(cause: Cause) -> Page {
-    let page = causes::rule(cause);
+    let causes::Rule { page, fixes, .. } = causes::rule(cause);
     let check = page.check;
     Page {
         title: page.title.into(),
@@ -53,17 +55,13 @@ fn of_cause(cause: Cause) -> Page {
             tr!("To confirm it, {check}.", "确认方法：{check}。", check),
             tr!("What to do:", "解决办法："),
         ],
-        rows: page
-            .fixes
-            .iter()
-            .map(|&fix| (fix.id(), fixes::remedy(fix).page.action.into()))
-            .collect(),
+        rows: fixes.iter().map(|&fix| (fix.id(), fixes::remedy(fix).page.action.into())).collect(),
     }
 }
 
 fn of_fix(fix: Fix) -> Page {
     let page = &fixes::remedy(fix).page;
-    let cost = cost_name(page.cost);
+    let cost = cost_name(fixes::remedy(fix).cost);
     Page {
         title: page.action.into(),
         paragraphs: vec![page.about.into(), tr!("Cost: {cost}.", "影响：{cost}。", cost)],

@@ -141,7 +141,7 @@ impl Screen<'_> {
         for ranked in &ranking.causes {
             let (confidence, title, id) = (
                 words::confidence_name(ranked.confidence),
-                causes::rule(ranked.cause).title,
+                causes::rule(ranked.cause).page.title,
                 ranked.cause,
             );
             let ink = if ranked.confidence == Confidence::Possible {

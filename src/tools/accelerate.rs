@@ -1,5 +1,3 @@
-//! Accelerate.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("accelerate", Layer::Library, Flags)
@@ -8,6 +6,6 @@ pub(super) const TOOL: Tool = Tool::new("accelerate", Layer::Library, Flags)
     .package("Accelerate", "accelerate")
     .commands(&["accelerate launch "])
     .options(&[
-        code(Key::Bf16, On, "--mixed_precision bf16"),
-        code(Key::Fp16, On, "--mixed_precision fp16"),
+        turn_on(Key::Bf16, "--mixed_precision bf16"),
+        turn_on(Key::Fp16, "--mixed_precision fp16"),
     ]);

@@ -1,5 +1,3 @@
-//! Apache Arrow.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool =

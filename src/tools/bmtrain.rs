@@ -1,5 +1,3 @@
-//! BMTrain.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("bmtrain", Layer::Library, Python)
@@ -8,7 +6,7 @@ pub(super) const TOOL: Tool = Tool::new("bmtrain", Layer::Library, Python)
     .traits(&[ShardsState])
     .turns_on(&[Key::Checkpointing])
     .options(&[
-        code(Key::Offload, On, "bmt.optim.AdamOffloadOptimizer"),
-        code(Key::Offload, Off, "bmt.optim.AdamOptimizer"),
+        turn_on(Key::Offload, "bmt.optim.AdamOffloadOptimizer"),
+        turn_off(Key::Offload, "bmt.optim.AdamOptimizer"),
         sign(Key::Offload, On, "AdamOffloadOptimizer"),
     ]);

@@ -1,5 +1,3 @@
-//! Caffe.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool =

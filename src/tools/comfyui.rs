@@ -1,5 +1,3 @@
-//! ComfyUI.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("comfyui", Layer::Application, Flags)
@@ -8,10 +6,10 @@ pub(super) const TOOL: Tool = Tool::new("comfyui", Layer::Application, Flags)
     .role(Role::Infers)
     .traits(&[TurnsOffGradients])
     .options(&[
-        code(Key::Dtype, Any, "--force-fp16"),
-        code(Key::Quantized, On, "--fp8_e4m3fn-unet"),
-        code(Key::Offload, On, "--lowvram"),
-        code(Key::Offload, Off, "--disable-pinned-memory"),
+        code(Key::Dtype, "--force-fp16"),
+        turn_on(Key::Quantized, "--fp8_e4m3fn-unet"),
+        turn_on(Key::Offload, "--lowvram"),
+        turn_off(Key::Offload, "--disable-pinned-memory"),
         snippet(Fix::EfficientAttention, "--use-split-cross-attention"),
         snippet(Fix::Chunk, "VAE Decode (Tiled)"),
         snippet(Fix::ReleaseReferences, "--cache-none"),

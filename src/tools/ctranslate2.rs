@@ -6,7 +6,7 @@ pub(super) const TOOL: Tool = Tool::of(Framework::CTranslate2, Layer::Framework,
     .role(Role::Infers)
     .traits(&[QuantizesOnLoad])
     .options(&[
-        code(Key::Batch, Any, "batch_size={}, beam_size=1"),
-        code(Key::Quantized, On, r#"compute_type="int8""#),
+        code(Key::Batch, "batch_size={}, beam_size=1"),
+        turn_on(Key::Quantized, r#"compute_type="int8""#),
         word(Key::Dtype, "compute_type").written(Python).anywhere(),
     ]);

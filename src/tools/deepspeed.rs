@@ -1,5 +1,3 @@
-//! DeepSpeed.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("deepspeed", Layer::Library, Json)
@@ -16,12 +14,12 @@ pub(super) const TOOL: Tool = Tool::new("deepspeed", Layer::Library, Json)
             .anywhere()
             .on(r#"{"device": "cpu"}"#)
             .off(r#"{"device": "none"}"#),
-        code(
+        sets(
             Key::Offload,
             Word("nvme"),
             r#""offload_optimizer": {"device": "nvme", "nvme_path": "/path/on/nvme"}"#,
         ),
-        code(Key::Sharded, On, r#""zero_optimization": {"stage": 3}"#),
+        turn_on(Key::Sharded, r#""zero_optimization": {"stage": 3}"#),
         switch(Key::Offload, "offload_param").written(Python).part().anywhere(),
         number(Key::ZeroStage, "stage").also(&["zero_stage"]).anywhere(),
         sign(Key::Offload, On, "DeepSpeedCPUAdam"),

@@ -1,5 +1,3 @@
-//! Detectron2.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("detectron2", Layer::Application, Form("", " ", ""))
@@ -10,5 +8,5 @@ pub(super) const TOOL: Tool = Tool::new("detectron2", Layer::Application, Form("
         number(Key::Batch, "SOLVER.IMS_PER_BATCH").anywhere(),
         number(Key::Resolution, "INPUT.MAX_SIZE_TRAIN"),
         number(Key::Workers, "DATALOADER.NUM_WORKERS"),
-        code(Key::MixedPrecision, On, "SOLVER.AMP.ENABLED True"),
+        turn_on(Key::MixedPrecision, "SOLVER.AMP.ENABLED True"),
     ]);

@@ -1,5 +1,3 @@
-//! Diffusers.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("diffusers", Layer::Library, Python)
@@ -8,10 +6,10 @@ pub(super) const TOOL: Tool = Tool::new("diffusers", Layer::Library, Python)
     .traits(&[Diffuses, HasOwnLoop])
     .package("Diffusers", "diffusers")
     .options(&[
-        code(Key::Resolution, Any, "pipe(..., height={}, width={})").when(IN_PIPELINE),
-        code(Key::Dtype, Any, "from_pretrained(..., torch_dtype=torch.{})"),
-        code(Key::Checkpointing, On, "unet.enable_gradient_checkpointing()"),
-        code(Key::Offload, On, r#"pipe.enable_model_cpu_offload()  # in place of pipe.to("cuda")"#)
+        code(Key::Resolution, "pipe(..., height={}, width={})").when(IN_PIPELINE),
+        code(Key::Dtype, "from_pretrained(..., torch_dtype=torch.{})"),
+        turn_on(Key::Checkpointing, "unet.enable_gradient_checkpointing()"),
+        turn_on(Key::Offload, r#"pipe.enable_model_cpu_offload()  # in place of pipe.to("cuda")"#)
             .when(IN_PIPELINE),
         snippet(Fix::EfficientAttention, "pipe.enable_attention_slicing()").when(IN_PIPELINE),
         snippet(Fix::Chunk, "pipe.vae.enable_tiling()").when(IN_PIPELINE),

@@ -1,5 +1,3 @@
-//! Keras.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("keras", Layer::Library, Python)

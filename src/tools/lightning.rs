@@ -1,5 +1,3 @@
-//! PyTorch Lightning.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("lightning", Layer::Library, Python)
@@ -7,10 +5,10 @@ pub(super) const TOOL: Tool = Tool::new("lightning", Layer::Library, Python)
     .prints(&["pytorch_lightning", "Sanity Checking"])
     .traits(&[TurnsOffGradients])
     .options(&[
-        code(Key::Bf16, On, r#"Trainer(precision="bf16-mixed")"#),
-        code(Key::Fp16, On, r#"Trainer(precision="16-mixed")"#),
-        code(Key::Sharded, On, r#"Trainer(strategy="fsdp")"#),
-        code(Key::Offload, On, r#"Trainer(strategy="deepspeed_stage_2_offload")"#),
+        turn_on(Key::Bf16, r#"Trainer(precision="bf16-mixed")"#),
+        turn_on(Key::Fp16, r#"Trainer(precision="16-mixed")"#),
+        turn_on(Key::Sharded, r#"Trainer(strategy="fsdp")"#),
+        turn_on(Key::Offload, r#"Trainer(strategy="deepspeed_stage_2_offload")"#),
         number(Key::Accumulation, "accumulate_grad_batches").anywhere(),
         sign(Key::MixedPrecision, On, "Automatic Mixed Precision (AMP)"),
     ]);

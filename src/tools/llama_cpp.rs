@@ -1,5 +1,3 @@
-//! llama.cpp.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::of(Framework::LlamaCpp, Layer::Framework, Flags)
@@ -10,9 +8,9 @@ pub(super) const TOOL: Tool = Tool::of(Framework::LlamaCpp, Layer::Framework, Fl
         number(Key::Batch, "-ub").also(&["n_ubatch"]).anywhere(),
         number(Key::Context, "-c"),
         number(Key::Context, "ctx-size").anywhere(),
-        code(Key::Offload, On, "-ngl <N>"),
-        code(Key::Sharded, On, "-sm layer"),
-        code(Key::CacheDtype, Any, "-ctk q8_0 -ctv q8_0 -fa on"),
+        turn_on(Key::Offload, "-ngl <N>"),
+        turn_on(Key::Sharded, "-sm layer"),
+        code(Key::CacheDtype, "-ctk q8_0 -ctv q8_0 -fa on"),
         snippet(Fix::EfficientAttention, "-fa on"),
         number(Key::GpuLayers, "-ngl").also(&["n_gpu_layers"]).anywhere(),
     ]);

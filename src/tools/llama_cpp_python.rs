@@ -1,5 +1,3 @@
-//! llama.cpp's Python binding.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("llama-cpp-python", Layer::Library, Call("Llama"))
@@ -7,8 +5,8 @@ pub(super) const TOOL: Tool = Tool::new("llama-cpp-python", Layer::Library, Call
     .prints(&["from llama_cpp", "llama_cpp.Llama", "Llama(model_path"])
     .options(&[
         number(Key::Context, "n_ctx").anywhere(),
-        code(Key::Batch, Any, "Llama(..., n_batch={})"),
-        code(Key::Offload, On, "Llama(..., n_gpu_layers=<N>)"),
-        code(Key::CacheDtype, Any, "Llama(..., type_k=8, type_v=8, flash_attn=True)"),
+        code(Key::Batch, "Llama(..., n_batch={})"),
+        turn_on(Key::Offload, "Llama(..., n_gpu_layers=<N>)"),
+        code(Key::CacheDtype, "Llama(..., type_k=8, type_v=8, flash_attn=True)"),
         snippet(Fix::EfficientAttention, "Llama(..., flash_attn=True)"),
     ]);

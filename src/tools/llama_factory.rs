@@ -1,5 +1,3 @@
-//! LLaMA-Factory.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("llama-factory", Layer::Application, Yaml)

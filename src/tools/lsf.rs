@@ -1,9 +1,4 @@
-//! IBM LSF.
-
 use super::prelude::*;
 
-pub(super) const TOOL: Tool = Tool::of(Framework::Lsf, Layer::Platform, Shell).options(&[code(
-    Key::JobMemory,
-    Any,
-    r#"#BSUB -M {}G -R "rusage[mem={}G]""#,
-)]);
+pub(super) const TOOL: Tool = Tool::of(Framework::Lsf, Layer::Platform, Shell)
+    .options(&[code(Key::JobMemory, r#"#BSUB -M {}G -R "rusage[mem={}G]""#)]);

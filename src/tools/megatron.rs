@@ -1,5 +1,3 @@
-//! Megatron-LM.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("megatron", Layer::Library, Flags)
@@ -13,7 +11,7 @@ pub(super) const TOOL: Tool = Tool::new("megatron", Layer::Library, Flags)
         switch(Key::Fp16, "fp16"),
         switch(Key::Checkpointing, "recompute-activations").anywhere(),
         switch(Key::Offload, "optimizer-cpu-offload"),
-        code(Key::Sharded, On, "--use-distributed-optimizer --tensor-model-parallel-size <N>"),
+        turn_on(Key::Sharded, "--use-distributed-optimizer --tensor-model-parallel-size <N>"),
         snippet(Fix::EfficientAttention, "--use-flash-attn"),
         snippet(Fix::Chunk, "--cross-entropy-loss-fusion"),
         snippet(Fix::LighterOptimizer, "--use-precision-aware-optimizer"),

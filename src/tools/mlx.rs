@@ -1,5 +1,3 @@
-//! MLX.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::of(Framework::Mlx, Layer::Framework, Python)

@@ -7,6 +7,6 @@ pub(super) const TOOL: Tool = Tool::new("mmengine", Layer::Library, Keywords)
     .prints(&["mmengine"])
     .options(&[
         number(Key::Batch, "train_dataloader.batch_size"),
-        code(Key::MixedPrecision, On, r#"optim_wrapper.type="AmpOptimWrapper""#),
+        turn_on(Key::MixedPrecision, r#"optim_wrapper.type="AmpOptimWrapper""#),
         number(Key::Batch, "samples_per_gpu").written(Python).anywhere(),
     ]);

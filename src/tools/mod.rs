@@ -12,8 +12,8 @@ use crate::vocab::registry;
 
 /// What every tool's file needs.
 mod prelude {
-    pub(super) use super::row::{code, lacks, number, recipe, sign, snippet, switch, word};
-    pub(super) use super::{Change, Layer, Syntax, Tool, When};
+    pub(super) use super::row::*;
+    pub(super) use super::{Change, Layer, Tool};
     pub(super) use super::{Recipe::*, Syntax::*, To::*, Trait::*, When::*};
     pub(super) use crate::vocab::{Clue, Fix, Framework, Key, Resource, Role, Version};
 }

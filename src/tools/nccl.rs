@@ -1,5 +1,3 @@
-//! NCCL.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::of(Framework::Nccl, Layer::Framework, Shell)

@@ -1,5 +1,3 @@
-//! Numba.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool =

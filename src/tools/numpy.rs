@@ -1,5 +1,3 @@
-//! NumPy.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::of(Framework::Numpy, Layer::Framework, Python)

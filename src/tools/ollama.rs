@@ -1,5 +1,3 @@
-//! Ollama.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("ollama", Layer::Library, Form("/set parameter ", " ", ""))
@@ -7,9 +5,9 @@ pub(super) const TOOL: Tool = Tool::new("ollama", Layer::Library, Form("/set par
     .traits(&[RunsApart])
     .options(&[
         number(Key::Context, "num_ctx").anywhere(),
-        code(Key::Batch, Any, "OLLAMA_NUM_PARALLEL=1"),
-        code(Key::Offload, On, "/set parameter num_gpu <N>"),
-        code(Key::CacheDtype, Any, "OLLAMA_FLASH_ATTENTION=1 OLLAMA_KV_CACHE_TYPE=q8_0"),
+        code(Key::Batch, "OLLAMA_NUM_PARALLEL=1"),
+        turn_on(Key::Offload, "/set parameter num_gpu <N>"),
+        code(Key::CacheDtype, "OLLAMA_FLASH_ATTENTION=1 OLLAMA_KV_CACHE_TYPE=q8_0"),
         snippet(Fix::EfficientAttention, "OLLAMA_FLASH_ATTENTION=1"),
         snippet(Fix::FreeDevice, "OLLAMA_MAX_LOADED_MODELS=1"),
     ]);

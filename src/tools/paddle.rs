@@ -1,5 +1,3 @@
-//! PaddlePaddle.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::of(Framework::Paddle, Layer::Framework, Python)
@@ -9,9 +7,9 @@ pub(super) const TOOL: Tool = Tool::of(Framework::Paddle, Layer::Framework, Pyth
         number(Key::Batch, "batch_size").written(Call("paddle.io.DataLoader")),
         number(Key::Workers, "num_workers").written(Call("paddle.io.DataLoader")),
         number(Key::Fraction, "FLAGS_fraction_of_gpu_memory_to_use").written(Variable),
-        code(Key::MixedPrecision, On, "with paddle.amp.auto_cast():"),
-        code(Key::Checkpointing, On, "paddle.distributed.fleet.utils.recompute(block, x)"),
-        code(Key::Sharded, On, "paddle.distributed.sharding.group_sharded_parallel"),
+        turn_on(Key::MixedPrecision, "with paddle.amp.auto_cast():"),
+        turn_on(Key::Checkpointing, "paddle.distributed.fleet.utils.recompute(block, x)"),
+        turn_on(Key::Sharded, "paddle.distributed.sharding.group_sharded_parallel"),
         snippet(Fix::ReduceWorkspace, "FLAGS_cudnn_exhaustive_search=false").written(Variable),
         snippet(
             Fix::EfficientAttention,

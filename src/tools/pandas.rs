@@ -1,5 +1,3 @@
-//! pandas.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("pandas", Layer::Library, Python)

@@ -2,8 +2,5 @@
 
 use super::prelude::*;
 
-pub(super) const TOOL: Tool = Tool::of(Framework::Pbs, Layer::Platform, Shell).options(&[code(
-    Key::JobMemory,
-    Any,
-    "#PBS -l select=1:mem={}gb",
-)]);
+pub(super) const TOOL: Tool = Tool::of(Framework::Pbs, Layer::Platform, Shell)
+    .options(&[code(Key::JobMemory, "#PBS -l select=1:mem={}gb")]);

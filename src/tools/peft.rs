@@ -1,5 +1,3 @@
-//! PEFT.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("peft", Layer::Library, Python)

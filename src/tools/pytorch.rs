@@ -1,5 +1,3 @@
-//! PyTorch.
-
 use super::prelude::*;
 use crate::vocab::DeviceKind::{Hip, Mps, Npu};
 
@@ -40,18 +38,17 @@ pub(super) const TOOL: Tool = Tool::of(Framework::PyTorch, Layer::Framework, Pyt
             .when(&[Device(Hip)]),
         number(Key::SplitSize, "max_split_size_mb").written(NPU).when(&[Device(Npu)]),
         number(Key::SplitSize, "max_split_size_mb").written(CUDA),
-        code(Key::Bf16, On, "with torch.autocast(device.type, dtype=torch.bfloat16):"),
-        code(Key::Fp16, On, "with torch.autocast(device.type, dtype=torch.float16):"),
-        code(Key::Dtype, Any, "model.to(torch.{}).to(device)"),
-        code(
+        turn_on(Key::Bf16, "with torch.autocast(device.type, dtype=torch.bfloat16):"),
+        turn_on(Key::Fp16, "with torch.autocast(device.type, dtype=torch.float16):"),
+        code(Key::Dtype, "model.to(torch.{}).to(device)"),
+        turn_on(
             Key::Checkpointing,
-            On,
             "torch.utils.checkpoint.checkpoint(block, x, use_reentrant=False)",
         ),
-        code(Key::Sharded, On, "torch.distributed.fsdp.FullyShardedDataParallel(model)")
+        turn_on(Key::Sharded, "torch.distributed.fsdp.FullyShardedDataParallel(model)")
             .when(&[Has(Clue::UnderTraining)]),
         snippet(Fix::TrainFewerParams, "layer.requires_grad_(False)"),
-        code(Key::Fraction, Any, "torch.cuda.set_per_process_memory_fraction({})"),
+        code(Key::Fraction, "torch.cuda.set_per_process_memory_fraction({})"),
         snippet(Fix::ReduceWorkspace, "torch.backends.cudnn.benchmark = False"),
         snippet(Fix::EfficientAttention, r#"attn_implementation="flash_attention_2""#)
             .written(Keywords)

@@ -1,5 +1,3 @@
-//! RAPIDS.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::of(Framework::Rapids, Layer::Framework, Python)

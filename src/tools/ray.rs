@@ -1,9 +1,7 @@
-//! Ray.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool =
     Tool::of(Framework::Ray, Layer::Framework, Python).traits(&[CountsPhysicalMemory]).options(&[
-        code(Key::Workers, Any, "@ray.remote(num_cpus={})"),
+        code(Key::Workers, "@ray.remote(num_cpus={})"),
         snippet(Fix::RaiseShm, "docker run --ipc=host").written(Shell),
     ]);

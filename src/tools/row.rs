@@ -109,8 +109,20 @@ pub(super) const fn word(key: Key, name: &'static str) -> Row {
     row(Change::Set(key, To::Any), Words::Name(name, Type::Word))
 }
 
-/// Code that gives a setting a value.
-pub(super) const fn code(key: Key, to: To, code: &'static str) -> Row {
+/// Code that gives a setting whichever value is wanted.
+pub(super) const fn code(key: Key, code: &'static str) -> Row {
+    sets(key, To::Any, code)
+}
+
+pub(super) const fn turn_on(key: Key, code: &'static str) -> Row {
+    sets(key, To::On, code)
+}
+
+pub(super) const fn turn_off(key: Key, code: &'static str) -> Row {
+    sets(key, To::Off, code)
+}
+
+pub(super) const fn sets(key: Key, to: To, code: &'static str) -> Row {
     row(Change::Set(key, to), Words::Code(code))
 }
 

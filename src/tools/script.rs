@@ -4,7 +4,7 @@ use super::prelude::*;
 
 pub(super) const TOOL: Tool =
     Tool::new("script", Layer::Script, Python).commands(&["python ", "python3 "]).options(&[
-        code(Key::ArrayDtype, Any, "dtype=np.{}"),
+        code(Key::ArrayDtype, "dtype=np.{}"),
         snippet(Fix::ReleaseReferences, "output.detach().cpu()")
             .when(&[Has(Clue::CodeCollectsOutputs)]),
         snippet(Fix::ReleaseReferences, "loss.item()").when(&[Has(Clue::CodeKeepsGraph)]),

@@ -1,5 +1,3 @@
-//! Sentence Transformers.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool =

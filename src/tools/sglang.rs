@@ -1,5 +1,3 @@
-//! SGLang.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::of(Framework::Sglang, Layer::Library, Flags)
@@ -13,7 +11,7 @@ pub(super) const TOOL: Tool = Tool::of(Framework::Sglang, Layer::Library, Flags)
         number(Key::Fraction, "mem-fraction-static"),
         switch(Key::Quantized, "quantization").on("fp8"),
         switch(Key::Eager, "disable-cuda-graph"),
-        code(Key::CacheDtype, Any, "--kv-cache-dtype fp8_e5m2"),
-        code(Key::Sharded, On, "--tp-size <N>"),
-        code(Key::Offload, On, "--cpu-offload-gb <N>"),
+        code(Key::CacheDtype, "--kv-cache-dtype fp8_e5m2"),
+        turn_on(Key::Sharded, "--tp-size <N>"),
+        turn_on(Key::Offload, "--cpu-offload-gb <N>"),
     ]);

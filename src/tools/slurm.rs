@@ -1,5 +1,3 @@
-//! Slurm.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::of(Framework::Slurm, Layer::Platform, Shell)

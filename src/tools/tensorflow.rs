@@ -1,5 +1,3 @@
-//! TensorFlow.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::of(Framework::TensorFlow, Layer::Framework, Python)
@@ -7,10 +5,10 @@ pub(super) const TOOL: Tool = Tool::of(Framework::TensorFlow, Layer::Framework, 
     .package("TensorFlow", "tensorflow")
     .options(&[
         number(Key::Batch, "batch_size").written(Call("model.fit")),
-        code(Key::Bf16, On, r#"keras.mixed_precision.set_global_policy("mixed_bfloat16")"#),
-        code(Key::Fp16, On, r#"keras.mixed_precision.set_global_policy("mixed_float16")"#),
-        code(Key::Checkpointing, On, "tf.recompute_grad(block)"),
-        code(Key::Fraction, Any, "TF_FORCE_GPU_ALLOW_GROWTH=true").written(Variable),
+        turn_on(Key::Bf16, r#"keras.mixed_precision.set_global_policy("mixed_bfloat16")"#),
+        turn_on(Key::Fp16, r#"keras.mixed_precision.set_global_policy("mixed_float16")"#),
+        turn_on(Key::Checkpointing, "tf.recompute_grad(block)"),
+        code(Key::Fraction, "TF_FORCE_GPU_ALLOW_GROWTH=true").written(Variable),
         snippet(Fix::ReduceWorkspace, "TF_CUDNN_USE_AUTOTUNE=0").written(Variable),
         snippet(Fix::AllocatorConfig, "TF_GPU_ALLOCATOR=cuda_malloc_async").written(Variable),
         snippet(Fix::LighterOptimizer, "keras.optimizers.Adafactor()"),

@@ -1,5 +1,3 @@
-//! TensorRT.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool =

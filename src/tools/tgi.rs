@@ -1,5 +1,3 @@
-//! Text Generation Inference.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("text-generation-inference", Layer::Library, Flags)
@@ -11,6 +9,6 @@ pub(super) const TOOL: Tool = Tool::new("text-generation-inference", Layer::Libr
         number(Key::PrefillTokens, "max-batch-prefill-tokens"),
         number(Key::Context, "max-total-tokens"),
         number(Key::Fraction, "cuda-memory-fraction"),
-        code(Key::Quantized, On, "--quantize bitsandbytes-nf4"),
-        code(Key::Sharded, On, "--num-shard <N>"),
+        turn_on(Key::Quantized, "--quantize bitsandbytes-nf4"),
+        turn_on(Key::Sharded, "--num-shard <N>"),
     ]);

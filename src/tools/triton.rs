@@ -1,5 +1,3 @@
-//! Triton.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool =

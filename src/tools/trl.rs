@@ -1,5 +1,3 @@
-//! TRL.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("trl", Layer::Library, Keywords)

@@ -1,5 +1,3 @@
-//! Ultralytics YOLO.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("ultralytics", Layer::Application, Keywords)

@@ -1,5 +1,3 @@
-//! verl.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("verl", Layer::Application, Keywords)

@@ -1,5 +1,3 @@
-//! vLLM.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::of(Framework::Vllm, Layer::Library, Flags)
@@ -16,9 +14,9 @@ pub(super) const TOOL: Tool = Tool::of(Framework::Vllm, Layer::Library, Flags)
         word(Key::CacheDtype, "kv-cache-dtype").anywhere(),
         switch(Key::Quantized, "quantization").on("fp8"),
         switch(Key::Eager, "enforce-eager").anywhere(),
-        code(Key::Sharded, On, "--tensor-parallel-size <N>"),
-        code(Key::Offload, On, "--cpu-offload-gb <N>"),
-        code(Key::Offload, Off, "--swap-space 0").when(&[Reports]),
+        turn_on(Key::Sharded, "--tensor-parallel-size <N>"),
+        turn_on(Key::Offload, "--cpu-offload-gb <N>"),
+        turn_off(Key::Offload, "--swap-space 0").when(&[Reports]),
         snippet(Fix::FreeDevice, "nvidia-smi").when(&[Reports]),
         snippet(Fix::RaiseShm, "docker run --ipc=host")
             .when(&[Reports, Not(&With(&super::kubernetes::TOOL))]),

@@ -1,5 +1,3 @@
-//! stable-diffusion-webui.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("stable-diffusion-webui", Layer::Application, Flags)
@@ -7,7 +5,4 @@ pub(super) const TOOL: Tool = Tool::new("stable-diffusion-webui", Layer::Applica
     .prints(&["Launching Web UI"])
     .role(Role::Infers)
     .traits(&[TurnsOffGradients])
-    .options(&[
-        code(Key::Offload, On, "--medvram"),
-        snippet(Fix::EfficientAttention, "--xformers"),
-    ]);
+    .options(&[turn_on(Key::Offload, "--medvram"), snippet(Fix::EfficientAttention, "--xformers")]);

@@ -1,5 +1,3 @@
-//! OpenAI's Whisper.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("openai-whisper", Layer::Library, Flags)

@@ -4,4 +4,4 @@ use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("wsl", Layer::Platform, Keywords)
     .shown_by(Clue::Wsl)
-    .options(&[code(Key::JobMemory, Any, "memory={}GB")]);
+    .options(&[code(Key::JobMemory, "memory={}GB")]);

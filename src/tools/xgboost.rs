@@ -1,5 +1,3 @@
-//! XGBoost.
-
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::of(Framework::Xgboost, Layer::Framework, Python)

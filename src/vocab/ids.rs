@@ -1,78 +1,6 @@
 //! The fixed vocabularies of a report. Their ids appear in JSON and never change.
 
-use std::borrow::Cow;
-use std::fmt;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::{Serialize, Serializer};
-
-/// Declares an enum whose variants have stable string ids. A public one can also be listed.
-macro_rules! ids {
-    ($(#[$doc:meta])* pub $name:ident { $($variant:ident = $id:literal as $title:literal,)+ }) => {
-        ids! { $(#[$doc])* pub $name { $($variant = $id,)+ } }
-
-        impl $name {
-            /// Its name in a sentence.
-            pub(crate) fn title(self) -> &'static str {
-                [$($title),+][self as usize]
-            }
-        }
-    };
-    ($(#[$doc:meta])* pub $name:ident { $($variant:ident = $id:literal,)+ }) => {
-        ids! { @with pub, $(#[$doc])* #[non_exhaustive] $name { $($variant = $id,)+ } }
-
-        impl $name {
-            /// Every value, in a fixed order.
-            pub const ALL: &[Self] = &[$(Self::$variant,)+];
-
-            /// The value with this id.
-            pub fn from_id(id: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|value| value.id() == id)
-            }
-        }
-    };
-    ($(#[$doc:meta])* $name:ident { $($variant:ident = $id:literal,)+ }) => {
-        ids! { @with pub(crate), $(#[$doc])* $name { $($variant = $id,)+ } }
-    };
-    (@with $vis:vis, $(#[$doc:meta])* $name:ident { $($variant:ident = $id:literal,)+ }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        $vis enum $name {
-            $(#[doc = concat!("`", $id, "`")] $variant,)+
-        }
-
-        impl $name {
-            /// The id that reports print.
-            $vis const fn id(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $id,)+
-                }
-            }
-        }
-
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(self.id())
-            }
-        }
-
-        impl Serialize for $name {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.serialize_str(self.id())
-            }
-        }
-
-        impl JsonSchema for $name {
-            fn schema_name() -> Cow<'static, str> {
-                stringify!($name).into()
-            }
-
-            fn json_schema(_: &mut SchemaGenerator) -> Schema {
-                json_schema!({ "type": "string", "enum": [$($id),+] })
-            }
-        }
-    };
-}
+use super::macros::ids;
 
 ids! {
     /// What went wrong.
@@ -198,7 +126,7 @@ ids! {
 
 ids! {
     /// The kind of processor that the memory belongs to.
-    DeviceKind {
+    pub(crate) DeviceKind {
         Cuda = "cuda",
         Hip = "hip",
         Xpu = "xpu",
@@ -213,7 +141,7 @@ ids! {
 
 ids! {
     /// What the job was doing.
-    Phase {
+    pub(crate) Phase {
         Init = "init",
         Load = "load",
         Data = "data",
@@ -248,7 +176,7 @@ ids! {
 
 ids! {
     /// What a fix costs, cheapest first.
-    Cost {
+    pub(crate) Cost {
         Free = "free",
         Slower = "slower",
         ChangesResults = "changes-results",
@@ -257,7 +185,7 @@ ids! {
 
 ids! {
     /// Which way a reservation should move.
-    Direction {
+    pub(crate) Direction {
         Up = "up",
         Down = "down",
     }

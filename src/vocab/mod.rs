@@ -18,7 +18,7 @@ pub(crate) use clue::Clue;
 pub use ids::{Cause, Confidence, Fix, Framework, Resource, Status};
 pub(crate) use ids::{Cost, DeviceKind, Direction, Phase};
 pub(crate) use kind::Kind;
-pub(crate) use macros::{registry, setters};
+pub(crate) use macros::{ids, registry, setters};
 pub use measurements::{Limit, Measurements};
 pub use options::{Options, Setting, SettingError};
 pub(crate) use role::Role;
@@ -27,5 +27,5 @@ pub(crate) use size::{
     Bytes, GIB, KIB, MIB, Size, element_size, parameters_in_name, percent, product, share,
 };
 pub use text::Lang;
-pub(crate) use text::{Phrase, Text, tr};
+pub(crate) use text::{Phrase, Text, page, tr};
 pub(crate) use version::Version;

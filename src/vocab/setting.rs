@@ -1,68 +1,55 @@
 //! The settings that whyoom understands.
 
-macro_rules! keys {
-    ($($(#[$doc:meta])* $key:ident = $id:literal,)+) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub(crate) enum Key {
-            $($(#[$doc])* $key,)+
-        }
+use super::macros::ids;
 
-        impl Key {
-            /// Its name in reports and on the command line.
-            pub(crate) fn id(self) -> &'static str {
-                match self {
-                    $(Self::$key => $id,)+
-                }
-            }
-        }
-    };
-}
-
-keys! {
-    /// On one device, in training unless nothing is trained.
-    Batch = "batch_size",
-    EvalBatch = "eval_batch_size",
-    GlobalBatch = "global_batch_size",
-    Accumulation = "accumulation_steps",
-    SeqLen = "seq_len",
-    Resolution = "resolution",
-    Model = "model",
-    Params = "params",
-    ConfigFile = "config_file",
-    Hidden = "hidden_size",
-    Ffn = "ffn_size",
-    Heads = "heads",
-    Vocab = "vocab_size",
-    Fp16 = "fp16",
-    Bf16 = "bf16",
-    MixedPrecision = "mixed_precision",
-    Dtype = "dtype",
-    ArrayDtype = "array_dtype",
-    Quantized = "quantized",
-    Checkpointing = "gradient_checkpointing",
-    Attention = "attention",
-    Lora = "lora",
-    Optimizer = "optimizer",
-    Foreach = "foreach",
-    Offload = "offload",
-    ZeroStage = "zero_stage",
-    Sharded = "fsdp",
-    Devices = "gpus",
-    Workers = "workers",
-    PinMemory = "pin_memory",
-    EvalAccumulation = "eval_accumulation_steps",
-    ExpandableSegments = "expandable_segments",
-    SplitSize = "max_split_size_mb",
-    /// An engine's or pool's share of the device.
-    Fraction = "memory_fraction",
-    Context = "context_len",
-    Concurrency = "max_sequences",
-    PrefillTokens = "prefill_tokens",
-    GpuLayers = "gpu_layers",
-    CacheDtype = "kv_cache_dtype",
-    CacheBlock = "kv_cache_block",
-    Eager =  "enforce_eager",
-    JobMemory = "job_memory",
+ids! {
+    /// A setting, with its name in reports and on the command line.
+    pub(crate) Key {
+        /// On one device, in training unless nothing is trained.
+        Batch = "batch_size",
+        EvalBatch = "eval_batch_size",
+        GlobalBatch = "global_batch_size",
+        Accumulation = "accumulation_steps",
+        SeqLen = "seq_len",
+        Resolution = "resolution",
+        Model = "model",
+        Params = "params",
+        ConfigFile = "config_file",
+        Hidden = "hidden_size",
+        Ffn = "ffn_size",
+        Heads = "heads",
+        Vocab = "vocab_size",
+        Fp16 = "fp16",
+        Bf16 = "bf16",
+        MixedPrecision = "mixed_precision",
+        Dtype = "dtype",
+        ArrayDtype = "array_dtype",
+        Quantized = "quantized",
+        Checkpointing = "gradient_checkpointing",
+        Attention = "attention",
+        Lora = "lora",
+        Optimizer = "optimizer",
+        Foreach = "foreach",
+        Offload = "offload",
+        ZeroStage = "zero_stage",
+        Sharded = "fsdp",
+        Devices = "gpus",
+        Workers = "workers",
+        PinMemory = "pin_memory",
+        EvalAccumulation = "eval_accumulation_steps",
+        ExpandableSegments = "expandable_segments",
+        SplitSize = "max_split_size_mb",
+        /// An engine's or pool's share of the device.
+        Fraction = "memory_fraction",
+        Context = "context_len",
+        Concurrency = "max_sequences",
+        PrefillTokens = "prefill_tokens",
+        GpuLayers = "gpu_layers",
+        CacheDtype = "kv_cache_dtype",
+        CacheBlock = "kv_cache_block",
+        Eager =  "enforce_eager",
+        JobMemory = "job_memory",
+    }
 }
 
 impl Key {

@@ -59,6 +59,14 @@ macro_rules! tr {
 }
 pub(crate) use tr;
 
+/// Fills the caller's `Page` with fixed text: for each field, its English and then its Chinese.
+macro_rules! page {
+    ($($field:ident: $en:literal, $zh:literal;)+) => {
+        Page { $($field: $crate::vocab::Phrase::new($en, $zh)),+ }
+    };
+}
+pub(crate) use page;
+
 impl Text {
     /// Text that is the same in every language: a figure, a name or code.
     pub(crate) fn plain(text: impl Into<String>) -> Self {

@@ -170,7 +170,8 @@ const _: fn() = || {
     let _: (Vec<Setting>, Option<Measurements>) = (settings, measurements);
     let Measurements { samples, limit, processes, failed, killed, kernel_killed, .. } =
         Measurements::default();
-    let _: (Vec<(f64, u64)>, Option<(Limit, u64)>) = (samples, limit);
+    let _: Vec<(f64, u64)> = samples;
+    let _: Option<(Limit, u64)> = limit;
     let _: Vec<(u32, String, u64)> = processes;
     let _: (bool, bool, Option<bool>) = (failed, killed, kernel_killed);
     let _ = [Format::Text, Format::Json, Format::JsonLine, Format::Markdown];

@@ -3,21 +3,18 @@
 use super::prelude::*;
 use crate::vocab::Resource;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Cpp,
-    &[
-        Message::host("std::bad_alloc").shared().refine(find_device),
-        Message::host("bad allocation").shared(),
-        compiler("Killed signal terminated program"),
-        compiler("Killed (program"),
-        compiler("已杀死 (program"),
-        compiler("已杀死 signal terminated program"),
-        compiler("ld terminated with signal 9"),
-        Message::host("virtual memory exhausted").phase(Phase::Compile),
-        Message::host("out of memory allocating {requested} after a total of {allocated}")
-            .phase(Phase::Compile),
-    ],
-);
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Cpp).messages(&[
+    Message::host("std::bad_alloc").shared().refine(find_device),
+    Message::host("bad allocation").shared(),
+    compiler("Killed signal terminated program"),
+    compiler("Killed (program"),
+    compiler("已杀死 (program"),
+    compiler("已杀死 signal terminated program"),
+    compiler("ld terminated with signal 9"),
+    Message::host("virtual memory exhausted").phase(Phase::Compile),
+    Message::host("out of memory allocating {requested} after a total of {allocated}")
+        .phase(Phase::Compile),
+]);
 
 const fn compiler(template: &'static str) -> Message {
     Message::host(template).kind(Kind::CompilerKill).phase(Phase::Compile)

@@ -2,22 +2,19 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Cuda,
-    &[
-        error("CUDA_ERROR_OUT_OF_MEMORY"),
-        error("cudaErrorMemoryAllocation"),
-        error("cudaMalloc failed").beside(&["out of memory"]),
-        error("parallel_for failed: out of memory"),
-        error("CUBLAS_STATUS_ALLOC_FAILED").kind(Kind::Library),
-        error("CUDNN_STATUS_ALLOC_FAILED").kind(Kind::Library),
-        error("CUFFT_ALLOC_FAILED").kind(Kind::Library),
-        // Usually a block needs more registers than there are, but wrong arguments give this too.
-        Message::on_chip("too many resources requested for launch").suspected().shared(),
-        Message::on_chip("CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES").suspected().shared(),
-        Message::on(DeviceKind::Hip, "hipErrorOutOfMemory").shared(),
-    ],
-);
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Cuda).messages(&[
+    error("CUDA_ERROR_OUT_OF_MEMORY"),
+    error("cudaErrorMemoryAllocation"),
+    error("cudaMalloc failed").beside(&["out of memory"]),
+    error("parallel_for failed: out of memory"),
+    error("CUBLAS_STATUS_ALLOC_FAILED").kind(Kind::Library),
+    error("CUDNN_STATUS_ALLOC_FAILED").kind(Kind::Library),
+    error("CUFFT_ALLOC_FAILED").kind(Kind::Library),
+    // Usually a block needs more registers than there are, but wrong arguments give this too.
+    Message::on_chip("too many resources requested for launch").suspected().shared(),
+    Message::on_chip("CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES").suspected().shared(),
+    Message::on(DeviceKind::Hip, "hipErrorOutOfMemory").shared(),
+]);
 
 const fn error(template: &'static str) -> Message {
     Message::cuda(template).shared().refine(find_tensorflow)

@@ -2,17 +2,14 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Docker,
-    &[
-        container("OOMKilled\": true"),
-        container("OOMKilled: true"),
-        container("OOMKilled=true"),
-        Message::harmless("OOMKilled\": false"),
-        Message::harmless("OOMKilled: false"),
-        Message::harmless("OOMKilled=false"),
-    ],
-);
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Docker).messages(&[
+    container("OOMKilled\": true"),
+    container("OOMKilled: true"),
+    container("OOMKilled=true"),
+    Message::harmless("OOMKilled\": false"),
+    Message::harmless("OOMKilled: false"),
+    Message::harmless("OOMKilled=false"),
+]);
 
 const fn container(template: &'static str) -> Message {
     Message::host(template)

@@ -4,9 +4,8 @@ use super::prelude::*;
 use crate::parse::template;
 use crate::vocab::Resource;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Jax,
-    &[
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Jax)
+    .messages(&[
         xla(Message::cuda("Out of memory while trying to allocate {requested}"))
             .clauses(&["on device {index:B}"]),
         xla(Message::cuda("Failed to allocate request for {requested}"))
@@ -23,9 +22,8 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         Message::on_chip("kernel exceeds available shared memory")
             .clauses(&["smem_bytes={requested:B} > max_smem_bytes={limit:B}"]),
         Message::harmless("Can't reduce memory use below"),
-    ],
-)
-.context(&["parameter allocation: {weights}", "Total hbm usage >=…arguments {weights}"]);
+    ])
+    .context(&["parameter allocation: {weights}", "Total hbm usage >=…arguments {weights}"]);
 
 /// What a compiled program needs is a request; nothing is allocated yet.
 const NEED: &[&str] = &["Used {requested} of {total}"];

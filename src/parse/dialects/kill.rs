@@ -2,33 +2,30 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Unknown,
-    &[
-        shell("Killed"),
-        shell("已杀死"),
-        shell("Getötet"),
-        shell("Processus arrêté"),
-        shell("Убито"),
-        kill("zsh: killed"),
-        kill("signal: killed"),
-        kill("signal: 9, SIGKILL"),
-        kill("signal 9 (Killed)"),
-        kill("Signal 9 (SIGKILL)"),
-        kill("Signals.SIGKILL: 9"),
-        kill("with signal SIGKILL"),
-        kill("with signal 9").refine(whole_number),
-        status("exit code"),
-        status("exitcode"),
-        status("exit status"),
-        status("return code"),
-        status("returncode"),
-        status("with code"),
-        status("Exited ("),
-        notebook("Your session crashed after using all available RAM"),
-        notebook("tried to allocate more memory than is available"),
-    ],
-);
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Unknown).messages(&[
+    shell("Killed"),
+    shell("已杀死"),
+    shell("Getötet"),
+    shell("Processus arrêté"),
+    shell("Убито"),
+    kill("zsh: killed"),
+    kill("signal: killed"),
+    kill("signal: 9, SIGKILL"),
+    kill("signal 9 (Killed)"),
+    kill("Signal 9 (SIGKILL)"),
+    kill("Signals.SIGKILL: 9"),
+    kill("with signal SIGKILL"),
+    kill("with signal 9").refine(whole_number),
+    status("exit code"),
+    status("exitcode"),
+    status("exit status"),
+    status("return code"),
+    status("returncode"),
+    status("with code"),
+    status("Exited ("),
+    notebook("Your session crashed after using all available RAM"),
+    notebook("tried to allocate more memory than is available"),
+]);
 
 /// Other senders of SIGKILL.
 const OTHER_REASONS: &[&str] = &[

@@ -1,17 +1,12 @@
-//! Kubernetes.
-
 use super::prelude::*;
 use crate::parse::template;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Kubernetes,
-    &[
-        Message::host("OOMKilled").kind(Kind::LimitKill).refine(find_limit),
-        Message::host("The node was low on resource: memory")
-            .clauses(&["was using {allocated:decimal}", "available: {free:decimal}"])
-            .kind(Kind::MachineKill),
-    ],
-);
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Kubernetes).messages(&[
+    Message::host("OOMKilled").kind(Kind::LimitKill).refine(find_limit),
+    Message::host("The node was low on resource: memory")
+        .clauses(&["was using {allocated:decimal}", "available: {free:decimal}"])
+        .kind(Kind::MachineKill),
+]);
 
 /// A container's limits follow its state in `describe`, and precede it in YAML.
 fn find_limit(doc: &Doc, failure: &mut Failure) -> bool {

@@ -5,9 +5,8 @@ use crate::parse::{Holder, template};
 use crate::read::Span;
 use crate::vocab::{GIB, KIB};
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Linux,
-    &[
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Linux)
+    .messages(&[
         kernel("Killed process {scratch:B}")
             .clauses(&["({name}", "anon-rss:{allocated}"])
             .reach(200),
@@ -27,9 +26,8 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         Message::harmless("oom_reaper: reaped process"),
         Message::harmless("page allocation failure"),
         Message::harmless("__vm_enough_memory"),
-    ],
-)
-.context(&["mem avail: {free:MiB} of {total}"]);
+    ])
+    .context(&["mem avail: {free:MiB} of {total}"]);
 
 /// A report with a long task table runs to this many lines.
 const REPORT_LINES: usize = 600;

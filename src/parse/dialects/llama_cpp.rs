@@ -4,9 +4,8 @@ use super::prelude::*;
 use crate::parse::template;
 use crate::vocab::Status;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::LlamaCpp,
-    &[
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::LlamaCpp)
+    .messages(&[
         ggml(Message::cuda("cudaMalloc failed: out of memory")).refine(cuda_malloc),
         ggml(Message::device("failed to allocate {name} buffer of size {requested:B}")),
         ggml(Message::cuda("CUDA error: out of memory current device: {index:B}"))
@@ -61,9 +60,8 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         Message::harmless("failed to mlock"),
         Message::harmless("compute buffer allocation failed, retrying"),
         Message::harmless("failed to find a memory slot"),
-    ],
-)
-.context(&["using device…- {free_at_start} free"]);
+    ])
+    .context(&["using device…- {free_at_start} free"]);
 
 const fn ggml(message: Message) -> Message {
     message.refine(place)

@@ -2,21 +2,14 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::MindSpore,
-    &[
-        Message::device("memory isn't enough and alloc failed")
-            .clauses(&[
-                "alloc size: {requested:B}",
-                "kernel name: {operator}",
-                "node name: {operator}",
-            ])
-            .refine(complete),
-        Message::device("TotalUsedMemStatistics : {allocated:B}")
-            .clauses(&["alloc size : {requested:B}", "total mem size : {limit:B}"])
-            .beside(&["is more than total mem size"]),
-    ],
-);
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::MindSpore).messages(&[
+    Message::device("memory isn't enough and alloc failed")
+        .clauses(&["alloc size: {requested:B}", "kernel name: {operator}", "node name: {operator}"])
+        .refine(complete),
+    Message::device("TotalUsedMemStatistics : {allocated:B}")
+        .clauses(&["alloc size : {requested:B}", "total mem size : {limit:B}"])
+        .beside(&["is more than total mem size"]),
+]);
 
 fn complete(doc: &Doc, failure: &mut Failure) -> bool {
     failure.read_before(doc, 1, "Device(id:{index:B})");

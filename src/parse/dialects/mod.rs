@@ -75,7 +75,7 @@ mod tests {
         for template in DIALECTS.iter().flat_map(templates) {
             for name in template::placeholders(template) {
                 let is_text = ["operator", "dtype", "name", "shape"].contains(&name);
-                assert!(is_text || Field::from_name(name).is_some(), "{template}");
+                assert!(is_text || Field::from_id(name).is_some(), "{template}");
             }
         }
     }

@@ -3,15 +3,12 @@
 use super::prelude::*;
 use crate::vocab::{element_size, product};
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Numpy,
-    &[
-        array("Unable to allocate {requested} for an array"),
-        array("Unable to allocate array with shape"),
-        Message::host("_ArrayMemoryError").clauses(&["allocate {requested}"]).shared(),
-        Message::host("array is too big;").kind(Kind::Overflow),
-    ],
-);
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Numpy).messages(&[
+    array("Unable to allocate {requested} for an array"),
+    array("Unable to allocate array with shape"),
+    Message::host("_ArrayMemoryError").clauses(&["allocate {requested}"]).shared(),
+    Message::host("array is too big;").kind(Kind::Overflow),
+]);
 
 const fn array(template: &'static str) -> Message {
     Message::host(template).clauses(&["shape {shape}", "data type {dtype}"]).refine(size_from_shape)

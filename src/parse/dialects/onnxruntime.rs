@@ -1,24 +1,17 @@
-//! ONNX Runtime.
-
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::OnnxRuntime,
-    &[
-        Message::device("Failed to allocate memory for requested buffer of size {requested:B}")
-            .refine(arena),
-        Message::device(
-            "Available memory of {room:B} is smaller than requested bytes of {requested:B}",
-        )
-        .kind(Kind::CapExceeded)
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::OnnxRuntime).messages(&[
+    Message::device("Failed to allocate memory for requested buffer of size {requested:B}")
         .refine(arena),
-        Message::cuda("CUDA failure 2: out of memory")
-            .clauses(&["GPU={index:B}"])
-            .refine(find_node),
-        Message::host("Status Message: bad allocation").refine(find_node),
-        Message::on(DeviceKind::DirectMl, "8007000E").beside(&["onnxruntime"]).refine(find_node),
-    ],
-);
+    Message::device(
+        "Available memory of {room:B} is smaller than requested bytes of {requested:B}",
+    )
+    .kind(Kind::CapExceeded)
+    .refine(arena),
+    Message::cuda("CUDA failure 2: out of memory").clauses(&["GPU={index:B}"]).refine(find_node),
+    Message::host("Status Message: bad allocation").refine(find_node),
+    Message::on(DeviceKind::DirectMl, "8007000E").beside(&["onnxruntime"]).refine(find_node),
+]);
 
 /// One arena serves the CPU and the GPU, and its message names neither.
 fn arena(doc: &Doc, failure: &mut Failure) -> bool {

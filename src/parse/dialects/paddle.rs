@@ -4,9 +4,8 @@ use super::prelude::*;
 use crate::parse::template;
 use crate::vocab::GIB;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Paddle,
-    &[
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Paddle)
+    .messages(&[
         allocator(Message::cuda("Out of memory error on GPU")),
         allocator(Message::device("Out of memory error on")).refine(plug_in_device),
         allocator(Message::cuda("Cannot allocate {requested} memory on GPU")).shared(),
@@ -27,14 +26,13 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         Message::shm("Unexpected BUS error encountered in DataLoader worker").phase(Phase::Data),
         Message::cuda("paddle::memory::allocation::BadAlloc").shared().refine(find_operator),
         Message::harmless("Cannot malloc {} pinned memory"),
-    ],
-)
-.boilerplate(&[
-    ("Please check whether there is any other process using", "batch size of your model"),
-    ("If no, please try one of the following", "=xxx"),
-    ("If the above ways do not solve", "managed_memory=false"),
-    ("please check whether use_shared_memory", "/dev/shm"),
-]);
+    ])
+    .boilerplate(&[
+        ("Please check whether there is any other process using", "batch size of your model"),
+        ("If no, please try one of the following", "=xxx"),
+        ("If the above ways do not solve", "managed_memory=false"),
+        ("please check whether use_shared_memory", "/dev/shm"),
+    ]);
 
 const fn allocator(message: Message) -> Message {
     message.refine(complete).clauses(&[

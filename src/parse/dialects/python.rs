@@ -3,9 +3,8 @@
 use super::prelude::*;
 use crate::parse::machine::address_limit;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Python,
-    &[
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Python)
+    .messages(&[
         Message::host("MemoryError").shared().refine(is_class_name),
         Message::host("C error: out of memory"),
         Message::host("[Errno 12]"),
@@ -18,12 +17,11 @@ pub(super) const DIALECT: Dialect = Dialect::new(
             .kind(Kind::Mapping)
             .refine(under_a_limit),
         Message::host("exit codes of the workers are…SIGKILL").kind(Kind::WorkerKill).suspected(),
-    ],
-)
-.boilerplate(&[
-    ("This could be caused by a segmentation fault", "kill the worker"),
-    ("This can be caused by a too short worker timeout", "memory leak"),
-]);
+    ])
+    .boilerplate(&[
+        ("This could be caused by a segmentation fault", "kill the worker"),
+        ("This can be caused by a too short worker timeout", "memory leak"),
+    ]);
 
 const fn commit_limit(template: &'static str) -> Message {
     Message::host(template).kind(Kind::CommitLimit)

@@ -3,9 +3,8 @@
 use super::prelude::*;
 use crate::parse::{Holder, template};
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::PyTorch,
-    &[
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::PyTorch)
+    .messages(&[
         caching(DeviceKind::Cuda, "CUDA out of memory"),
         caching(DeviceKind::Hip, "HIP out of memory"),
         caching(DeviceKind::Xpu, "XPU out of memory"),
@@ -57,16 +56,15 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         Message::harmless("memory allocation failed with OOM on device"),
         Message::harmless("memory mapping failed with OOM on device"),
         Message::harmless("recovered from an allocation failure"),
-    ],
-)
-.boilerplate(&[
-    ("If reserved memory is >>", "ALLOC_CONF"),
-    ("If reserved but unallocated memory is large", "Memory Management"),
-    ("如果保留", "碎片"),
-    ("Use PYTORCH_MPS_HIGH_WATERMARK_RATIO=0.0", "system failure"),
-    ("CUDA kernel errors might be asynchronously", "CUDA_LAUNCH_BLOCKING"),
-    ("Search for `cudaErrorMemoryAllocation'", "more information"),
-]);
+    ])
+    .boilerplate(&[
+        ("If reserved memory is >>", "ALLOC_CONF"),
+        ("If reserved but unallocated memory is large", "Memory Management"),
+        ("如果保留", "碎片"),
+        ("Use PYTORCH_MPS_HIGH_WATERMARK_RATIO=0.0", "system failure"),
+        ("CUDA kernel errors might be asynchronously", "CUDA_LAUNCH_BLOCKING"),
+        ("Search for `cudaErrorMemoryAllocation'", "more information"),
+    ]);
 
 const CLAUSES: &[&str] = &[
     "Tried to allocate {requested}",

@@ -2,9 +2,8 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::PyTorch,
-    &[
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::PyTorch)
+    .messages(&[
         Message::host("DefaultCPUAllocator: can't allocate memory").clauses(REQUEST),
         Message::host("DefaultCPUAllocator: not enough memory")
             .clauses(REQUEST)
@@ -37,12 +36,11 @@ pub(super) const DIALECT: Dialect = Dialect::new(
             .clauses(&["sizes={shape}"])
             .kind(Kind::Overflow),
         Message::host("numel: integer multiplication overflow").kind(Kind::Overflow),
-    ],
-)
-.boilerplate(&[
-    ("This might be caused by insufficient shared memory", "shm"),
-    ("It is possible that dataloader's workers", "memory limit"),
-]);
+    ])
+    .boilerplate(&[
+        ("This might be caused by insufficient shared memory", "shm"),
+        ("It is possible that dataloader's workers", "memory limit"),
+    ]);
 
 const REQUEST: &[&str] = &["tried to allocate {requested}", "tried to reallocate {requested}"];
 

@@ -2,9 +2,8 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::PyTorch,
-    &[
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::PyTorch)
+    .messages(&[
         driver(DeviceKind::Cuda, "CUDA error: out of memory"),
         driver(DeviceKind::Cuda, "CUDA 错误:内存不足"),
         driver(DeviceKind::Cuda, "CUDA driver error: out of memory"),
@@ -39,13 +38,12 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         Message::device("Some modules are dispatched on the CPU or the disk")
             .kind(Kind::ModelBuffer)
             .phase(Phase::Load),
-    ],
-)
-.boilerplate(&[
-    ("TIPS: If the workflow worked before", "large number"),
-    ("This error means you ran out of memory", "GPU"),
-    ("Make sure you have enough GPU RAM to fit", "for more details"),
-]);
+    ])
+    .boilerplate(&[
+        ("TIPS: If the workflow worked before", "large number"),
+        ("This error means you ran out of memory", "GPU"),
+        ("Make sure you have enough GPU RAM to fit", "for more details"),
+    ]);
 
 const fn driver(device: DeviceKind, template: &'static str) -> Message {
     Message::on(device, template).kind(Kind::DriverCall).refine(find_pinning)

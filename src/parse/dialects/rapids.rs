@@ -2,18 +2,15 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Rapids,
-    &[
-        rmm("bad_alloc: out_of_memory"),
-        rmm("out_of_memory: CUDA error").shared(),
-        rmm("bad_alloc: CUDA error at"),
-        rmm("rmm::out_of_memory").shared(),
-        rmm("RMM_ERROR_OUT_OF_MEMORY"),
-        rmm("Maximum pool size exceeded").refine(pool),
-        rmm("Exceeded memory limit (failed to allocate").kind(Kind::CapExceeded),
-    ],
-);
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Rapids).messages(&[
+    rmm("bad_alloc: out_of_memory"),
+    rmm("out_of_memory: CUDA error").shared(),
+    rmm("bad_alloc: CUDA error at"),
+    rmm("rmm::out_of_memory").shared(),
+    rmm("RMM_ERROR_OUT_OF_MEMORY"),
+    rmm("Maximum pool size exceeded").refine(pool),
+    rmm("Exceeded memory limit (failed to allocate").kind(Kind::CapExceeded),
+]);
 
 const fn rmm(template: &'static str) -> Message {
     Message::cuda(template).clauses(&[

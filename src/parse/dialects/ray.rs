@@ -4,9 +4,8 @@ use super::prelude::*;
 use crate::parse::{Holder, token};
 use crate::vocab::GIB;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Ray,
-    &[
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Ray)
+    .messages(&[
         monitor("killed due to the node running low on memory"),
         monitor("killed due to memory pressure (OOM)").refine(any_killed),
         monitor("of the memory on node {name} is used ({allocated:GiB} / {total})"),
@@ -17,12 +16,11 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         .phase(Phase::Init),
         Message::harmless("The process is killed by SIGKILL by OOM killer"),
         Message::harmless("was killed by the OOM killer due to high memory usage"),
-    ],
-)
-.boilerplate(&[
-    ("Refer to the documentation on how to address the out of memory", "to zero"),
-    ("There are some potential root causes", "unexpected errors"),
-]);
+    ])
+    .boilerplate(&[
+        ("Refer to the documentation on how to address the out of memory", "to zero"),
+        ("There are some potential root causes", "unexpected errors"),
+    ]);
 
 const fn monitor(template: &'static str) -> Message {
     Message::host(template)

@@ -1,10 +1,7 @@
-//! SGLang.
-
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Sglang,
-    &[
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Sglang)
+    .messages(&[
         start("Not enough memory. Please try to increase --mem-fraction-static")
             .kind(Kind::KvCache),
         start("Loaded weights leave no GPU memory for the KV cache").kind(Kind::KvCache),
@@ -29,10 +26,9 @@ pub(super) const DIALECT: Dialect = Dialect::new(
             .phase(Phase::Init),
         Message::harmless("Decode out of memory happened"),
         Message::harmless("If exit code is -9 (SIGKILL), a common cause is the OS OOM killer"),
-    ],
-)
-.context(&["Load weight end…mem usage={weights}"])
-.boilerplate(&[("Possible solutions:", "issues/new")]);
+    ])
+    .context(&["Load weight end…mem usage={weights}"])
+    .boilerplate(&[("Possible solutions:", "issues/new")]);
 
 const fn start(template: &'static str) -> Message {
     Message::cuda(template).phase(Phase::Init)

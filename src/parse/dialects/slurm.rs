@@ -1,13 +1,10 @@
-//! Slurm.
-
 use super::prelude::*;
 use crate::parse::token;
 use crate::vocab::Status;
 use crate::vocab::{KIB, MIB};
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Slurm,
-    &[
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Slurm)
+    .messages(&[
         job("oom-kill event"),
         job("oom_kill event"),
         job("exceeded memory limit ({allocated:B} > {limit:B})").refine(find_unit),
@@ -21,10 +18,9 @@ pub(super) const DIALECT: Dialect = Dialect::new(
             .shared()
             .refine(read_sacct),
         job("Reason=OutOfMemory"),
-    ],
-)
-.context(&["Memory Utilized: {allocated}", "Memory Efficiency: {}% of {limit}"])
-.boilerplate(&[("Some of your processes may have been killed", "handler")]);
+    ])
+    .context(&["Memory Utilized: {allocated}", "Memory Efficiency: {}% of {limit}"])
+    .boilerplate(&[("Some of your processes may have been killed", "handler")]);
 
 const fn job(template: &'static str) -> Message {
     Message::host(template).kind(Kind::LimitKill)

@@ -6,9 +6,8 @@ use crate::parse::template;
 use crate::read::Span;
 use crate::vocab::{element_size, product};
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::TensorFlow,
-    &[
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::TensorFlow)
+    .messages(&[
         tensor("OOM when allocating tensor"),
         tensor("OOM when allocating temporary tensor"),
         Message::cuda("failed to allocate memory")
@@ -37,26 +36,25 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         .refine(on_one_line),
         Message::harmless("deallocate free memory regions"),
         Message::harmless("from device: CUDA_ERROR_OUT_OF_MEMORY"),
-    ],
-)
-.context(&[
-    "Limit: {limit:B} InUse: {allocated:B}",
-    "InUse: {allocated:B} MaxInUse",
-    "totalMemory: {total} freeMemory: {free_at_start}",
-    "Total memory: {total} Free memory: {free_at_start}",
-    "Sum Total of in-use chunks: {allocated}",
-    "total_region_allocated_bytes_: {reserved:B} memory_limit_: {limit:B}",
-    "total free in pool {idle:B}, largest free chunk…{piece:B}",
-    "pool size {reserved:B}, pool limit {limit:B}",
-    "Created device /job:…with {limit} memory",
-    "Created TensorFlow device…with {limit} memory",
-])
-.boilerplate(&[
-    ("Hint: If you want to see a list of allocated tensors", "allocation info"),
-    ("If the cause is memory fragmentation maybe", "improve the situation"),
-    ("The caller indicates that this is not a failure", "available"),
-    ("Garbage collection: deallocate", "disable this feature"),
-]);
+    ])
+    .context(&[
+        "Limit: {limit:B} InUse: {allocated:B}",
+        "InUse: {allocated:B} MaxInUse",
+        "totalMemory: {total} freeMemory: {free_at_start}",
+        "Total memory: {total} Free memory: {free_at_start}",
+        "Sum Total of in-use chunks: {allocated}",
+        "total_region_allocated_bytes_: {reserved:B} memory_limit_: {limit:B}",
+        "total free in pool {idle:B}, largest free chunk…{piece:B}",
+        "pool size {reserved:B}, pool limit {limit:B}",
+        "Created device /job:…with {limit} memory",
+        "Created TensorFlow device…with {limit} memory",
+    ])
+    .boilerplate(&[
+        ("Hint: If you want to see a list of allocated tensors", "allocation info"),
+        ("If the cause is memory fragmentation maybe", "improve the situation"),
+        ("The caller indicates that this is not a failure", "available"),
+        ("Garbage collection: deallocate", "disable this feature"),
+    ]);
 
 const fn tensor(template: &'static str) -> Message {
     Message::cuda(template).refine(locate).clauses(&[

@@ -2,9 +2,8 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::TensorRt,
-    &[
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::TensorRt)
+    .messages(&[
         build("Requested amount of GPU memory ({requested}) could not be allocated"),
         build("Error Code 2: OutOfMemory"),
         build("Error Code 1: Cuda Runtime (out of memory)"),
@@ -17,12 +16,11 @@ pub(super) const DIALECT: Dialect = Dialect::new(
             .refine(after_memory_trouble),
         Message::harmless("Device memory is insufficient to use tactic"),
         Message::harmless("Skipping tactic"),
-    ],
-)
-.boilerplate(&[
-    ("Try decreasing the workspace size", "()"),
-    ("try increasing the workspace size", "()"),
-]);
+    ])
+    .boilerplate(&[
+        ("Try decreasing the workspace size", "()"),
+        ("try increasing the workspace size", "()"),
+    ]);
 
 const fn build(template: &'static str) -> Message {
     Message::cuda(template).kind(Kind::EngineBuild).refine(unless_skipped)

@@ -2,20 +2,17 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Triton,
-    &[
-        Message::on_chip("out of resource: shared memory")
-            .clauses(&["Required: {requested:B}", "Hardware limit: {limit:B}"])
-            .refine(unless_tuning),
-        // Threads, registers and tensor memory are not counted in bytes.
-        Message::on_chip("out of resource: {name}")
-            .clauses(&["Required: {wanted:B}", "Hardware limit: {fits:B}"])
-            .beside(&["Hardware limit"])
-            .shared(),
-        Message::cuda("Triton Error [CUDA]: out of memory").kind(Kind::DriverCall),
-    ],
-);
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Triton).messages(&[
+    Message::on_chip("out of resource: shared memory")
+        .clauses(&["Required: {requested:B}", "Hardware limit: {limit:B}"])
+        .refine(unless_tuning),
+    // Threads, registers and tensor memory are not counted in bytes.
+    Message::on_chip("out of resource: {name}")
+        .clauses(&["Required: {wanted:B}", "Hardware limit: {fits:B}"])
+        .beside(&["Hardware limit"])
+        .shared(),
+    Message::cuda("Triton Error [CUDA]: out of memory").kind(Kind::DriverCall),
+]);
 
 /// An autotuner logs each configuration that does not fit, and goes on to the next.
 fn unless_tuning(doc: &Doc, failure: &mut Failure) -> bool {

@@ -4,42 +4,39 @@ use super::prelude::*;
 use crate::parse::template;
 use crate::vocab::Resource;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Unknown,
-    &[
-        plain("out of memory"),
-        plain("OutOfMemory"),
-        plain("OUT_OF_MEMORY"),
-        plain("out of device memory"),
-        plain("out of GPU memory"),
-        plain("out of host memory"),
-        plain("not enough memory"),
-        plain("not enough GPU memory"),
-        plain("not enough device memory"),
-        plain("insufficient memory"),
-        plain("insufficient GPU memory"),
-        plain("insufficient device memory"),
-        plain("memory exhausted"),
-        plain("failed to allocate"),
-        plain("cannot allocate"),
-        plain("can't allocate"),
-        plain("could not allocate"),
-        plain("couldn't allocate"),
-        plain("unable to allocate"),
-        plain("allocation failed"),
-        plain("allocation failure"),
-        plain("allocation of {requested} failed"),
-        plain("malloc failed"),
-        plain("内存不足"),
-        plain("显存不足"),
-        plain("无法分配内存"),
-        Message::harmless("Insufficient memory")
-            .beside(&["nodes are available", "FailedScheduling"])
-            .shared(),
-        Message::harmless("cannot allocate memory in static TLS block"),
-        Message::harmless("GC (Allocation Failure)"),
-    ],
-);
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Unknown).messages(&[
+    plain("out of memory"),
+    plain("OutOfMemory"),
+    plain("OUT_OF_MEMORY"),
+    plain("out of device memory"),
+    plain("out of GPU memory"),
+    plain("out of host memory"),
+    plain("not enough memory"),
+    plain("not enough GPU memory"),
+    plain("not enough device memory"),
+    plain("insufficient memory"),
+    plain("insufficient GPU memory"),
+    plain("insufficient device memory"),
+    plain("memory exhausted"),
+    plain("failed to allocate"),
+    plain("cannot allocate"),
+    plain("can't allocate"),
+    plain("could not allocate"),
+    plain("couldn't allocate"),
+    plain("unable to allocate"),
+    plain("allocation failed"),
+    plain("allocation failure"),
+    plain("allocation of {requested} failed"),
+    plain("malloc failed"),
+    plain("内存不足"),
+    plain("显存不足"),
+    plain("无法分配内存"),
+    Message::harmless("Insufficient memory")
+        .beside(&["nodes are available", "FailedScheduling"])
+        .shared(),
+    Message::harmless("cannot allocate memory in static TLS block"),
+    Message::harmless("GC (Allocation Failure)"),
+]);
 
 const ERROR_WORDS: &[&str] =
     &["error", "exception", "fatal", "panic", "abort", "critical", "failed", "错误"];

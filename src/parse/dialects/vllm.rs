@@ -2,9 +2,8 @@
 
 use super::prelude::*;
 
-pub(super) const DIALECT: Dialect = Dialect::new(
-    Framework::Vllm,
-    &[
+pub(super) const DIALECT: Dialect = Dialect::of(Framework::Vllm)
+    .messages(&[
         start("No available memory for the cache blocks").kind(Kind::KvCache),
         start("is larger than the maximum number of tokens that can be stored in KV cache")
             .clauses(&["KV cache ({fits:B})"])
@@ -36,22 +35,21 @@ pub(super) const DIALECT: Dialect = Dialect::new(
         Message::shm("Insufficient space in…{requested} required, {free} free").phase(Phase::Init),
         Message::harmless("If you are running out of memory"),
         Message::harmless("because there is not enough KV cache space"),
-    ],
-)
-.context(&[
-    "Loading model weights took {weights}",
-    "Model loading took {weights}",
-    "model weights take {weights}",
-    "total_gpu_memory ({total})",
-    "total_gpu_memory={total}",
-])
-.boilerplate(&[
-    ("Try increasing `gpu_memory_utilization`", "the engine"),
-    ("Please try lowering `max_num_seqs`", "the engine"),
-    ("Decrease GPU memory utilization or", "other processes"),
-    ("If you are running out of memory, consider", "memory usage"),
-    ("Capturing cudagraphs for decoding", "memory usage"),
-]);
+    ])
+    .context(&[
+        "Loading model weights took {weights}",
+        "Model loading took {weights}",
+        "model weights take {weights}",
+        "total_gpu_memory ({total})",
+        "total_gpu_memory={total}",
+    ])
+    .boilerplate(&[
+        ("Try increasing `gpu_memory_utilization`", "the engine"),
+        ("Please try lowering `max_num_seqs`", "the engine"),
+        ("Decrease GPU memory utilization or", "other processes"),
+        ("If you are running out of memory, consider", "memory usage"),
+        ("Capturing cudagraphs for decoding", "memory usage"),
+    ]);
 
 const fn start(template: &'static str) -> Message {
     Message::cuda(template).phase(Phase::Init)
