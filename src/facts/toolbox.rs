@@ -43,8 +43,12 @@ pub(super) fn options(
 ) -> Vec<(&'static Tool, &'static Row)> {
     let failure = &draft.failure;
     let is_presumed = |tool: &Tool| tool.has(Trait::PresumedUnderKill) && failure.is_kill();
-    // An engine inside a trainer has no say in the trainer's batch or weights.
-    let has_say = |tool: &Tool| tool.role != Role::Serves || role == Role::Serves;
+    // An engine inside a trainer has no say in the trainer's batch or weights, and an application
+    // has none in an engine that places its own layers.
+    let has_say = |tool: &Tool| match tool.layer {
+        Layer::Application => !tools.iter().any(|engine| engine.has(Trait::PlacesLayers)),
+        _ => tool.role != Role::Serves || role == Role::Serves,
+    };
     let rows = tools::rows().filter(|(tool, row)| {
         (tools.contains(tool) && has_say(tool) || is_presumed(tool)) && row.is_written(tool)
     });

@@ -51,7 +51,7 @@ fn as_typed(key: Key, to: To, job: &Job) -> Option<(Syntax, String)> {
     // A dump leaves out a name's sections, and a variable's `export`.
     let is_cut_short = job.way_to(change).is_some_and(|(_, row)| {
         let is_longer = row.syntax == Some(Syntax::Variable) || row.name() != Some(name);
-        is_longer && row.names().next() == Some(name)
+        is_longer && row.change == Change::Set(key, To::Any) && row.names().next() == Some(name)
     });
     let is_echo =
         is_cut_short || job.has(Trait::PrintsOtherNames) || job.role == Role::Serves && has_flags;

@@ -83,6 +83,9 @@ pub(crate) enum When {
     Not(&'static When),
 }
 
+/// For an option of training, in a tool that also runs an engine.
+pub(super) const UNLESS_SERVING: &[When] = &[When::Not(&When::Job(Role::Serves))];
+
 const fn row(change: Change, words: Words) -> Row {
     Row {
         change,

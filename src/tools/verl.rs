@@ -9,6 +9,7 @@ pub(super) const TOOL: Tool = Tool::new("verl", Layer::Application, Keywords)
         number(Key::SeqLen, "data.max_response_length"),
         number(Key::Fraction, "actor_rollout_ref.rollout.gpu_memory_utilization"),
         switch(Key::Offload, "actor_rollout_ref.actor.fsdp_config.optimizer_offload")
+            .when(UNLESS_SERVING)
             .part()
             .anywhere()
             .off("False"),

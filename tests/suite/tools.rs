@@ -67,3 +67,19 @@ fn one_framework_is_not_given_anothers_code() {
     let first = &root_of(log)["fixes"][0];
     assert_eq!((&first["id"], &first["code"]), (&json!("shard-model"), &Value::Null));
 }
+
+#[test]
+fn an_engine_that_failed_keeps_its_words_inside_another_tool() {
+    let loading = "  File \"/lib/vllm/loader.py\", line 3, in load_model\n    load()\n\
+        torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 96.00 MiB.";
+    let layers = "ggml: error loading model: unable to allocate CUDA0 buffer";
+    let speech = "  File \"a.py\", line 3, in main\n    model = WhisperModel(name)\n\
+        RuntimeError: CUDA failed with error out of memory";
+    for (outer, failure, id, expected) in [
+        ("ComfyUI", layers, "cpu-offload", "-ngl <N>"),
+        ("swift rlhf", loading, "cpu-offload", "--cpu-offload-gb <N>"),
+        ("AutoModel", speech, "quantize", "compute_type=\"int8\""),
+    ] {
+        assert_eq!(code(&root_of(&format!("{outer}\n{failure}")), id), expected);
+    }
+}
