@@ -23,6 +23,8 @@
 mod causes;
 mod facts;
 mod fixes;
+#[cfg(test)]
+mod generated;
 mod job;
 mod memory;
 mod parse;
@@ -53,15 +55,4 @@ pub fn diagnose(log: Log, options: &Options) -> Report {
     let mut job = Job::new();
     job.add(log);
     job.diagnose(options)
-}
-
-/// Fails if a generated page is stale, unless `UPDATE_DOCS` is set, which rewrites it.
-#[cfg(test)]
-fn assert_doc_is_current(path: &str, expected: &str) {
-    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(&path, expected).unwrap();
-    }
-    let written = std::fs::read_to_string(&path).unwrap_or_default();
-    assert!(written == expected, "{} is stale: run UPDATE_DOCS=1 cargo test", path.display());
 }

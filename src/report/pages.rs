@@ -115,6 +115,6 @@ mod tests {
 
     #[test]
     fn the_reference_is_current() {
-        crate::assert_doc_is_current("docs/reference.md", &reference());
+        crate::generated::assert_doc_is_current("docs/reference.md", &reference());
     }
 }

@@ -10,6 +10,7 @@ mod damage;
 mod evidence;
 mod files;
 mod labels;
+mod layers;
 mod limits;
 mod markdown;
 mod output;

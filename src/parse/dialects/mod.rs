@@ -138,6 +138,6 @@ mod tests {
                 messages.join("<br>")
             );
         }
-        crate::assert_doc_is_current("docs/recognised.md", &page);
+        crate::generated::assert_doc_is_current("docs/recognised.md", &page);
     }
 }
