@@ -115,6 +115,8 @@ impl Message {
         reach: usize,
         beside: &'static [&'static str],
         kind: Kind,
+        phase: Phase => Some,
+        refine: Refine => Some,
     }
 
     /// The message has other causes than memory too.
@@ -127,10 +129,6 @@ impl Message {
         Self { status: Some(Status::Recovered), ..self }
     }
 
-    pub(super) const fn phase(self, phase: Phase) -> Self {
-        Self { phase: Some(phase), ..self }
-    }
-
     pub(super) const fn wrapper(self) -> Self {
         Self { precision: Precision::Wrapper, ..self }
     }
@@ -141,9 +139,5 @@ impl Message {
 
     pub(super) const fn vague(self) -> Self {
         Self { precision: Precision::Vague, ..self }
-    }
-
-    pub(super) const fn refine(self, refine: Refine) -> Self {
-        Self { refine: Some(refine), ..self }
     }
 }

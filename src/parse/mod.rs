@@ -6,7 +6,6 @@ mod dialects;
 mod failure;
 mod figures;
 mod frame;
-
 mod machine;
 mod mention;
 mod other_error;
@@ -29,7 +28,6 @@ pub(crate) use dialects::DIALECTS;
 pub(crate) use failure::{Failure, Holder};
 pub(crate) use figures::{Field, Figures};
 pub(crate) use frame::Frame;
-
 pub(crate) use machine::Machine;
 pub(crate) use other_error::{OtherError, other_error};
 pub(crate) use progress::Step;

@@ -1,7 +1,6 @@
 //! Settings, wherever they stand: command lines, argument dumps, JSON, YAML, logger lines, code.
 
 mod implied;
-
 mod names;
 mod spoken;
 mod statement;

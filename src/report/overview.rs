@@ -35,6 +35,7 @@ impl Overview {
     pub fn add(&mut self, report: &Report) -> String {
         self.jobs += 1;
         self.failed += usize::from(report.ran_out_of_memory());
+        let alone = |cell| [cell, Text::default(), Text::default(), Text::default()];
         let cells = match report.incidents.first() {
             Some(root) if root.status() != Status::Recovered => {
                 let first = root.causes().next();
@@ -50,10 +51,8 @@ impl Overview {
                     ),
                 ]
             }
-            Some(_) => {
-                [tr!("recovered", "已恢复"), Text::default(), Text::default(), Text::default()]
-            }
-            None => [Text::plain("-"), Text::default(), Text::default(), Text::default()],
+            Some(_) => alone(tr!("recovered", "已恢复")),
+            None => alone(Text::plain("-")),
         };
         let pad = |(cell, width): (&Text, usize)| {
             let cell = cell.get(self.lang);

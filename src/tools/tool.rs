@@ -152,15 +152,12 @@ impl Tool {
         Self { reports: Some(framework), ..Self::new(framework.id(), layer, syntax) }
     }
 
-    pub(super) const fn shown_by(self, clue: Clue) -> Self {
-        Self { shown_by: Some(clue), ..self }
-    }
-
     pub(super) const fn package(self, title: &'static str, name: &'static str) -> Self {
         Self { package: Some((title, name)), ..self }
     }
 
     setters! {
+        shown_by: Clue => Some,
         commands: &'static [&'static str],
         old_words: &'static [(&'static str, Version)],
         role: Role,

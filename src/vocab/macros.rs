@@ -25,11 +25,11 @@ macro_rules! registry {
 }
 pub(crate) use registry;
 
-/// Declares a const builder method for each field, under the field's name.
+/// Declares a const builder method for each field, under the field's name. `=> Some` wraps the value.
 macro_rules! setters {
-    ($($field:ident: $type:ty),+ $(,)?) => {
+    ($($field:ident: $type:ty $(=> $wrap:ident)?),+ $(,)?) => {
         $(pub(super) const fn $field(self, $field: $type) -> Self {
-            Self { $field, ..self }
+            Self { $field: $($wrap)?($field), ..self }
         })+
     };
 }

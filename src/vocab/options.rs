@@ -3,8 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Measurements;
-use super::{Key, Value};
+use super::{Key, Measurements, Value};
 
 /// Evidence from outside the logs.
 #[derive(Clone, Debug, Default)]

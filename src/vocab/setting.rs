@@ -47,7 +47,7 @@ ids! {
         GpuLayers = "gpu_layers",
         CacheDtype = "kv_cache_dtype",
         CacheBlock = "kv_cache_block",
-        Eager =  "enforce_eager",
+        Eager = "enforce_eager",
         JobMemory = "job_memory",
     }
 }

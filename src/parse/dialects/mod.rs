@@ -8,8 +8,7 @@ mod prelude {
     pub(super) use super::super::dialect::{Dialect, Message};
     pub(super) use super::super::{Failure, Field};
     pub(super) use crate::read::Doc;
-    pub(super) use crate::vocab::Kind;
-    pub(super) use crate::vocab::{DeviceKind, Framework, Phase};
+    pub(super) use crate::vocab::{DeviceKind, Framework, Kind, Phase};
 }
 
 registry! {
@@ -59,8 +58,8 @@ registry! {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::parse::{Field, template};
-    use crate::vocab::Framework;
+    use crate::parse::{Field, dialect::Message, template};
+    use crate::vocab::{Framework, Status};
 
     fn templates(dialect: &Dialect) -> impl Iterator<Item = &'static str> {
         let of_messages = dialect
@@ -89,17 +88,7 @@ mod tests {
 
     #[test]
     fn the_table_of_messages_is_current() {
-        const FIGURES: [&str; 9] = [
-            "requested",
-            "allocated",
-            "reserved",
-            "idle",
-            "free",
-            "total",
-            "limit",
-            "shape",
-            "index",
-        ];
+        const FIGURES: &str = "requested allocated reserved idle free total limit shape index";
         let mut page = String::from(
             "# What is recognised\n\n\
              This page is generated from the dialects. `{…}` stands for a figure or a name, and `…` for\n\
@@ -124,10 +113,9 @@ mod tests {
                     .flat_map(template::placeholders)
                     .any(|read| read == *name)
             };
-            let figures: Vec<&str> = FIGURES.into_iter().filter(is_read).collect();
-            let spell = |message: &crate::parse::dialect::Message| {
-                let doubt =
-                    if message.status == Some(crate::vocab::Status::Suspected) { " ?" } else { "" };
+            let figures: Vec<&str> = FIGURES.split(' ').filter(is_read).collect();
+            let spell = |message: &Message| {
+                let doubt = if message.status == Some(Status::Suspected) { " ?" } else { "" };
                 format!("`{}`{doubt}", message.template.replace('`', "").replace(":B}", "}"))
             };
             let messages: Vec<String> = failures().map(spell).collect();
