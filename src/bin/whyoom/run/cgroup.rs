@@ -1,9 +1,10 @@
 //! Reads the memory limits of this process's cgroup and its ancestors, in v1 and v2.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use procfs::{FromRead, ProcessCGroups};
+
+use super::counters::Counters;
 
 /// v1 writes "no limit" as a number far above this.
 const LARGEST_LIMIT: u64 = 1 << 60;
@@ -57,12 +58,11 @@ impl Cgroup {
     /// The use and the limit of the level with the least room.
     pub(super) fn tightest(&self) -> Option<(u64, u64)> {
         let level = |folder: &PathBuf| {
-            let read = |name| fs::read_to_string(folder.join(name)).ok();
-            let limit =
-                field(&read(self.layout.limit)?, "").filter(|&limit| limit < LARGEST_LIMIT)?;
-            let stat = read("memory.stat").unwrap_or_default();
-            let cache: u64 = self.layout.cache.iter().filter_map(|name| field(&stat, name)).sum();
-            Some((field(&read(self.layout.usage)?, "")?.saturating_sub(cache), limit))
+            let read = |name| Counters::read(folder.join(name));
+            let limit = read(self.layout.limit).get("").filter(|&limit| limit < LARGEST_LIMIT)?;
+            let stat = read("memory.stat");
+            let cache: u64 = self.layout.cache.iter().filter_map(|name| stat.get(name)).sum();
+            Some((read(self.layout.usage).get("")?.saturating_sub(cache), limit))
         };
         self.folders
             .iter()
@@ -72,20 +72,14 @@ impl Cgroup {
 
     /// How many of its processes the kernel has killed for memory, whichever limit was met.
     pub(super) fn oom_kills(&self) -> Option<u64> {
-        field(
-            &fs::read_to_string(self.folders.first()?.join(self.layout.events)).ok()?,
-            "oom_kill ",
-        )
+        Counters::read(self.folders.first()?.join(self.layout.events)).get("oom_kill ")
     }
-}
-
-/// The first number after `name` on the line that starts with it.
-fn field(text: &str, name: &str) -> Option<u64> {
-    text.lines().find_map(|line| line.strip_prefix(name))?.trim().parse().ok()
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     fn fixture(files: &[(&str, &str)]) -> tempfile::TempDir {

@@ -3,6 +3,8 @@
 #[cfg(target_os = "linux")]
 mod cgroup;
 #[cfg(target_os = "linux")]
+mod counters;
+#[cfg(target_os = "linux")]
 mod processes;
 mod relay;
 #[cfg(target_os = "linux")]

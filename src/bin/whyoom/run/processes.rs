@@ -1,13 +1,11 @@
 //! Measures the processes of a job.
 
-use std::io::Read;
+use procfs::process::{self, Limit, LimitValue};
 
-use procfs::FromRead;
-use procfs::process::{self, Limit, LimitValue, Status};
+use super::counters::Counters;
 
 /// A fork bomb is measured only this far.
 const MAX_PROCESSES: usize = 4096;
-const KIB: u64 = 1024;
 
 #[derive(Clone, Debug)]
 pub(super) struct Process {
@@ -56,28 +54,25 @@ fn children_by_parent() -> impl Fn(u32) -> Vec<u32> {
 
 fn measure(pid: u32, may_share: bool) -> Option<Process> {
     let process = process::Process::new(pid.cast_signed()).ok()?;
-    // The kernel cuts a name at 15 bytes, even inside a character, and `status()` refuses that.
-    let mut status = Vec::new();
-    process.open_relative("status").ok()?.read_to_end(&mut status).ok()?;
-    let status = Status::from_read(String::from_utf8_lossy(&status).as_bytes()).ok()?;
+    let status = Counters::read(format!("/proc/{pid}/status"));
     // Dividing shared pages walks the page tables, which a lone process can be spared.
     let divided = may_share.then(|| process.smaps_rollup().ok()).flatten().and_then(|rollup| {
         let map = rollup.memory_map_rollup.0.into_iter().next()?.extension.map;
         let own = map.get("Pss_Anon").map(|anon| anon + map.get("Pss_Shmem").unwrap_or(&0));
         own.or(map.get("Pss").copied())
     });
-    let whole = status.rssanon.map(|anon| anon + status.rssshmem.unwrap_or(0)).or(status.vmrss);
-    let limits = process.limits().ok()?;
-    let gauge = |used: Option<u64>, limit: Limit| match limit.soft_limit {
-        LimitValue::Value(limit) => Some((used? * KIB, limit)),
+    let own = status.kib("RssAnon:").map(|anon| anon + status.kib("RssShmem:").unwrap_or(0));
+    let limits = process.limits().ok();
+    let gauge = |counter, limit: Option<Limit>| match limit?.soft_limit {
+        LimitValue::Value(limit) => Some((status.kib(counter)?, limit)),
         LimitValue::Unlimited => None,
     };
     Some(Process {
         pid,
-        resident: divided.or(whole.map(|kib| kib * KIB))?,
-        address_space: gauge(status.vmsize, limits.max_address_space),
-        data: gauge(status.vmdata, limits.max_data_size),
-        name: status.name,
+        name: process.stat().ok()?.comm,
+        resident: divided.or(own).or(status.kib("VmRSS:"))?,
+        address_space: gauge("VmSize:", limits.as_ref().map(|all| all.max_address_space)),
+        data: gauge("VmData:", limits.as_ref().map(|all| all.max_data_size)),
     })
 }
 

@@ -5,11 +5,11 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use procfs::{Current, Meminfo};
 use rustix::time::{ClockId, clock_gettime};
 use whyoom::{Lang, Limit, Measurements};
 
 use super::cgroup::Cgroup;
+use super::counters::Counters;
 use super::processes::{self, Process};
 use crate::outcome::complain;
 
@@ -106,9 +106,8 @@ impl Sampler {
             tightest(|process| process.address_space),
             tightest(|process| process.data),
             self.cgroup.as_ref().and_then(Cgroup::tightest),
-            Meminfo::current()
-                .ok()
-                .and_then(|machine| machine.mem_available)
+            Counters::read("/proc/meminfo")
+                .kib("MemAvailable:")
                 .map(|available| (resident(&processes), resident(&processes) + available)),
             shm.map(|shm| {
                 (
