@@ -108,10 +108,7 @@ fn diagnose(facts: Facts) -> Incident {
 
 /// A model that the caller named, to no effect.
 fn unknown_model(Incident { facts, memory, .. }: &Incident) -> Option<&str> {
-    let is_supplied = facts.job.settings.cite(Key::Model).is_none();
-    facts
-        .job
-        .settings
-        .word(Key::Model)
-        .filter(|_| is_supplied && memory.budget.parameters.is_none())
+    let settings = &facts.job.settings;
+    let is_supplied = settings.cite(Key::Model).is_none();
+    settings.word(Key::Model).filter(|_| is_supplied && memory.budget.parameters.is_none())
 }

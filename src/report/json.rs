@@ -202,25 +202,26 @@ fn incident(
     super::Incident { facts, memory, ranking, advice }: &super::Incident,
     lang: Lang,
 ) -> Incident {
+    let facts::Facts { failure, job, ledger, .. } = facts;
     Incident {
-        status: facts.failure.status,
-        framework: facts.failure.framework,
-        resource: facts.failure.resource,
+        status: failure.status,
+        framework: failure.framework,
+        resource: failure.resource,
         device: Device {
-            kind: facts.failure.device,
-            index: facts.failure.index.filter(|_| facts.failure.on_device()),
+            kind: failure.device,
+            index: failure.index.filter(|_| failure.on_device()),
         },
-        operator: facts.failure.operator.clone(),
-        phase: facts.failure.phase,
+        operator: failure.operator.clone(),
+        phase: failure.phase,
         memory: Memory {
-            requested: facts.ledger.requested,
-            total: facts.ledger.total,
-            allocated: facts.ledger.allocated,
-            reserved: facts.ledger.reserved,
-            free: facts.ledger.free,
-            limit: facts.ledger.limit,
+            requested: ledger.requested,
+            total: ledger.total,
+            allocated: ledger.allocated,
+            reserved: ledger.reserved,
+            free: ledger.free,
+            limit: ledger.limit,
         },
-        occurrences: facts.failure.occurrences,
+        occurrences: failure.occurrences,
         causes: ranking.causes.iter().map(|ranked| cause(ranked, lang)).collect(),
         fixes: advice.steps.iter().map(|step| fix(step, lang)).collect(),
         ruled_out: advice
@@ -229,21 +230,20 @@ fn incident(
             .map(|(id, why)| RuledOut { id: *id, why: why.get(lang).to_owned() })
             .collect(),
         next_check: ranking.next_check.as_ref().map(|check| check.get(lang).to_owned()),
-        file: facts.failure.cite.as_ref().and_then(|cite| cite.file.clone()),
-        line: facts.failure.cite.as_ref().map(|cite| cite.line),
-        message: facts.failure.message.clone(),
-        ranks: facts.failure.ranks.iter().copied().collect(),
-        devices: facts.failure.devices.iter().copied().collect(),
-        libraries: facts.job.libraries.clone(),
-        location: facts.failure.user_frame.as_ref().map(frame),
-        traceback: facts.failure.frames.iter().map(frame).collect(),
-        settings: facts
-            .job
+        file: failure.cite.as_ref().and_then(|cite| cite.file.clone()),
+        line: failure.cite.as_ref().map(|cite| cite.line),
+        message: failure.message.clone(),
+        ranks: failure.ranks.iter().copied().collect(),
+        devices: failure.devices.iter().copied().collect(),
+        libraries: job.libraries.clone(),
+        location: failure.user_frame.as_ref().map(frame),
+        traceback: failure.frames.iter().map(frame).collect(),
+        settings: job
             .settings
             .iter()
             .map(|(key, setting)| (key.id(), setting_value(&setting.value)))
             .collect(),
-        versions: facts.job.versions.iter().cloned().collect(),
+        versions: job.versions.iter().cloned().collect(),
         measured: facts.measured.as_ref().map(|found| measured(found, memory.growth.rate)),
     }
 }

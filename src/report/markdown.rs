@@ -3,7 +3,7 @@
 use super::mask::Mask;
 use super::{Incident, Report, Style, bar, words};
 use crate::causes;
-use crate::facts::{Facts, Frame};
+use crate::facts::{Facts, Failure, Frame, Machine};
 use crate::fixes;
 use crate::read::{REPORT_END, REPORT_START};
 use crate::vocab::{Bytes, DeviceKind, Key, Lang, Role, Text, tr};
@@ -109,7 +109,7 @@ impl Page {
     }
 
     fn incident(&mut self, Incident { facts, ranking, advice, .. }: &Incident, frames: usize) {
-        let headline = words::headline(facts);
+        let headline = words::headline(&facts.failure);
         self.heading(
             2,
             &Text { en: headline.en[..1].to_uppercase() + &headline.en[1..], ..headline },
@@ -163,35 +163,35 @@ impl Page {
             let line = self.text(&tr!("{name}: {why}", "{name}：{why}", name, why));
             self.push(&format!("- {line}"));
         }
-        self.traceback(facts, frames);
+        self.traceback(&facts.failure, frames);
         self.missing(facts, ranking.next_check.as_ref());
     }
 
     fn table(&mut self, facts: &Facts) {
+        let Facts { failure, job, ledger, .. } = facts;
         let mut rows: Vec<(Text, String)> =
-            vec![(tr!("Framework", "框架"), facts.failure.framework.title().to_owned())];
-        rows.push((tr!("Libraries", "相关库"), facts.job.libraries.join(", ")));
+            vec![(tr!("Framework", "框架"), failure.framework.title().to_owned())];
+        rows.push((tr!("Libraries", "相关库"), job.libraries.join(", ")));
         rows.extend(
-            facts.failure.operator.as_ref().map(|name| (tr!("Operator", "算子"), self.code(name))),
+            failure.operator.as_ref().map(|name| (tr!("Operator", "算子"), self.code(name))),
         );
         rows.extend(
-            facts
-                .failure
+            failure
                 .user_frame
                 .as_ref()
                 .map(|frame| (tr!("Location", "位置"), self.code(&words::location(frame)))),
         );
-        rows.push((tr!("Device", "设备"), self.text(&words::place(facts))));
+        rows.push((tr!("Device", "设备"), self.text(&words::place(failure))));
         rows.extend(
-            words::repeats(facts).map(|repeats| (tr!("Repeats", "重复"), self.text(&repeats))),
+            words::repeats(failure).map(|repeats| (tr!("Repeats", "重复"), self.text(&repeats))),
         );
         let figures = [
-            (facts.ledger.requested, tr!("Requested", "申请")),
-            (facts.ledger.allocated, tr!("Allocated", "已分配")),
-            (facts.ledger.reserved, tr!("Reserved", "已预留")),
-            (facts.ledger.free, tr!("Free", "空闲")),
-            (facts.ledger.total, tr!("Total", "总容量")),
-            (facts.ledger.limit, tr!("Limit", "上限")),
+            (ledger.requested, tr!("Requested", "申请")),
+            (ledger.allocated, tr!("Allocated", "已分配")),
+            (ledger.reserved, tr!("Reserved", "已预留")),
+            (ledger.free, tr!("Free", "空闲")),
+            (ledger.total, tr!("Total", "总容量")),
+            (ledger.limit, tr!("Limit", "上限")),
         ];
         rows.extend(
             figures.into_iter().filter_map(|(bytes, name)| Some((name, Bytes(bytes?).to_string()))),
@@ -217,12 +217,11 @@ impl Page {
                 .collect();
             rows.push((tr!("Largest processes", "最大的进程"), processes.join(", ")));
         }
-        rows.push((tr!("Hardware", "硬件"), self.text(&hardware(facts))));
+        rows.push((tr!("Hardware", "硬件"), self.text(&hardware(&facts.machine))));
         let versions: Vec<String> =
-            facts.job.versions.iter().map(|(name, version)| format!("{name} {version}")).collect();
+            job.versions.iter().map(|(name, version)| format!("{name} {version}")).collect();
         rows.push((tr!("Versions", "版本"), versions.join(", ")));
-        let settings: Vec<String> = facts
-            .job
+        let settings: Vec<String> = job
             .settings
             .iter()
             .map(|(key, setting)| {
@@ -240,20 +239,20 @@ impl Page {
         }
     }
 
-    fn traceback(&mut self, facts: &Facts, max_frames: usize) {
-        if facts.failure.message.is_empty() {
+    fn traceback(&mut self, failure: &Failure, max_frames: usize) {
+        if failure.message.is_empty() {
             return;
         }
-        let skipped = facts.failure.frames.len().saturating_sub(max_frames);
+        let skipped = failure.frames.len().saturating_sub(max_frames);
         let mut log = String::new();
-        if facts.failure.frames.iter().any(|frame| !frame.path.is_empty()) {
+        if failure.frames.iter().any(|frame| !frame.path.is_empty()) {
             log += "Traceback (most recent call last):\n";
         }
         if skipped > 0 {
             log += &format!("  [{skipped} outer frames left out]\n");
         }
-        log.extend(facts.failure.frames[skipped..].iter().map(frame_lines));
-        let log = self.mask.apply(&(log + &facts.failure.message));
+        log.extend(failure.frames[skipped..].iter().map(frame_lines));
+        let log = self.mask.apply(&(log + &failure.message));
         let (fence, summary) =
             (ticks_around(&log, 3), tr!("Traceback and message", "调用栈和报错"));
         self.push(&format!(
@@ -263,36 +262,35 @@ impl Page {
     }
 
     fn missing(&mut self, facts: &Facts, next_check: Option<&Text>) {
+        let Facts { failure, job, ledger, machine, .. } = facts;
         let needs = [
             (
-                facts.failure.frames.is_empty() && !facts.failure.is_kill(),
+                failure.frames.is_empty() && !failure.is_kill(),
                 tr!("the whole traceback", "完整的调用栈"),
                 "COMMAND 2>&1 | tee job.log",
             ),
             (
-                facts.failure.in_model_memory
-                    && facts.job.batch.is_none()
-                    && facts.job.role != Role::Serves,
+                failure.in_model_memory && job.batch.is_none() && job.role != Role::Serves,
                 tr!("the batch size", "batch size"),
                 "whyoom --set batch_size=N job.log",
             ),
             (
-                facts.failure.in_model_memory && facts.job.settings.get(Key::Model).is_none(),
+                failure.in_model_memory && job.settings.get(Key::Model).is_none(),
                 tr!("the model", "模型"),
                 "whyoom --set model=NAME job.log",
             ),
             (
-                facts.job.versions.len() < 2,
+                job.versions.len() < 2,
                 tr!("the versions of the libraries", "各个库的版本"),
                 "python -m pip list",
             ),
             (
-                facts.failure.device == Some(DeviceKind::Cuda) && facts.machine.gpus.is_empty(),
+                failure.device == Some(DeviceKind::Cuda) && machine.gpus.is_empty(),
                 tr!("the devices, and what else is on them", "显卡及其上的其他进程"),
                 "nvidia-smi",
             ),
             (
-                facts.failure.on_host() && facts.ledger.capacity.is_none(),
+                failure.on_host() && ledger.capacity.is_none(),
                 tr!("the machine's RAM and limits", "机器的内存和限额"),
                 "free -h; ulimit -a",
             ),
@@ -326,8 +324,7 @@ fn frame_lines(Frame { path, line, function, source, .. }: &Frame) -> String {
     if source.is_empty() { heading } else { format!("{heading}    {source}\n") }
 }
 
-fn hardware(facts: &Facts) -> Text {
-    let machine = &facts.machine;
+fn hardware(machine: &Machine) -> Text {
     let gpus = machine
         .gpus
         .first()

@@ -45,7 +45,7 @@ impl Overview {
                     first
                         .map(|(_, confidence)| words::confidence_name(confidence).into())
                         .unwrap_or_default(),
-                    words::place(&root.facts),
+                    words::place(&root.facts.failure),
                     Text::plain(
                         root.requested().map(|bytes| Bytes(bytes).to_string()).unwrap_or_default(),
                     ),

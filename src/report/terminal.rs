@@ -128,11 +128,16 @@ impl Screen<'_> {
 
     fn incident(&mut self, Incident { facts, memory, ranking, advice }: &Incident) {
         let line = words::lines(facts.failure.cite.as_slice(), self.names_files);
-        self.line_with_tag("", &words::headline(facts), Some(Color::Red.on_default().bold()), line);
+        self.line_with_tag(
+            "",
+            &words::headline(&facts.failure),
+            Some(Color::Red.on_default().bold()),
+            line,
+        );
         if let Some(location) = facts.failure.user_frame.as_ref().map(words::short_location) {
             self.line("  ", &tr!("at {location}", "位置 {location}"), None);
         }
-        if let Some(repeats) = words::repeats(facts) {
+        if let Some(repeats) = words::repeats(&facts.failure) {
             self.line("  ", &repeats, None);
         }
         self.memory(facts, &memory.usage);
@@ -255,7 +260,7 @@ impl Screen<'_> {
         for &(part, bytes) in parts {
             let entry = format!(
                 " {} {}",
-                words::part_name(part, facts, usage).get(self.style.lang),
+                words::part_name(part, &facts.failure, usage).get(self.style.lang),
                 Bytes(bytes)
             );
             if used > 1 && used + 4 + entry.width() > self.style.width {
@@ -312,7 +317,7 @@ impl Screen<'_> {
             self.heading(&tr!("also in the log", "日志中还有"), Color::Blue);
         }
         for other in others.iter().take(MAX_OTHERS) {
-            let headline = words::headline(&other.facts);
+            let headline = words::headline(&other.facts.failure);
             let cause =
                 other.ranking.first().map(|cause| format!("  [{cause}]")).unwrap_or_default();
             self.line_with_tag(

@@ -1,7 +1,7 @@
 //! The wording that the forms of a report share.
 
 use super::Report;
-use crate::facts::{Facts, Frame};
+use crate::facts::{Failure, Frame};
 use crate::memory::{Part, Usage};
 use crate::parse::OtherError;
 use crate::vocab::{
@@ -24,17 +24,17 @@ pub(super) fn confidence_name(confidence: Confidence) -> Phrase {
     }
 }
 
-pub(super) fn part_name(part: Part, facts: &Facts, usage: &Usage) -> Text {
-    let framework = facts.failure.framework.title();
+pub(super) fn part_name(part: Part, failure: &Failure, usage: &Usage) -> Text {
+    let framework = failure.framework.title();
     match part {
         Part::Tensors => tr!("tensors", "张量"),
         Part::InUse if usage.counts_all_processes => {
             tr!("in use, by any process", "已用（含其他进程）")
         }
-        Part::InUse if facts.failure.framework == Framework::Linux => {
+        Part::InUse if failure.framework == Framework::Linux => {
             tr!("the killed process", "被杀死的进程")
         }
-        Part::InUse if facts.failure.framework == Framework::Paddle => {
+        Part::InUse if failure.framework == Framework::Paddle => {
             tr!("Paddle's pool", "Paddle 的显存池")
         }
         Part::InUse => tr!("in use", "已用"),
@@ -62,8 +62,8 @@ pub(super) fn phase_name(phase: Phase) -> Phrase {
 }
 
 /// `GPU 0`, `the TPU`, `host RAM`.
-pub(super) fn place(facts: &Facts) -> Text {
-    let kind = match (facts.failure.resource, facts.failure.device) {
+pub(super) fn place(failure: &Failure) -> Text {
+    let kind = match (failure.resource, failure.device) {
         (Resource::Host, _) => return tr!("host RAM", "主机内存"),
         (Resource::Shm, _) => return Text::plain("/dev/shm"),
         (Resource::OnChip, _) => return tr!("on-chip memory", "片上内存"),
@@ -74,32 +74,30 @@ pub(super) fn place(facts: &Facts) -> Text {
         (_, Some(_)) => "GPU",
         (_, None) => return tr!("the device", "设备"),
     };
-    facts
-        .failure
+    failure
         .index
         .map_or_else(|| tr!("the {kind}", "{kind}"), |index| Text::plain(format!("{kind} {index}")))
 }
 
 /// What failed and where, on one line.
-pub(super) fn headline(facts: &Facts) -> Text {
-    let place = place(facts);
-    let what = match facts.failure.resource {
+pub(super) fn headline(failure: &Failure) -> Text {
+    let place = place(failure);
+    let what = match failure.resource {
         Resource::Device => tr!("out of memory on {place}", "{place} 显存不足", place),
         Resource::Shm => tr!("out of shared memory (/dev/shm)", "共享内存（/dev/shm）不足"),
         _ => tr!("out of {place}", "{place}不足", place),
     };
-    let what = match facts.failure.status {
-        Status::Suspected if facts.failure.is_kill() => {
+    let what = match failure.status {
+        Status::Suspected if failure.is_kill() => {
             tr!("killed, perhaps {what}", "进程被杀死，疑似{what}", what)
         }
         Status::Suspected => tr!("perhaps {what}", "疑似 {what}", what),
         Status::Recovered => tr!("{what}, and recovered", "{what}，已恢复", what),
         Status::Fatal => what,
     };
-    let framework = (facts.failure.framework != Framework::Unknown)
-        .then(|| Text::plain(facts.failure.framework.title()));
-    let operator = facts
-        .failure
+    let framework =
+        (failure.framework != Framework::Unknown).then(|| Text::plain(failure.framework.title()));
+    let operator = failure
         .operator
         .as_ref()
         .filter(|&name| name != "backward")
@@ -107,7 +105,7 @@ pub(super) fn headline(facts: &Facts) -> Text {
     let details = list(
         framework
             .into_iter()
-            .chain(facts.failure.phase.map(|phase| phase_name(phase).into()))
+            .chain(failure.phase.map(|phase| phase_name(phase).into()))
             .chain(operator),
     );
     if details.en.is_empty() {
@@ -123,17 +121,17 @@ pub(super) fn list(items: impl IntoIterator<Item = Text>) -> Text {
 }
 
 /// How often and where, when that is more than once.
-pub(super) fn repeats(facts: &Facts) -> Option<Text> {
-    let count = facts.failure.occurrences;
+pub(super) fn repeats(failure: &Failure) -> Option<Text> {
+    let count = failure.occurrences;
     let (ranks, devices) = (
-        numbers(facts.failure.ranks.iter().map(|&rank| rank.into())),
-        numbers(facts.failure.devices.iter().copied()),
+        numbers(failure.ranks.iter().map(|&rank| rank.into())),
+        numbers(failure.devices.iter().copied()),
     );
     let parts = [
         (count > 1).then(|| tr!("printed {count} times", "出现 {count} 次")),
-        (facts.failure.ranks.len() > 1).then(|| tr!("on ranks {ranks}", "rank {ranks}")),
-        (facts.failure.ranks.len() == 1).then(|| tr!("on rank {ranks}", "rank {ranks}")),
-        (facts.failure.devices.len() > 1).then(|| tr!("on devices {devices}", "设备 {devices}")),
+        (failure.ranks.len() > 1).then(|| tr!("on ranks {ranks}", "rank {ranks}")),
+        (failure.ranks.len() == 1).then(|| tr!("on rank {ranks}", "rank {ranks}")),
+        (failure.devices.len() > 1).then(|| tr!("on devices {devices}", "设备 {devices}")),
     ];
     Some(list(parts.into_iter().flatten())).filter(|text| !text.en.is_empty())
 }
@@ -164,7 +162,7 @@ pub(super) fn short_location(frame: &Frame) -> String {
     location(&Frame { path: file.to_owned(), ..frame.clone() })
 }
 
-/// `line 7`, `lines 7, 9`, or `facts.job.err:7` when there are several files.
+/// `line 7`, `lines 7, 9`, or `job.err:7` when there are several files.
 pub(super) fn lines(cites: &[Cite], names_files: bool) -> Option<Text> {
     let mut places: Vec<(Option<&str>, u64)> = cites
         .iter()
@@ -196,7 +194,7 @@ pub(super) fn value(value: &Value) -> String {
 pub(super) const NOTHING_FOUND: Phrase =
     Phrase::new("no out-of-memory failure found", "没有发现内存或显存不足的错误");
 
-/// What to do when there is no facts.
+/// What to do when there is no incident.
 pub(super) fn hint(report: &Report) -> Text {
     if report.input_was_empty {
         return tr!(

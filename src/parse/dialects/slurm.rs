@@ -1,7 +1,6 @@
 use super::prelude::*;
 use crate::parse::token;
-use crate::vocab::Status;
-use crate::vocab::{KIB, MIB};
+use crate::vocab::{KIB, MIB, Status};
 
 pub(super) const DIALECT: Dialect = Dialect::of(Framework::Slurm)
     .messages(&[
