@@ -56,20 +56,24 @@ fn commands() -> impl Iterator<Item = &'static str> {
 
 pub(super) fn find(doc: &Doc, advice: &Spans, sentences: &[Span], names: &Names) -> Vec<Stated> {
     let prose = Spans::new(sentences.iter().cloned());
-    let mut places: HashMap<&str, Vec<Span>> = HashMap::new();
+    // Many tools have the same option, which is read once for all of them.
+    let mut statements: HashMap<_, Vec<Stated>> = HashMap::new();
     let mut settings = Vec::new();
     for (tool, row) in tools::rows() {
+        settings.extend(signs(doc, row, advice));
+        let (Change::Set(key, _), Words::Name(_, of)) = (row.change, row.words) else { continue };
         let only_for = (!row.is_anywhere && tool.layer != Layer::Script).then_some(tool);
         for name in row.names() {
-            let stems = places.entry(name).or_insert_with(|| places_of(doc, name, advice));
-            let stems =
-                stems.iter().filter(|stem| stem.len() > 1 || follows_command(doc, tool, stem));
-            let read = stems.filter_map(|stem| {
-                statement::read(doc, row, name, stem.clone(), prose.contains(stem.start), names)
+            let option = (name, key, of, row.is_part, row.on, row.off);
+            let read = statements.entry(option).or_insert_with(|| {
+                let stems = places_of(doc, name, advice).into_iter();
+                stems
+                    .filter_map(|stem| statement::read(doc, row, name, stem, &prose, names))
+                    .collect()
             });
-            settings.extend(read.map(|stated| Stated { only_for, ..stated }));
+            let own = read.iter().filter(|stated| is_for(tool, name, doc, stated.at));
+            settings.extend(own.map(|stated| Stated { only_for, ..stated.clone() }));
         }
-        settings.extend(signs(doc, row, advice));
     }
     settings.extend(implied::find(doc));
     settings.extend(spoken::find(doc, sentences));
@@ -95,8 +99,9 @@ fn places_of(doc: &Doc, name: &str, advice: &Spans) -> Vec<Span> {
 }
 
 /// Every program has a use for each letter, so such a flag counts only in its own tool's command.
-fn follows_command(doc: &Doc, tool: &Tool, flag: &Span) -> bool {
-    doc.find_any(tool.commands, doc.line_at(flag.start).span.start..flag.start).is_some()
+fn is_for(tool: &Tool, name: &str, doc: &Doc, at: usize) -> bool {
+    name.trim_start_matches('-').len() > 1
+        || doc.find_any(tool.commands, doc.line_at(at).span.start..at).is_some()
 }
 
 fn signs(doc: &Doc, row: &Row, advice: &Spans) -> Vec<Stated> {

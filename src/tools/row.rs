@@ -35,7 +35,7 @@ pub(crate) enum Words {
     Lacking,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
     Number,
     Switch,

@@ -4,12 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::names;
-use super::{Authority, Stated, spoken};
-use crate::tools::{Change, Row, Type, Words};
-
-use crate::parse::{Names, mention};
+use super::{Authority, Stated, names, spoken};
+use crate::parse::{Names, Spans, mention};
 use crate::read::{Doc, Span, squeezed};
+use crate::tools::{Change, Row, Type, Words};
 use crate::vocab::{Key, Value, switch};
 
 /// What joins a name to its value, and the value.
@@ -27,11 +25,11 @@ pub(super) fn read(
     row: &Row,
     name: &str,
     stem: Span,
-    in_prose: bool,
+    prose: &Spans,
     known: &Names,
 ) -> Option<Stated> {
     let (Change::Set(key, _), Words::Name(_, of)) = (row.change, row.words) else { return None };
-    let typed = Typed::around(doc, stem.clone());
+    let (typed, in_prose) = (Typed::around(doc, stem.clone()), prose.contains(stem.start));
     if !typed.spells(name, row.is_part)
         || typed.is_commented_out()
         || mention::is_advised(doc, stem.start)
