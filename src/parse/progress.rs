@@ -1,5 +1,7 @@
 //! How far a job had come.
 
+use memchr::memmem::Finder;
+
 use super::{Spans, token};
 use crate::read::Doc;
 
@@ -75,7 +77,8 @@ pub(super) fn steps(doc: &Doc, printed: &Spans, prose: &Spans) -> Vec<Step> {
 
 /// tqdm's and Keras's `411/1000 [`, and `[411/1000]`.
 fn bars(doc: &Doc) -> impl Iterator<Item = Step> {
-    doc.text().match_indices('/').filter_map(|(at, _)| {
+    let other_bars: Vec<Finder<'_>> = OTHER_BARS.iter().map(Finder::new).collect();
+    doc.text().match_indices('/').filter_map(move |(at, _)| {
         let digits = |c: char| c.is_ascii_digit();
         let (before, after) = (doc.slice(at.saturating_sub(24)..at), doc.slice(at + 1..at + 24));
         let (lead, rest) = (before.trim_end_matches(digits), after.trim_start_matches(digits));
@@ -83,12 +86,10 @@ fn bars(doc: &Doc) -> impl Iterator<Item = Step> {
         let total: u64 = after[..after.len() - rest.len()].parse().ok()?;
         let line = doc.line_at(at).span.clone();
         let is_counter = rest.starts_with(']') && lead.trim_end().ends_with('[');
-        let label = doc
-            .slice(line.start.max(at.saturating_sub(200))..line.end.min(at + 40))
-            .to_ascii_lowercase()
-            .replace("dataloader", "");
+        let label = doc.slice(line.start.max(at.saturating_sub(200))..line.end.min(at + 40));
+        let label = label.to_ascii_lowercase().replace("dataloader", "");
         let is_work = (rest.starts_with(" [") || is_counter)
-            && !OTHER_BARS.iter().any(|word| label.contains(word));
+            && other_bars.iter().all(|word| word.find(label.as_bytes()).is_none());
         is_work.then_some(Step { at, count, is_epoch: false, is_last: count == total })
     })
 }

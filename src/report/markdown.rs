@@ -232,8 +232,7 @@ impl Page {
 
         self.push("| | |\n| --- | --- |");
         for (name, cell) in rows.iter().filter(|(_, cell)| !cell.is_empty()) {
-            // In a table a bar ends the cell even inside code. Sentences have theirs escaped
-            // already.
+            // In a table a bar ends the cell even inside code. Sentences are escaped already.
             let cell = if cell.starts_with('`') { cell.replace('|', "\\|") } else { cell.clone() };
             self.push(&format!("| {} | {cell} |", name.get(self.lang)));
         }

@@ -107,8 +107,7 @@ impl Report {
         }
     }
 
-    /// A mask that knows the names in this report, so that it replaces each the same way
-    /// throughout.
+    /// A mask that knows the names in this report, and so replaces each the same way throughout.
     fn mask(&self, style: &Style) -> Mask {
         let mut mask = Mask::new(style.redact);
         if style.redact {

@@ -26,7 +26,7 @@ pub(crate) fn strip_escapes(line: &str) -> Cow<'_, str> {
 pub(super) fn to_plain(line: &str) -> String {
     let mut plain = String::with_capacity(line.len());
     let mut rest = line;
-    while let Some(at) = rest.find(['[', '<', '\\', '^', '␛', '\u{fffd}']) {
+    while let Some(at) = rest.find(|c| matches!(c, '[' | '<' | '\\' | '^' | '␛' | '\u{fffd}')) {
         plain.push_str(&rest[..at]);
         rest = &rest[at..];
         if let Ok((after, replacement)) = markup(rest) {
@@ -45,7 +45,7 @@ pub(super) fn to_plain(line: &str) -> String {
             plain = decoded;
         }
     }
-    if plain.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+    if plain.chars().all(|c| matches!(c, ' '..='~') || plain_char(c) == Some(c)) {
         return plain;
     }
     plain.chars().filter_map(plain_char).collect()

@@ -133,8 +133,8 @@ fn decode(stage: &mut Stage<Decoder>, bytes: &[u8], is_last: bool, text: &mut dy
         Some(encoding.new_decoder_without_bom_handling())
     };
     let head = stage.decide(bytes, is_last, wide);
-    let unmarked =
-        head.as_deref().map(|head| &head[Encoding::for_bom(head).map_or(0, |mark| mark.1)..]);
+    let mark_len = head.as_deref().and_then(Encoding::for_bom).map_or(0, |(_, len)| len);
+    let bytes = &head.as_deref().unwrap_or(bytes)[mark_len..];
     // NUL would hide words from the search: it pads logs, and is half of UTF-16 without its mark.
     let mut text = |bytes: &[u8]| {
         let mut start = 0;
@@ -143,7 +143,6 @@ fn decode(stage: &mut Stage<Decoder>, bytes: &[u8], is_last: bool, text: &mut dy
             start = end + 1;
         }
     };
-    let bytes = unmarked.unwrap_or(bytes);
     match stage {
         Stage::Undecided(_) => {}
         Stage::Plain => text(bytes),

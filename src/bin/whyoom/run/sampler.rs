@@ -17,12 +17,10 @@ use crate::outcome::complain;
 const MAX_SAMPLES: usize = 256;
 const MAX_PROCESSES: usize = 64;
 
-/// The pause between samples starts at the first, so that a short job is seen, and grows to the
-/// second.
+/// The pause between samples grows from the first, so that a short job is seen, to the second.
 const PAUSES: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(500)];
 
-/// The pause is also at least this many times what a sample took, which keeps sampling under 1% of a
-/// core.
+/// It is also at least this many times what a sample took, which keeps sampling under 1% of a core.
 const REST: u32 = 150;
 
 /// For this many seconds, a steep fall in memory is taken for the job shutting down.

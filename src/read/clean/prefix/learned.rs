@@ -48,15 +48,15 @@ impl Shape {
 
 /// What repeats in front of a traceback's frames, or in front of nearly every line.
 pub(super) fn repeated_prefix<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Option<Shape> {
+    let frames = ["  File \"", "Traceback (most recent"].map(memchr::memmem::Finder::new);
     let before_frames = lines.clone().filter_map(|line| {
-        let at = line.find("  File \"").or_else(|| line.find("Traceback (most recent"))?;
+        let at = frames.iter().find_map(|frame| frame.find(line.as_bytes()))?;
         let is_prefix = at <= MAX_LEN && line[..at].contains(|c: char| !" ^~─╭-".contains(c));
         is_prefix.then(|| Shape::of(&line[..at]))
     });
     let sample: Vec<&str> = lines.clone().take(SAMPLE).collect();
     let frame_prefix = commonest(before_frames).filter(|(shape, count)| {
-        // A prefix also stands before the source lines and the message, which a glued line does
-        // not.
+        // A prefix also stands before source lines and the message, which a glued line does not.
         *count >= 2 && lines.filter(|line| shape.matched_len(line).is_some()).count() > *count
     });
     let common_prefix = || {
