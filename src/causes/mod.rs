@@ -17,7 +17,7 @@ mod prelude {
     pub(super) use super::case::{Case, Weight::*};
     pub(super) use super::{Page, Rule, arithmetic};
     pub(super) use crate::facts::{Facts, Progress};
-    pub(super) use crate::memory::{FULL, Memory, Tensor};
+    pub(super) use crate::memory::{FULL, Memory, Tensor, Usage};
     pub(super) use crate::tools::{Change, Recipe, Trait, Words};
     pub(super) use crate::vocab::Fix::{self, *};
     pub(super) use crate::vocab::{

@@ -26,7 +26,7 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
             "引擎发现有一张卡比其他卡占用多得多"
         ));
     }
-    by_the_figures(facts, memory, case);
+    by_the_figures(facts, &memory.usage, case);
     by_nvidia_smi(facts, memory, case);
     case.support_if(Clue::SaysSharedDevice, Hint).because(tr!(
         "the reporter mentions others on the device",
@@ -49,12 +49,9 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
     }
 }
 
-fn by_the_figures(Facts { failure, ledger, .. }: &Facts, memory: &Memory, case: &mut Case) {
-    let Memory { usage, .. } = memory;
+fn by_the_figures(Facts { failure, ledger, .. }: &Facts, usage: &Usage, case: &mut Case) {
     let Some(total) = ledger.total else { return };
-    let at_start = || total.checked_sub(ledger.free?).filter(|_| failure.is(Kind::StartupShare));
-    let before_start = || total.checked_sub(ledger.free_at_start?);
-    let known = usage.other_processes.or_else(at_start).or_else(before_start);
+    let known = usage.other_processes.or(usage.taken_at_start);
     let Some(foreign) = known.or(usage.unaccounted.filter(|_| !usage.has_foreign_pool)) else {
         return;
     };

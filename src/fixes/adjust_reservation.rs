@@ -14,12 +14,6 @@ pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free)
     .adapt(adapt);
 
 const LIFT_CAP: Change = Snippet(Recipe::LiftCap);
-/// Fractions of a device: engines' default, the most that is usually safe, the room to leave beside
-/// what is free, and a step down that is worth a restart.
-const USUAL_SHARE: f64 = 0.9;
-const HIGH_SHARE: f64 = 0.95;
-const SHARE_MARGIN: f64 = 0.03;
-const SHARE_STEP: f64 = 0.1;
 
 fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
     let Facts { failure, job, ledger, .. } = facts;
@@ -29,7 +23,7 @@ fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
             "the weights are loaded before any share is taken",
             "权重在按比例预留显存之前就要加载"
         ),
-        _ if is_for_cache && job.settings.number(Key::Fraction) >= Some(HIGH_SHARE) => {
+        _ if is_for_cache && job.settings.number(Key::Fraction) >= Some(fit::HIGH_SHARE) => {
             tr!("the engine already has nearly the whole device", "引擎已经占用了几乎全部显存")
         }
         role if is_for_cache && (role != Role::Serves || job.has(Trait::PlacesLayers)) => {
@@ -42,20 +36,13 @@ fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
     })
 }
 
-fn adapt(step: &mut Step, Facts { failure, job, ledger, .. }: &Facts, _: &Memory) {
+fn adapt(step: &mut Step, facts @ Facts { failure, job, .. }: &Facts, _: &Memory) {
     // The knob cuts both ways: up when the reservation is what is too small, down when the rest is.
     let is_watermark = failure.device == Some(DeviceKind::Mps);
     let is_up = matches!(step.cause, Cause::KvCache | Cause::MemoryCap) || is_watermark;
     step.direction = Some(if is_up { Direction::Up } else { Direction::Down });
     let now = job.settings.number(Key::Fraction).filter(|share| (0.0..=1.0).contains(share));
-    let free_share = ledger.share(ledger.free).filter(|_| failure.is(Kind::StartupShare));
-    let new = match (is_up, now, free_share) {
-        (true, Some(now), _) if now < USUAL_SHARE - SHARE_MARGIN => USUAL_SHARE,
-        (true, now, _) => now.map_or(HIGH_SHARE, |now| HIGH_SHARE.max(now + SHARE_MARGIN).min(1.0)),
-        (false, _, Some(free)) => free - SHARE_MARGIN,
-        (false, now, None) => now.unwrap_or(USUAL_SHARE) - SHARE_STEP,
-    };
-    let new = (new * 100.0).round().max(1.0) / 100.0;
+    let new = fit::fraction(now, is_up, facts);
     step.action = match (is_up, now) {
         _ if is_watermark => tr!(
             "lift the watermark; the Mac will swap, and may hang",
@@ -65,12 +52,10 @@ fn adapt(step: &mut Step, Facts { failure, job, ledger, .. }: &Facts, _: &Memory
             "raise the share of the device from {now} to {new}",
             "把显存比例从 {now} 提高到 {new}"
         ),
-        (true, None) => {
-            tr!(
-                "raise the share of the device that the job may take, if it is lower now",
-                "如果当前比例更低，就提高任务可使用的显存比例"
-            )
-        }
+        (true, None) => tr!(
+            "raise the share of the device that the job may take, if it is lower now",
+            "如果当前比例更低，就提高任务可使用的显存比例"
+        ),
         (false, Some(now)) => tr!(
             "lower the share of the device from {now} to {new} (an estimate)",
             "把显存比例从 {now} 降到 {new}（估计值）"

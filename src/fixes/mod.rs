@@ -1,5 +1,4 @@
 //! One file for each fix, the plan that picks among them, and the one place that spells a change.
-//! Knows no log and no tool.
 
 mod objections;
 mod plan;
@@ -19,11 +18,11 @@ mod prelude {
     pub(super) use super::remedy::{Page, Remedy, Step, first_possible};
     pub(super) use crate::causes::{self, Ranked, Ranking};
     pub(super) use crate::facts::Facts;
-    pub(super) use crate::memory::Memory;
+    pub(super) use crate::memory::{Memory, fit};
     pub(super) use crate::tools::{Change, Change::*, Recipe, To::*, Trait};
     pub(super) use crate::vocab::{
         Bytes, Cause, Clue, Confidence, Cost, DeviceKind, Direction, Fix, GIB, Key, Kind, Limit,
-        Phase, Resource, Role, Text, page, share, tr,
+        Resource, Role, Text, page, share, tr,
     };
 }
 

@@ -14,9 +14,6 @@ pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower)
     .objection(objection)
     .adapt(adapt);
 
-/// Below this a device idles, so a batch is not cut past it on a mere guess.
-const SMALLEST_EFFICIENT_BATCH: u64 = 4;
-
 fn applies(Facts { job, clues, .. }: &Facts) -> bool {
     !clues.has(Clue::SaysOneInput) || job.batch.is_some() || job.role == Role::Trains
 }
@@ -61,7 +58,7 @@ fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
         }
         return;
     };
-    let new = smaller(now, facts);
+    let new = fit::batch(now, facts);
     step.changes = vec![Change::count(job.batch_key, new)];
     step.action = tr!(
         "lower the batch from {now} to {new} (an estimate)",
@@ -84,20 +81,4 @@ fn fewer_requests(step: &mut Step, Facts { failure, job, ledger, .. }: &Facts) {
     let new = ledger.fits.or(now.map(|now| (now / 2).max(1)));
     step.action = tr!("run fewer requests at once", "减少同时处理的请求数");
     step.changes = vec![Set(Key::Concurrency, new.map_or(Any, |new| Number(new as f64)))];
-}
-
-/// Half the batch, or less where one tensor alone is a large part of the capacity.
-fn smaller(now: u64, Facts { failure, job, ledger, .. }: &Facts) -> u64 {
-    let request = ledger.share(ledger.requested).unwrap_or(0.0);
-    // Where the driver spills into RAM, the tensors can be several times the capacity.
-    let overshoot = ledger.share(ledger.allocated).unwrap_or(0.0);
-    let divisor = ((request * 4.0).max(overshoot).ceil() as u64).clamp(2, 1 << 20);
-    // Training that fails in the forward pass has not reached its peak, so half is often too much.
-    let is_early = job.role == Role::Trains
-        && failure.phase == Some(Phase::Forward)
-        && now / 4 >= SMALLEST_EFFICIENT_BATCH;
-    let target = (now / divisor.next_power_of_two().max(if is_early { 4 } else { 2 })).max(1);
-    // A divisor of the old batch, so that accumulation keeps the effective one exactly.
-    let mut nearby = (target.div_ceil(2)..=target).rev().take(1000);
-    nearby.find(|new| now.is_multiple_of(*new)).unwrap_or(target)
 }

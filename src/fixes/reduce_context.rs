@@ -13,14 +13,13 @@ pub(super) const REMEDY: Remedy =
 fn adapt(step: &mut Step, Facts { failure, job, ledger, .. }: &Facts, _: &Memory) {
     let is_about_length = failure.is(Kind::ContextTooLong);
     let now = ledger.wanted.filter(|_| is_about_length).or(job.settings.count(Key::Context));
-    let scaled = || Some((now? as f64 * share(ledger.room?, ledger.requested?)) as u64 / 256 * 256);
     if let Some(fits) = ledger.fits.filter(|&fits| is_about_length && fits > 0) {
         step.action = tr!(
             "limit the context to the {fits} tokens that fit",
             "把上下文长度限制在放得下的 {fits} 个 token"
         );
         step.changes = vec![Change::count(Key::Context, fits)];
-    } else if let Some(new) = scaled().or(now.map(|now| now / 2)).filter(|&new| new > 0) {
+    } else if let Some(new) = now.and_then(|now| fit::context(now, ledger)) {
         step.action = tr!(
             "limit the context to {new} tokens (an estimate)",
             "把上下文长度限制在 {new} 个 token（估计值）"

@@ -2,6 +2,7 @@
 
 mod budget;
 mod card;
+pub(crate) mod fit;
 mod growth;
 mod model;
 mod shapes;

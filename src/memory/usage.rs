@@ -2,7 +2,7 @@
 
 use crate::facts::{Facts, Holder, Ledger};
 use crate::tools::Trait;
-use crate::vocab::{Clue, Framework, GIB, MIB, share};
+use crate::vocab::{Clue, Framework, GIB, Kind, MIB, share};
 
 /// With this share of it in use a memory is full: the rest is what a job needs to move in.
 pub(crate) const FULL: f64 = 0.75;
@@ -28,6 +28,8 @@ pub(crate) struct Usage {
     pub(crate) has_foreign_pool: bool,
     /// What other processes hold for certain.
     pub(crate) other_processes: Option<u64>,
+    /// What was not free before the job had allocated anything.
+    pub(crate) taken_at_start: Option<u64>,
     /// How much more would have had to be free.
     pub(crate) shortfall: Option<u64>,
 }
@@ -53,6 +55,7 @@ impl Usage {
         let room = less(ledger.capacity, Some(if failure.on_device() { CONTEXT } else { 0 }));
         let own_holder = own_holder(ledger);
         let process = ledger.process.or(own_holder.map(|holder| holder.bytes));
+        let taken = |free: Option<u64>| total?.checked_sub(free?);
         let unaccounted = less(total, with_free(reserved));
         Self {
             is_full: allocated.zip(room).map(|(used, room)| share(used, room) >= FULL),
@@ -67,6 +70,8 @@ impl Usage {
                 && failure.framework != Framework::TensorFlow
                 && ledger.share(unaccounted).is_none_or(|share| share >= 0.3),
             other_processes: less(total, with_free(process)),
+            taken_at_start: taken(free.filter(|_| failure.is(Kind::StartupShare)))
+                .or(taken(ledger.free_at_start)),
             shortfall: less(ledger.requested, free).filter(|&bytes| bytes > 0),
         }
     }

@@ -1,4 +1,4 @@
-//! What a traceback says: the operator, the phase, the user's own frame and the libraries.
+//! What a traceback says: the operator, the phase, the user's own frame and the tools.
 
 mod operator;
 mod patterns;

@@ -1,5 +1,5 @@
 //! Turns bytes into a [`Doc`]: `input` unpacks them, `scan` keeps what matters of a stream of any
-//! size, and `clean` undoes what terminals and loggers did to it. Knows no framework.
+//! size, and `clean` undoes what terminals and loggers did to it. Knows no framework's messages.
 
 mod clean;
 mod input;

@@ -10,7 +10,7 @@ use crate::causes;
 use crate::facts::Facts;
 use crate::fixes;
 use crate::memory::{Part, Usage};
-use crate::vocab::{Bytes, Confidence, Measurements, Text, tr};
+use crate::vocab::{Bytes, Cite, Confidence, Measurements, Text, tr};
 
 const BAR_WIDTH: usize = 50;
 
@@ -32,13 +32,10 @@ pub(super) fn wrap(text: &str, lead: &str, width: usize) -> String {
         .initial_indent(lead)
         .subsequent_indent(&indent)
         .break_words(false)
-        .word_separator(separator);
-    textwrap::fill(
-        text,
-        options
-            .word_splitter(WordSplitter::NoHyphenation)
-            .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit),
-    ) + "\n"
+        .word_separator(separator)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
+    textwrap::fill(text, options) + "\n"
 }
 
 pub(super) fn render(report: &Report, style: &Style) -> String {
@@ -84,6 +81,10 @@ impl Screen<'_> {
         self.line_with_tag(lead, text, ink, None);
     }
 
+    fn cited(&mut self, lead: &str, text: &Text, cites: &[Cite]) {
+        self.line_with_tag(lead, text, None, words::lines(cites, self.names_files));
+    }
+
     /// All text passes through here or [`Self::code`], and so through the mask.
     fn line_with_tag(&mut self, lead: &str, text: &Text, ink: Option<Ink>, tag: Option<Text>) {
         let (lang, width) = (self.style.lang, self.style.width);
@@ -117,12 +118,7 @@ impl Screen<'_> {
         self.line("", &words::NOTHING_FOUND.into(), Some(Color::Green.on_default().bold()));
         self.line("  ", &words::hint(report), None);
         if let Some((_, cite)) = &report.other_error {
-            self.line_with_tag(
-                "  > ",
-                &Text::plain(&cite.quote),
-                None,
-                words::lines(std::slice::from_ref(cite), self.names_files),
-            );
+            self.cited("  > ", &Text::plain(&cite.quote), std::slice::from_ref(cite));
         }
     }
 
@@ -149,11 +145,8 @@ impl Screen<'_> {
                 causes::rule(ranked.cause).page.title,
                 ranked.cause,
             );
-            let ink = if ranked.confidence == Confidence::Possible {
-                Color::Yellow.on_default()
-            } else {
-                Color::Yellow.on_default().bold()
-            };
+            let ink = Color::Yellow.on_default();
+            let ink = if ranked.confidence == Confidence::Possible { ink } else { ink.bold() };
             self.line(
                 "",
                 &tr!(
@@ -165,12 +158,7 @@ impl Screen<'_> {
                 Some(ink),
             );
             for reason in &ranked.reasons {
-                self.line_with_tag(
-                    "  - ",
-                    &reason.text,
-                    None,
-                    words::lines(&reason.cites, self.names_files),
-                );
+                self.cited("  - ", &reason.text, &reason.cites);
             }
         }
         if !advice.steps.is_empty() {
@@ -320,12 +308,8 @@ impl Screen<'_> {
             let headline = words::headline(&other.facts.failure);
             let cause =
                 other.ranking.first().map(|cause| format!("  [{cause}]")).unwrap_or_default();
-            self.line_with_tag(
-                "  - ",
-                &tr!("{headline}{cause}", "{headline}{cause}", headline),
-                None,
-                words::lines(other.facts.failure.cite.as_slice(), self.names_files),
-            );
+            let text = tr!("{headline}{cause}", "{headline}{cause}", headline);
+            self.cited("  - ", &text, other.facts.failure.cite.as_slice());
         }
         if let Some(more @ 1..) = others.len().checked_sub(MAX_OTHERS) {
             self.line(

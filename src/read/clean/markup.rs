@@ -26,7 +26,7 @@ pub(crate) fn strip_escapes(line: &str) -> Cow<'_, str> {
 pub(super) fn to_plain(line: &str) -> String {
     let mut plain = String::with_capacity(line.len());
     let mut rest = line;
-    while let Some(at) = rest.find(|c| matches!(c, '[' | '<' | '\\' | '^' | '␛' | '\u{fffd}')) {
+    while let Some(at) = rest.find(['[', '<', '\\', '^', '␛', '\u{fffd}']) {
         plain.push_str(&rest[..at]);
         rest = &rest[at..];
         if let Ok((after, replacement)) = markup(rest) {

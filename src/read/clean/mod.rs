@@ -1,4 +1,4 @@
-//! Undoes what terminals, loggers and web pages do to a log. Knows no framework.
+//! Undoes what terminals, loggers and web pages do to a log. Knows no framework's messages.
 
 mod doc;
 mod index;
