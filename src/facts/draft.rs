@@ -53,6 +53,7 @@ impl Draft {
         let clues = seen.clues.iter().filter(is_current).map(|&(clue, at)| (clue, doc.cite(at)));
         let failure = Failure {
             status: Status::Fatal,
+            is_foreseen: false,
             framework: Framework::Unknown,
             resource: Resource::Host,
             device: Some(DeviceKind::Cpu),
@@ -91,6 +92,7 @@ impl Draft {
         };
         let failure = Failure {
             status: lead.status,
+            is_foreseen: false,
             framework: lead.framework,
             resource: lead.resource,
             device: all().find_map(|failure| failure.device),

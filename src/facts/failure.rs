@@ -9,6 +9,8 @@ use crate::vocab::{Cite, DeviceKind, Framework, Kind, Phase, Resource, Status};
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
     pub(crate) status: Status,
+    /// It has not happened yet.
+    pub(crate) is_foreseen: bool,
     pub(crate) framework: Framework,
     pub(crate) resource: Resource,
     pub(crate) device: Option<DeviceKind>,

@@ -3,6 +3,7 @@
 use super::Source;
 use super::draft::Draft;
 use crate::parse::{Field, Holder};
+use crate::tools::Layer;
 use crate::vocab::{Clue, Framework, Kind, Limit, Measurements, Resource, Status, share};
 
 /// A job that dies with this share of a limit in use probably died of it.
@@ -12,7 +13,12 @@ const AT_THE_LIMIT: f64 = 0.95;
 const LARGE: f64 = 0.5;
 
 pub(super) fn apply(measured: &Measurements, sources: &[Source], drafts: &mut Vec<Draft>) {
-    if measured.kernel_killed == Some(false) {
+    // A scheduler or a container may run the job where the count does not reach.
+    let is_launched = sources
+        .iter()
+        .flat_map(|source| &source.seen.tools)
+        .any(|tool| tool.layer == Layer::Platform);
+    if measured.kernel_killed == Some(false) && !is_launched && !was_full(measured) {
         drafts.retain(|draft| {
             !(draft.failure.is_kill() && draft.failure.status == Status::Suspected)
         });
@@ -23,7 +29,7 @@ pub(super) fn apply(measured: &Measurements, sources: &[Source], drafts: &mut Ve
     let explains = |draft: &Draft| {
         draft.failure.status != Status::Recovered && (draft.failure.is_kill() || !was_killed)
     };
-    if measured.failed && !drafts.iter().any(explains) {
+    if (measured.failed || measured.running) && !drafts.iter().any(explains) {
         drafts.extend(unprinted(measured, was_killed, sources));
     }
     for draft in drafts
@@ -48,15 +54,18 @@ fn unprinted(measured: &Measurements, was_killed: bool, sources: &[Source]) -> O
     let has_ulimit = matches!(measured.limit, Some((Limit::AddressSpace | Limit::Data, _)));
     draft.failure.cite = draft.clues.get(Clue::MappingRefused).filter(|_| has_ulimit).cloned();
     draft.failure.status = Status::Suspected;
-    if !was_killed && !measured.killed {
+    if !was_killed && !measured.killed && !measured.running {
         draft.failure.kinds = vec![Kind::Allocation];
     }
-    let was_full = measured
-        .samples
-        .last()
-        .is_some_and(|&(_, bytes)| share_of_limit(measured, bytes) >= AT_THE_LIMIT);
-    let was_killed_by_hand = measured.killed && measured.kernel_killed == Some(false);
-    (was_killed || was_full && !was_killed_by_hand || draft.failure.cite.is_some()).then_some(draft)
+    // Daemons such as earlyoom kill a job that has filled the machine, and are not counted.
+    let may_be_killed = measured.killed && measured.kernel_killed != Some(false);
+    let is_suspected = may_be_killed || was_full(measured) || draft.failure.cite.is_some();
+    (was_killed || is_suspected || measured.running).then_some(draft)
+}
+
+fn was_full(measured: &Measurements) -> bool {
+    let last = measured.samples.last();
+    last.is_some_and(|&(_, bytes)| share_of_limit(measured, bytes) >= AT_THE_LIMIT)
 }
 
 fn confirm_kill(measured: &Measurements, draft: &mut Draft) {
@@ -87,4 +96,5 @@ fn attach(measured: &Measurements, draft: &mut Draft) {
     };
     draft.holders = measured.processes.iter().map(holder).collect();
     draft.measured = Some(measured.clone());
+    draft.failure.is_foreseen = measured.running && draft.failure.cite.is_none();
 }

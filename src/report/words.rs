@@ -88,6 +88,7 @@ pub(super) fn headline(failure: &Failure) -> Text {
         _ => tr!("out of {place}", "{place}不足", place),
     };
     let what = match failure.status {
+        _ if failure.is_foreseen => tr!("about to run {what}", "即将{what}", what),
         Status::Suspected if failure.is_kill() => {
             tr!("killed, perhaps {what}", "进程被杀死，疑似{what}", what)
         }

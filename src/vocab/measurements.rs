@@ -12,11 +12,13 @@ pub struct Measurements {
     pub limit: Option<(Limit, u64)>,
     /// The job's processes when it last ran, as process id, name and bytes, largest first.
     pub processes: Vec<(u32, String, u64)>,
+    /// Whether the job is still running, and the report is of the kill that it is heading for.
+    pub running: bool,
     /// Whether the job ended with a status other than 0.
     pub failed: bool,
     /// Whether SIGKILL ended it.
     pub killed: bool,
-    /// Whether the kernel's count of OOM kills rose while it ran, if that could be read.
+    /// Whether the kernel's count of OOM kills rose while it ran, if that count covers the job.
     pub kernel_killed: Option<bool>,
 }
 

@@ -9,6 +9,8 @@ mod common;
 mod damage;
 mod evidence;
 mod files;
+#[cfg(target_os = "linux")]
+mod invisible;
 mod labels;
 mod layers;
 mod limits;
@@ -22,6 +24,8 @@ mod released;
 #[cfg(target_os = "linux")]
 mod run;
 mod story;
+#[cfg(unix)]
+mod target;
 #[cfg(unix)]
 mod terminal;
 mod tools;

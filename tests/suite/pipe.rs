@@ -56,10 +56,12 @@ fn ctrl_c_lets_the_job_finish_speaking() {
     read_until(child.stdout.as_mut().unwrap(), "KeyboardInterrupt\n");
     send(&child, Signal::INT);
     assert_eq!(child.wait().unwrap().code(), Some(1));
+    job.write_all(b"still heard\n").unwrap();
+    read_until(child.stdout.as_mut().unwrap(), "still heard\n");
 }
 
 #[test]
-fn the_job_can_go_on_writing_when_the_copys_reader_has_gone() {
+fn a_failure_under_way_is_heard_out_when_the_copys_reader_has_gone() {
     let (mut child, mut job) = tee();
     drop(child.stdout.take());
     job.write_all(("word\n".repeat(100_000) + FAILURE).as_bytes()).unwrap();

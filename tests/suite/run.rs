@@ -1,12 +1,11 @@
 //! `whyoom run` on real child processes. The ones that use memory are Python.
 
-use std::process::{Output, Stdio};
+use std::process::Output;
 
-use rustix::process::Signal;
 use serde_json::Value;
 
 use crate::common::{FAILURE, process, whyoom};
-use crate::terminal::{self, read_until, send};
+use crate::terminal::{self, read_until};
 
 fn shell(script: &str) -> Output {
     whyoom().args(["run", "--", "sh", "-c", script]).output().unwrap()
@@ -97,24 +96,53 @@ fn a_missing_command_is_127() {
 }
 
 #[test]
-fn sigterm_is_forwarded_sigint_is_not_and_the_job_is_waited_for() {
-    let script = "trap 'echo int' INT; trap 'echo term; exit 7' TERM; echo ready; while :; do sleep 0.05; done";
-    let mut child =
-        process().args(["run", "--", "sh", "-c", script]).stdout(Stdio::piped()).spawn().unwrap();
-    read_until(child.stdout.as_mut().unwrap(), "ready\n");
-    send(&child, Signal::INT);
-    send(&child, Signal::TERM);
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stdout.as_slice()), (Some(7), &b"term\n"[..]));
+fn a_signal_other_than_whyooms_own_sigint_gives_128_and_its_number() {
+    assert_eq!(shell("kill -TERM $$").status.code(), Some(143));
+    assert_eq!(shell("exec env --default-signal sh -c 'kill -INT $$'").status.code(), Some(130));
 }
 
 #[test]
-fn a_signal_that_whyoom_was_to_ignore_is_ignored_by_the_job() {
-    let output = std::process::Command::new("nohup")
-        .args([env!("CARGO_BIN_EXE_whyoom"), "run", "--", "sh", "-c", "kill -HUP $$; echo alive"])
-        .output()
-        .unwrap();
-    assert_eq!(output.stdout, b"alive\n");
+fn a_failure_that_comes_through_a_late_filter_is_reported() {
+    for delay in ["0.2", "1.5"] {
+        let script = format!("exec > >(sleep {delay}; cat) 2>&1; cat; exit 1");
+        let output = whyoom()
+            .args(["run", "--", "bash", "-c", &script])
+            .write_stdin(FAILURE)
+            .output()
+            .unwrap();
+        assert_eq!((output.status.code(), output.stdout), (Some(1), FAILURE.into()));
+        assert_eq!(
+            String::from_utf8(output.stderr).unwrap().matches("asked for 96 MiB").count(),
+            1
+        );
+    }
+}
+
+#[test]
+fn a_kill_under_a_launcher_stays_suspected() {
+    let suspects =
+        |output: Output| String::from_utf8(output.stderr).unwrap().contains("killed, perhaps");
+    assert!(suspects(shell("echo 'srun: error: n1: task 0: Killed'; exit 137")));
+    let folder = tempfile::tempdir().unwrap();
+    let docker = folder.path().join("docker");
+    std::os::unix::fs::symlink("/bin/sh", &docker).unwrap();
+    assert!(suspects(
+        whyoom().args(["run", "--"]).arg(docker).args(["-c", "exit 137"]).output().unwrap()
+    ));
+}
+
+#[test]
+fn a_report_ahead_of_the_kill_does_not_claim_it() {
+    let mut measured = whyoom::Measurements::default();
+    measured.samples = (0..90).map(|second| (second as f64, second << 20)).collect();
+    (measured.limit, measured.running) = (Some((whyoom::Limit::Cgroup, 100 << 20)), true);
+    let mut options = whyoom::Options::default();
+    options.measurements = Some(measured);
+    let text = whyoom::diagnose(whyoom::Log::default(), &options).render(&Default::default());
+    assert!(
+        text.starts_with("about to run out of host RAM") && text.contains("[retention]"),
+        "{text}"
+    );
 }
 
 #[test]

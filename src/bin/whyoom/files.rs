@@ -35,6 +35,12 @@ pub(crate) enum Input {
     },
 }
 
+impl Input {
+    pub(crate) fn is_file(&self) -> bool {
+        matches!(self, Self::File { .. })
+    }
+}
+
 /// The files that the arguments stand for, in a stable order.
 pub(crate) fn expand(paths: &[PathBuf]) -> (Vec<Input>, Outcome) {
     let (mut inputs, mut outcome) = (Vec::new(), Outcome::NoFailure);

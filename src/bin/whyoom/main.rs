@@ -5,19 +5,24 @@ mod each;
 mod files;
 mod outcome;
 mod output;
-#[cfg(unix)]
+#[cfg_attr(not(unix), path = "paste_plain.rs")]
 mod paste;
 mod pipe;
 mod run;
+#[cfg(unix)]
+mod signals;
+mod streams;
+mod target;
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
+
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use whyoom::Job;
 
 use args::{Args, Command};
+use files::Input;
 use outcome::{Outcome, complain};
 use output::{Output, Stream};
 
@@ -32,21 +37,24 @@ fn main() -> ExitCode {
 }
 
 fn dispatch(args: &Args) -> io::Result<u8> {
+    let style = || Output::new(&args.report, Stream::Out, &[]).style;
     let text = match &args.command {
-        None => return analyze(args).map(|outcome| outcome as u8),
-        Some(Command::Run { command }) => return run::run(command, &args.report),
+        None => {
+            let (inputs, found) = files::expand(&args.files);
+            let stream = if args.tee { Stream::Err } else { Stream::Out };
+            let mut output = Output::new(&args.report, stream, &inputs);
+            let outcome = found.max(analyze(args, &inputs, &mut output)?);
+            return Ok(output.settle(outcome) as u8);
+        }
+        Some(Command::Run { command }) => return Ok(run::run(command, &args.report)),
         Some(Command::Schema) => whyoom::schema(),
-        Some(Command::Explain { id }) => {
-            let style = Output::new(&args.report, Stream::Out, &[])?.style;
-            let page = |id: &String| {
-                let unknown = || {
-                    io::Error::other(format!(
-                        "no cause or fix is called {id:?}; `whyoom explain` lists them"
-                    ))
-                };
-                whyoom::explain(id, &style).ok_or_else(unknown)
-            };
-            id.as_ref().map_or_else(|| Ok(whyoom::explain_all(&style)), page)?
+        Some(Command::Explain { id: None }) => whyoom::explain_all(&style()),
+        Some(Command::Explain { id: Some(id) }) => {
+            whyoom::explain(id, &style()).ok_or_else(|| {
+                io::Error::other(format!(
+                    "no cause or fix is called {id:?}; `whyoom explain` lists them"
+                ))
+            })?
         }
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
@@ -59,42 +67,36 @@ fn dispatch(args: &Args) -> io::Result<u8> {
             String::from_utf8_lossy(&page).into_owned()
         }
     };
-    Output::new(&args.report, Stream::Out, &[])?.write(&text)?;
-    Ok(0)
+    let mut output = Output::new(&args.report, Stream::Out, &[]);
+    output.write(&text)?;
+    Ok(output.settle(Outcome::NoFailure) as u8)
 }
 
-fn analyze(args: &Args) -> io::Result<Outcome> {
-    let (inputs, mut outcome) = files::expand(&args.files);
-    let mut output =
-        Output::new(&args.report, if args.tee { Stream::Err } else { Stream::Out }, &inputs)?;
+fn analyze(args: &Args, inputs: &[Input], output: &mut Output) -> io::Result<Outcome> {
     let options = args.report.options();
-    if inputs.is_empty() {
-        return Err(io::Error::other("found no log to read"));
-    }
-    if args.each {
-        return Ok(outcome.max(each::report(&inputs, &options, &mut output)?));
-    }
-    if args.files.is_empty() || args.files == [Path::new("-")] {
-        #[cfg(unix)]
-        if io::stdin().is_terminal() && !args.tee {
-            let log = paste::read(output.style.lang)?;
-            return output.report(&whyoom::diagnose(log, &options));
-        }
-        if io::stdin().is_terminal() {
-            complain("paste the log, then end it with Ctrl-D (Ctrl-Z and Enter on Windows)");
-        }
-        return pipe::read(args.tee, &options, &mut output);
+    if args.each && !inputs.is_empty() {
+        return each::report(inputs, &options, output);
     }
     let (mut job, mut any_read) = (Job::new(), false);
-    outcome = outcome.max(files::read_all(
-        &inputs,
-        |log| log,
-        |log| {
+    let is_terminal = io::stdin().is_terminal();
+    if let [Input::Stdin] = inputs
+        && (args.tee || !is_terminal)
+    {
+        return pipe::read(args.tee, &options, output);
+    }
+    let mut outcome = Outcome::NoFailure;
+    // A paste has the terminal to itself, so it is read between the files around it.
+    for inputs in inputs.chunk_by(|one, next| !is_terminal || one.is_file() && next.is_file()) {
+        let mut add = |log| {
             any_read = true;
             job.add(log);
             Ok(())
-        },
-    )?);
+        };
+        match inputs {
+            [Input::Stdin] if is_terminal => add(paste::read(output.style.lang)?)?,
+            _ => outcome = outcome.max(files::read_all(inputs, |log| log, add)?),
+        }
+    }
     if !any_read {
         if outcome == Outcome::NoFailure {
             complain("found no log to read");

@@ -1,8 +1,6 @@
 //! Where a report goes, and in what style.
 
-use std::fs::File;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 
 use clap::ColorChoice;
 use same_file::Handle;
@@ -11,7 +9,9 @@ use whyoom::{Report, Style};
 
 use crate::args::{Format, ReportArgs};
 use crate::files::Input;
-use crate::outcome::{Outcome, about};
+use crate::outcome::{Outcome, complain};
+use crate::streams::pass_on;
+use crate::target::Target;
 
 /// Longer lines are hard to read, and shorter ones cannot hold the report.
 const WIDTHS: std::ops::RangeInclusive<usize> = 40..=100;
@@ -26,36 +26,43 @@ pub(crate) struct Output {
     pub(crate) style: Style,
     /// The report goes to a stream, where it can be followed by a newer one.
     pub(crate) is_stream: bool,
+    /// The file that was asked for could not be written, and the stream took its place.
+    was_diverted: bool,
+    /// Until the first write.
+    target: Option<Target>,
     /// `None` once the reader has gone.
-    sink: Option<Box<dyn Write>>,
+    sink: Option<Box<dyn Write + Send>>,
 }
 
 impl Output {
     /// The file that was asked for, or else `stream`.
-    pub(crate) fn new(args: &ReportArgs, stream: Stream, inputs: &[Input]) -> io::Result<Self> {
-        let Some(path) = &args.output else { return Ok(Self::to_stream(args, stream)) };
-        let sink = Box::new(Replacing { file: open(path, inputs)?, is_emptied: false });
-        Ok(Self { is_stream: false, ..Self::styled(args, sink, None, false) })
-    }
-
-    pub(crate) fn to_stream(args: &ReportArgs, stream: Stream) -> Self {
-        let (out, err) = (io::stdout, io::stderr);
-        match stream {
-            Stream::Out => {
-                Self::styled(args, Box::new(out()), terminal_size_of(out()), out().is_terminal())
-            }
-            Stream::Err => {
-                Self::styled(args, Box::new(err()), terminal_size_of(err()), err().is_terminal())
+    pub(crate) fn new(args: &ReportArgs, stream: Stream, inputs: &[Input]) -> Self {
+        let own = Self::to_stream(args, stream);
+        match args.output.as_ref().map(|path| Target::new(path, inputs)) {
+            None => own,
+            // What a stream has already put in its file stays.
+            Some(target) if target.is(Handle::stderr()) => Self::to_stream(args, Stream::Err),
+            Some(target) if stream == Stream::Out && target.is(Handle::stdout()) => own,
+            target => {
+                Self { style: Self::style(args, None, false), is_stream: false, target, ..own }
             }
         }
     }
 
-    fn styled(
-        args: &ReportArgs,
-        sink: Box<dyn Write>,
-        size: Option<(Width, Height)>,
-        is_terminal: bool,
-    ) -> Self {
+    pub(crate) fn to_stream(args: &ReportArgs, stream: Stream) -> Self {
+        let (out, err) = (io::stdout(), io::stderr());
+        let (style, sink): (_, Box<dyn Write + Send>) = match stream {
+            Stream::Out => {
+                (Self::style(args, terminal_size_of(&out), out.is_terminal()), Box::new(out))
+            }
+            Stream::Err => {
+                (Self::style(args, terminal_size_of(&err), err.is_terminal()), Box::new(err))
+            }
+        };
+        Self { style, is_stream: true, was_diverted: false, target: None, sink: Some(sink) }
+    }
+
+    fn style(args: &ReportArgs, size: Option<(Width, Height)>, is_terminal: bool) -> Style {
         let mut style = Style::default();
         style.format = match args.format {
             Format::Text => whyoom::Format::Text,
@@ -74,13 +81,21 @@ impl Output {
         if style.color {
             anstyle_query::windows::enable_ansi_colors();
         }
-        Self { style, is_stream: true, sink: Some(sink) }
+        style
     }
 
     /// A closed pipe is no error: the reader has seen enough.
     pub(crate) fn write(&mut self, text: &str) -> io::Result<()> {
+        match self.target.take().map(|target| target.open()) {
+            Some(Ok(file)) => self.sink = Some(Box::new(file)),
+            Some(Err(error)) => {
+                complain(error);
+                self.was_diverted = true;
+            }
+            None => {}
+        }
         let Some(sink) = &mut self.sink else { return Ok(()) };
-        match sink.write_all(text.as_bytes()).and_then(|()| sink.flush()) {
+        match pass_on(sink, text.as_bytes()) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.sink = None,
             Err(error) => {
                 return Err(io::Error::other(format!("cannot write the report: {error}")));
@@ -94,44 +109,9 @@ impl Output {
         self.write(&report.render(&self.style))?;
         Ok(Outcome::of(report))
     }
-}
 
-/// A file that keeps what it held until there is something to put in its place.
-struct Replacing {
-    file: File,
-    is_emptied: bool,
-}
-
-impl Write for Replacing {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if !std::mem::replace(&mut self.is_emptied, true) && self.file.metadata()?.is_file() {
-            self.file.set_len(0)?;
-        }
-        self.file.write(bytes)
+    /// A report that did not go where it was asked to is trouble, whatever it says.
+    pub(crate) fn settle(self, outcome: Outcome) -> Outcome {
+        if self.was_diverted { Outcome::Trouble } else { outcome }
     }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
-    }
-}
-
-fn open(path: &Path, inputs: &[Input]) -> io::Result<File> {
-    // Only a regular file can be lost, and opening anything else can block.
-    let target = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-    let is_target = |input: &Input| match input {
-        Input::Stdin => Handle::stdin().ok() == target,
-        Input::File { path, .. } => path.is_file() && Handle::from_path(path).ok() == target,
-    };
-    if target.is_some() && inputs.iter().any(is_target) {
-        return Err(about(
-            path,
-            &io::Error::other("is also an input, so the report was not written over it"),
-        ));
-    }
-    File::options()
-        .write(true)
-        .create(true)
-        .truncate(false)
-        .open(path)
-        .map_err(|error| about(path, &error))
 }

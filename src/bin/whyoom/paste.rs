@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, poll};
 use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex, Termios};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use whyoom::{Lang, Log, Scanner};
 
 use crate::files::READ_SIZE;
+use crate::streams::wait_for_input;
 
 const PASTE_START: &[u8] = b"\x1b[200~";
 const PASTE_END: &[u8] = b"\x1b[201~";
@@ -42,10 +42,7 @@ pub(crate) fn read(lang: Lang) -> io::Result<Log> {
             drop(terminal);
             std::process::exit(128 + number as i32);
         }
-        if matches!(
-            poll(&mut [PollFd::new(&stdin, PollFlags::IN)], WAIT.try_into().ok().as_ref()),
-            Ok(0) | Err(rustix::io::Errno::INTR)
-        ) {
+        if !wait_for_input(&stdin, WAIT) {
             continue;
         }
         let len = stdin.lock().read(&mut buffer)?;

@@ -70,6 +70,13 @@ impl Cgroup {
             .min_by_key(|&(used, limit)| limit.saturating_sub(used))
     }
 
+    /// Whether a kill takes every process in it, as in a Kubernetes pod.
+    pub(super) fn is_killed_whole(&self) -> bool {
+        self.folders
+            .iter()
+            .any(|folder| Counters::read(folder.join("memory.oom.group")).get("") == Some(1))
+    }
+
     /// How many of its processes the kernel has killed for memory, whichever limit was met.
     pub(super) fn oom_kills(&self) -> Option<u64> {
         Counters::read(self.folders.first()?.join(self.layout.events)).get("oom_kill ")
@@ -105,6 +112,18 @@ mod tests {
         ]);
         let cgroup = Cgroup::own(root.path()).unwrap();
         assert_eq!((cgroup.tightest(), cgroup.oom_kills()), (Some((600, 1000)), Some(2)));
+    }
+
+    #[test]
+    fn a_cgroup_is_killed_whole_only_if_it_says_so() {
+        for (setting, expected) in [("1\n", true), ("0\n", false)] {
+            let root = fixture(&[
+                ("proc/self/cgroup", "0::/\n"),
+                ("sys/fs/cgroup/memory.current", "100\n"),
+                ("sys/fs/cgroup/memory.oom.group", setting),
+            ]);
+            assert_eq!(Cgroup::own(root.path()).unwrap().is_killed_whole(), expected);
+        }
     }
 
     #[test]

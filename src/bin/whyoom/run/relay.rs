@@ -1,162 +1,185 @@
-//! Passes the job's output on as it comes, and scans it on the way.
+//! Passes the job's output on as it comes, and into the transcript.
 
+use std::fs::File;
 use std::io::{self, Read, Write};
-use std::panic::{self, AssertUnwindSafe};
-use std::process::Command;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::FileTypeExt;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::thread;
 
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::Errno;
 use same_file::Handle;
-use whyoom::{Log, Scanner};
 
+use super::terminal::StandIn;
+use super::transcript::Transcript;
 use crate::files::READ_SIZE;
 use crate::outcome::complain;
+use crate::streams::{is_transient, pass_on};
 
-/// Once the job has ended, how long its streams must be quiet, and how many such waits there are at
-/// most. A daemon that it started can hold them open for ever.
-const SETTLE: Duration = Duration::from_millis(5);
-const QUIET_WAITS: usize = 40;
-const MAX_WAITS: usize = 1000;
-
-/// More output than two pipes can hold is not the ended job's.
-const MAX_LEFT_OVER: usize = 2 << 20;
-
-type Source = Box<dyn Read + Send>;
+/// No pipe holds more, so what follows was written after a flush began.
+const MAX_BUFFERED: usize = 1 << 20;
 
 pub(super) struct Relay {
-    shared: Arc<Shared>,
-    threads: Vec<JoinHandle<()>>,
+    /// For standard output and error, which may share one. Its thread closes it by dropping it.
+    channels: [Weak<Channel>; 2],
+    totals: Arc<Totals>,
 }
 
 #[derive(Default)]
-struct Shared {
-    scanned: Mutex<Scanned>,
-    /// How many threads hold output that they have not yet passed on.
-    writing: AtomicUsize,
-    passed_on: AtomicUsize,
+struct Totals {
+    read: AtomicUsize,
+    has_lost_output: AtomicBool,
 }
 
-#[derive(Default)]
-struct Scanned {
-    scanner: Scanner,
-    /// Each stream's unfinished line, so that the two never mix within one.
-    partial: [Vec<u8>; 2],
+struct Channel {
+    /// 0 for standard output, and 1 for error.
+    stream: usize,
+    source: File,
+    sink: File,
+    terminal: Option<StandIn>,
+    /// Whoever holds it may read, so that a flush and the thread keep the order.
+    buffer: Mutex<Vec<u8>>,
+    transcript: Arc<Transcript>,
+    totals: Arc<Totals>,
 }
 
 impl Relay {
-    /// Gives the job its standard output and error.
-    pub(super) fn attach(job: &mut Command) -> io::Result<Self> {
-        let mut relay = Self { shared: Arc::default(), threads: Vec::new() };
-        let (source, out) = open(io::stdout())?;
-        relay.start(0, source, io::stdout())?;
+    /// Returns the job's standard output and error.
+    pub(super) fn start(transcript: &Arc<Transcript>) -> io::Result<(Self, [OwnedFd; 2])> {
+        let totals = Arc::default();
+        let open = |stream, own| Channel::start(stream, own, transcript, &totals);
+        let (stdout, stderr) = (io::stdout(), io::stderr());
+        let (out, out_end) = open(0, stdout.as_fd())?;
         // Where both streams end in one place, one channel keeps their order.
-        if Handle::stdout().is_ok_and(|own| Handle::stderr().is_ok_and(|other| own == other)) {
-            job.stderr(out.try_clone()?).stdout(out);
-            return Ok(relay);
-        }
-        job.stdout(out);
-        let (source, err) = open(io::stderr())?;
-        job.stderr(err);
-        relay.start(1, source, io::stderr())?;
-        Ok(relay)
+        let is_one =
+            Handle::stdout().is_ok_and(|own| Handle::stderr().is_ok_and(|other| own == other));
+        let (err, err_end) =
+            if is_one { (out.clone(), out_end.try_clone()?) } else { open(1, stderr.as_fd())? };
+        Ok((Self { channels: [out, err], totals }, [out_end, err_end]))
     }
 
-    fn start(
-        &mut self,
-        stream: usize,
-        mut source: Source,
-        mut sink: impl Write + Send + 'static,
-    ) -> io::Result<()> {
-        let shared = Arc::clone(&self.shared);
-        let pass_on = move || {
-            let (mut buffer, mut has_complained) = (vec![0; READ_SIZE], false);
-            loop {
-                let bytes = match source.read(&mut buffer) {
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                    // A pseudo-terminal ends with an error.
-                    Ok(0) | Err(_) => return,
-                    Ok(len) => &buffer[..len],
-                };
-                shared.writing.fetch_add(1, SeqCst);
-                let written = sink.write_all(bytes).and_then(|()| sink.flush());
-                let _ = panic::catch_unwind(AssertUnwindSafe(|| {
-                    shared.scanned.lock().map(|mut scanned| scanned.take(stream, bytes)).is_ok()
-                }));
-                shared.passed_on.fetch_add(bytes.len(), SeqCst);
-                shared.writing.fetch_sub(1, SeqCst);
-                match written {
-                    // Closing the source gives the job the broken pipe that it would have had.
-                    Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return,
-                    Err(error) if !std::mem::replace(&mut has_complained, true) => {
-                        complain(format!("cannot pass on the job's output: {error}"))
-                    }
-                    _ => {}
-                }
+    fn open(&self) -> impl Iterator<Item = Arc<Channel>> {
+        self.channels.iter().filter_map(Weak::upgrade)
+    }
+
+    /// Passes on all that has been written so far, however slow the reader.
+    pub(super) fn flush(&self) {
+        self.open().for_each(|channel| channel.flush());
+    }
+
+    /// A pipe's reader may be suspended together with the job, and is not waited for.
+    pub(super) fn flush_terminals(&self) {
+        self.open()
+            .filter(|channel| channel.terminal.is_some())
+            .for_each(|channel| channel.flush());
+    }
+
+    pub(super) fn resize(&self) {
+        self.open().for_each(|channel| channel.terminal.iter().for_each(StandIn::resize));
+    }
+
+    pub(super) fn open_streams(&self) -> usize {
+        self.open().count()
+    }
+
+    pub(super) fn bytes_read(&self) -> usize {
+        self.totals.read.load(Relaxed)
+    }
+
+    pub(super) fn has_lost_output(&self) -> bool {
+        self.totals.has_lost_output.load(Relaxed)
+    }
+
+    /// A reader waits for the end of a stream for as long as any process holds it.
+    pub(super) fn let_go_of_closed_streams(&self) {
+        let replacers = [rustix::stdio::dup2_stdout::<File>, rustix::stdio::dup2_stderr];
+        for (channel, replace) in self.channels.iter().zip(replacers) {
+            if channel.strong_count() == 0 {
+                let _ = File::create("/dev/null").map(replace);
             }
-        };
-        self.threads.push(thread::Builder::new().spawn(pass_on)?);
-        Ok(())
+        }
     }
+}
 
-    /// Waits for the last of the output of a job that has ended.
-    pub(super) fn finish(self) -> Log {
-        let at_end = self.shared.passed_on.load(SeqCst);
-        let (mut quiet, mut waits, mut seen) = (0, 0, at_end);
-        while !self.threads.iter().all(JoinHandle::is_finished)
-            && quiet < QUIET_WAITS
-            && waits < MAX_WAITS
-            && seen.wrapping_sub(at_end) <= MAX_LEFT_OVER
+impl Channel {
+    /// A channel to `own`, and the end that the job writes to.
+    fn start(
+        stream: usize,
+        own: BorrowedFd<'_>,
+        transcript: &Arc<Transcript>,
+        totals: &Arc<Totals>,
+    ) -> io::Result<(Weak<Self>, OwnedFd)> {
+        let mut sink = File::from(own.try_clone_to_owned()?);
+        // What takes no writes at all is the job's to find out about.
+        if !sink.metadata()?.file_type().is_socket()
+            && sink.write(&[]).is_err_and(|error| !is_transient(&error))
         {
-            thread::sleep(SETTLE);
-            // A slow reader, such as a pager, is waited for as long as it takes.
-            let is_writing = self.shared.writing.load(SeqCst) > 0;
-            let before = std::mem::replace(&mut seen, self.shared.passed_on.load(SeqCst));
-            waits += usize::from(!is_writing);
-            quiet = if is_writing || seen != before { 0 } else { quiet + 1 };
+            return Ok((Weak::new(), sink.into()));
         }
-        let mut scanned = std::mem::take(
-            &mut *self.shared.scanned.lock().unwrap_or_else(PoisonError::into_inner),
-        );
-        for stream in 0..scanned.partial.len() {
-            scanned.take(stream, b"\n");
-        }
-        scanned.scanner.finish()
+        let (terminal, source, end) = match StandIn::open(&sink) {
+            Some((terminal, source, end)) => (Some(terminal), source, end),
+            None => io::pipe().map(|(reader, writer)| (None, reader.into(), writer.into()))?,
+        };
+        rustix::io::ioctl_fionbio(&source, true)?;
+        let channel = Arc::new(Self {
+            stream,
+            source: source.into(),
+            sink,
+            terminal,
+            buffer: Mutex::new(vec![0; READ_SIZE]),
+            transcript: Arc::clone(transcript),
+            totals: Arc::clone(totals),
+        });
+        let handle = Arc::downgrade(&channel);
+        thread::Builder::new()
+            .spawn(move || while channel.wait() && channel.pump().is_some() {})?;
+        Ok((handle, end))
     }
-}
 
-impl Scanned {
-    fn take(&mut self, stream: usize, bytes: &[u8]) {
-        let partial = &mut self.partial[stream];
-        let whole = memchr::memrchr2(b'\n', b'\r', bytes).map_or(0, |end| end + 1);
-        if whole > 0 || partial.len() > READ_SIZE {
-            self.scanner.feed(partial);
-            self.scanner.feed(&bytes[..whole]);
-            partial.clear();
-        }
-        partial.extend_from_slice(&bytes[whole..]);
+    /// Waits for output. False once the reader has gone, which the job then finds by the next write.
+    fn wait(&self) -> bool {
+        let mut ends =
+            [PollFd::new(&self.source, PollFlags::IN), PollFd::new(&self.sink, PollFlags::empty())];
+        let timeout = self.terminal.as_ref().and_then(|terminal| terminal.tick().try_into().ok());
+        let _ = poll(&mut ends, timeout.as_ref());
+        !ends[0].revents().is_empty()
+            || !ends[1].revents().intersects(PollFlags::ERR | PollFlags::HUP)
     }
-}
 
-/// The end of a channel that the job writes to.
-#[cfg(unix)]
-type JobEnd = std::os::fd::OwnedFd;
-#[cfg(not(unix))]
-type JobEnd = io::PipeWriter;
+    fn flush(&self) {
+        let mut left = MAX_BUFFERED;
+        while left > 0
+            && let Some(len @ 1..) = self.pump()
+        {
+            left = left.saturating_sub(len);
+        }
+    }
 
-/// A pseudo-terminal if `own` is a terminal, so that the job keeps its colours; else a pipe.
-#[cfg(unix)]
-fn open(own: impl std::os::fd::AsFd) -> io::Result<(Source, JobEnd)> {
-    super::terminal::open(own).map_or_else(open_pipe, |(ours, jobs)| Ok((Box::new(ours), jobs)))
-}
-
-#[cfg(not(unix))]
-fn open(_: impl Write) -> io::Result<(Source, JobEnd)> {
-    open_pipe()
-}
-
-fn open_pipe() -> io::Result<(Source, JobEnd)> {
-    let (reader, writer) = io::pipe()?;
-    Ok((Box::new(reader), writer.into()))
+    /// Passes on what there is, and returns its length. `None` when either end has closed.
+    fn pump(&self) -> Option<usize> {
+        let mut buffer = self.buffer.lock().unwrap_or_else(PoisonError::into_inner);
+        let read = (&self.source).read(&mut buffer);
+        self.terminal.iter().for_each(StandIn::follow);
+        let bytes = match read {
+            Err(error) if is_transient(&error) => return Some(0),
+            // A pseudo-terminal ends with an error.
+            Ok(0) | Err(_) => return None,
+            Ok(len) => &buffer[..len],
+        };
+        let written = pass_on(&mut &self.sink, bytes);
+        self.transcript.take(self.stream, bytes);
+        self.totals.read.fetch_add(bytes.len(), Relaxed);
+        match written.as_ref().map_err(|error| (error, Errno::from_io_error(error))) {
+            Err((_, Some(Errno::PIPE | Errno::CONNRESET))) => return None,
+            Err(_) if self.terminal.is_some() => return None,
+            // A full disk may have room again, and a broken pipe would be a worse answer to it.
+            Err((error, _)) if !self.totals.has_lost_output.swap(true, Relaxed) => {
+                complain(format!("cannot pass on the job's output: {error}"));
+            }
+            _ => {}
+        }
+        Some(bytes.len())
+    }
 }

@@ -1,5 +1,6 @@
 //! Samples the job's memory against each limit on it. It only ever reads.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
@@ -10,6 +11,7 @@ use whyoom::{Lang, Limit, Measurements};
 
 use super::cgroup::Cgroup;
 use super::counters::Counters;
+use super::kills::{Kills, is_launcher};
 use super::processes::{self, Process};
 use crate::outcome::complain;
 
@@ -26,6 +28,9 @@ const REST: u32 = 150;
 /// For this many seconds, a steep fall in memory is taken for the job shutting down.
 const SHUTDOWN: f64 = 10.0;
 
+/// A process with more than this is doing the job's work.
+const LARGEST_LAUNCHER: u64 = 128 << 20;
+
 const LIMITS: [Limit; 5] =
     [Limit::AddressSpace, Limit::Data, Limit::Cgroup, Limit::Machine, Limit::Shm];
 
@@ -33,60 +38,99 @@ const LIMITS: [Limit; 5] =
 type Gauges = [Option<(u64, u64)>; LIMITS.len()];
 
 pub(super) struct Sampler {
+    lang: Lang,
+    /// Until the job starts.
+    record: Option<Record>,
+    thread: Option<(mpsc::Sender<()>, JoinHandle<Measurements>)>,
+}
+
+struct Record {
     cgroup: Option<Cgroup>,
-    kills_before: Option<u64>,
+    kills_before: Kills,
+    /// The work is done by processes that a launcher started somewhere else.
+    is_launched: bool,
     samples: Vec<(f64, Gauges)>,
     /// From before the kernel killed any, or the job began to shut down.
     processes: Vec<Process>,
     processes_at: f64,
 }
 
-pub(super) struct Sampling {
-    stop: mpsc::Sender<()>,
-    thread: Option<JoinHandle<Measurements>>,
-}
-
 impl Sampler {
     /// Call this before the job starts.
-    pub(super) fn new() -> Self {
-        let mut sampler = Self {
-            cgroup: Cgroup::own(Path::new("/")),
-            kills_before: None,
+    pub(super) fn new(command: &[OsString], lang: Lang) -> Self {
+        let cgroup = Cgroup::own(Path::new("/"));
+        if cgroup.as_ref().is_some_and(Cgroup::is_killed_whole) {
+            complain(match lang {
+                Lang::Zh => {
+                    "此 cgroup 设置了 memory.oom.group，内存耗尽时 whyoom 会随任务一起被杀死，所以会在内存持续增长时提前报告"
+                }
+                _ => {
+                    "memory.oom.group is set, so a kill for memory ends whyoom too; if memory grows steadily, the report comes before that"
+                }
+            });
+        }
+        let record = Record {
+            kills_before: Kills::count(cgroup.as_ref()),
+            cgroup,
+            is_launched: command.first().is_some_and(is_launcher),
             samples: Vec::new(),
             processes: Vec::new(),
             processes_at: 0.0,
         };
-        sampler.kills_before = sampler.oom_kills();
-        sampler
+        Self { lang, record: Some(record), thread: None }
     }
 
-    pub(super) fn start(mut self, pid: u32, lang: Lang) -> Sampling {
+    /// `report_early` is called with the warning, where whyoom would not outlive the kill.
+    pub(super) fn start(
+        &mut self,
+        pid: u32,
+        mut report_early: impl FnMut(Measurements) + Send + 'static,
+    ) {
+        let (Some(mut record), lang) = (self.record.take(), self.lang) else { return };
         let (stop, stopped) = mpsc::channel();
         let watch = move || {
             let (started, mut has_warned) = (Instant::now(), false);
             let mut pause = PAUSES[0];
             while stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 let before = processor_time();
-                self.sample(pid, started.elapsed().as_secs_f64());
-                if !has_warned && let Some(warning) = self.measurements().warning(lang) {
-                    has_warned = true;
-                    complain(warning);
-                }
+                record.sample(pid, started.elapsed().as_secs_f64());
+                let mut measured = record.measurements();
                 pause = (started.elapsed() / 40)
                     .clamp(PAUSES[0], PAUSES[1])
                     .max(processor_time().saturating_sub(before) * REST);
+                if !has_warned && let Some(warning) = measured.warning(lang) {
+                    has_warned = true;
+                    complain(warning);
+                    if record.cgroup.as_ref().is_some_and(Cgroup::is_killed_whole) {
+                        measured.running = true;
+                        report_early(measured);
+                    }
+                }
             }
-            let mut measurements = self.measurements();
-            measurements.kernel_killed =
-                self.kills_before.zip(self.oom_kills()).map(|(before, after)| after > before);
-            measurements
+            record.conclude()
         };
-        Sampling { stop, thread: thread::Builder::new().spawn(watch).ok() }
+        self.thread = thread::Builder::new().spawn(watch).ok().map(|thread| (stop, thread));
     }
 
-    fn oom_kills(&self) -> Option<u64> {
-        let on_machine = || Some(procfs::vmstat().ok()?.get("oom_kill")?.cast_unsigned());
-        self.cgroup.as_ref().and_then(Cgroup::oom_kills).or_else(on_machine)
+    /// A fault in sampling costs the measurements, and nothing else.
+    pub(super) fn finish(self) -> Measurements {
+        let Some((stop, thread)) = self.thread else { return Measurements::default() };
+        drop(stop);
+        thread.join().unwrap_or_default()
+    }
+}
+
+impl Record {
+    fn conclude(&self) -> Measurements {
+        let kills = Kills::count(self.cgroup.as_ref());
+        let kernel_killed = kills.hit_job_since(self.kills_before, self.is_launched);
+        // The memory of a launcher alone says nothing about its job.
+        let is_elsewhere = self.is_launched
+            && kernel_killed != Some(true)
+            && self.processes.iter().all(|process| process.resident < LARGEST_LAUNCHER);
+        let mut measured = if is_elsewhere { Measurements::default() } else { self.measurements() };
+        measured.kernel_killed = kernel_killed;
+        measured
     }
 
     fn sample(&mut self, pid: u32, seconds: f64) {
@@ -94,6 +138,7 @@ impl Sampler {
         if processes.is_empty() {
             return;
         }
+        self.is_launched |= processes.iter().any(|process| is_launcher(&process.name));
         let resident =
             |processes: &[Process]| processes.iter().map(|process| process.resident).sum::<u64>();
         let tightest = |gauge: fn(&Process) -> Option<(u64, u64)>| {
@@ -116,7 +161,10 @@ impl Sampler {
         ];
         let is_ending = resident(&processes) < resident(&self.processes) / 2
             && seconds - self.processes_at < SHUTDOWN;
-        if !is_ending && self.oom_kills() == self.kills_before {
+        if !is_ending
+            && Kills::count(self.cgroup.as_ref()).hit_job_since(self.kills_before, false)
+                != Some(true)
+        {
             (self.processes, self.processes_at) = (processes, seconds);
         }
         // The newest sample is always kept, but older ones only at even distances.
@@ -149,14 +197,6 @@ impl Sampler {
         measurements.processes.sort_by_key(|&(.., bytes)| std::cmp::Reverse(bytes));
         measurements.processes.truncate(MAX_PROCESSES);
         measurements
-    }
-}
-
-impl Sampling {
-    /// A fault in sampling costs the measurements, and nothing else.
-    pub(super) fn finish(self) -> Measurements {
-        drop(self.stop);
-        self.thread.and_then(|thread| thread.join().ok()).unwrap_or_default()
     }
 }
 
