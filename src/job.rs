@@ -1,20 +1,16 @@
 //! Takes the logs of one job through every stage, to a report.
 
+mod shelf;
+
 use crate::causes;
 use crate::facts::{self, Facts, MAX_INCIDENTS, Source};
 use crate::fixes;
 use crate::memory::{self, Memory};
-use crate::parse::{self, Detected, Names, OtherError};
-use crate::read::{Doc, Log, clean};
-use crate::report::{Incident, Report};
-use crate::vocab::{Cite, Key, MIB, Options, Text, tr};
-
-/// How much text is kept of logs that hold a failure, and of those that are only context.
-const MAX_FAILING: usize = 3 * MIB as usize;
-const MAX_CONTEXT: usize = MIB as usize;
-
-/// What a log costs beyond its text.
-const OVERHEAD: usize = 8 * 1024;
+use crate::parse::{self, Names, OtherError};
+use crate::read::{Log, clean};
+use crate::report::{self, Incident, Private, Report};
+use crate::vocab::{Cite, Key, Options, Text, tr};
+use shelf::{Entry, Shelf};
 
 const MAX_NOTES: usize = 20;
 
@@ -23,16 +19,12 @@ const MAX_NOTES: usize = 20;
 /// Memory stays bounded however many are added. The report says if some had to be left out.
 #[derive(Debug, Default)]
 pub struct Job {
-    logs: Vec<(Doc, Detected)>,
+    shelf: Shelf,
     files: Vec<String>,
     notes: Vec<Text>,
     has_text: bool,
     has_unreadable_input: bool,
     other_error: Option<(OtherError, Cite)>,
-    failing_len: usize,
-    context_len: usize,
-    failing_left_out: usize,
-    context_left_out: usize,
 }
 
 impl Job {
@@ -42,41 +34,37 @@ impl Job {
     }
 
     /// Adds a log. Of failures in different logs, the one that was added first is the root.
-    pub fn add(&mut self, log: Log) {
+    pub fn add(&mut self, mut log: Log) {
+        let recalled = report::read_back(&mut log);
         let doc = clean(&log);
         let detected = parse::detect(&doc);
         let name = log.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
         let notes = log.notes.iter().map(|note| tr!("{name}{note}", "{name}{note}", note));
         self.notes.extend(notes.take(MAX_NOTES.saturating_sub(self.notes.len())));
         self.files.extend(log.name);
-        self.has_unreadable_input |= log.is_unreadable;
-        self.has_text |= !doc.text().is_empty();
-
-        let (len, max_len, left_out) = if detected.failures.is_empty() {
+        self.has_unreadable_input |= log.is_incomplete && detected.failures.is_empty();
+        self.has_text |= !doc.text().is_empty() || !recalled.is_empty() || log.is_incomplete;
+        if detected.failures.is_empty() {
             self.other_error = self.other_error.take().or_else(|| parse::other_error(&doc));
-            (&mut self.context_len, MAX_CONTEXT, &mut self.context_left_out)
-        } else {
-            (&mut self.failing_len, MAX_FAILING, &mut self.failing_left_out)
-        };
-        if *len < max_len {
-            *len += doc.text().len() + OVERHEAD;
-            self.logs.push((doc, detected));
-        } else {
-            *left_out += 1;
         }
+        self.shelf.add(Entry { doc, detected, recalled });
     }
 
     /// The diagnosis of all that was added.
     pub fn diagnose(mut self, options: &Options) -> Report {
-        if self.failing_len == 0 && options.measurements.is_none() {
-            self.logs.clear();
-        }
-        let names = Names { cards: memory::card_names(), tells_size: memory::tells_size };
-        let read = |(doc, detected)| Source { seen: parse::parse(&doc, detected, &names), doc };
-        let sources: Vec<Source> = self.logs.into_iter().map(read).collect();
+        let ([context, failing], names) = (self.shelf.left_out, names());
+        let private = Private::of(self.shelf.docs());
+        let is_worth_reading = self.shelf.has_failure() || options.measurements.is_some();
+        let read = |Entry { doc, detected, recalled }| Source {
+            seen: parse::parse(&doc, detected, &names),
+            doc,
+            recalled,
+        };
+        let sources: Vec<Source> =
+            self.shelf.into_entries().filter(|_| is_worth_reading).map(read).collect();
         let (found, more) = facts::gather(&sources, options);
         let found: Vec<Incident> = found.into_iter().map(diagnose).collect();
-        let (failing, context) = (self.failing_left_out, self.context_left_out);
+
         let limits = [
             (more > 0).then(|| tr!("{more} incidents beyond the first {MAX_INCIDENTS} are left out", "前 {MAX_INCIDENTS} 个之后的 {more} 个错误未列出")),
             (failing > 0).then(|| tr!("{failing} more files hold failures and are left out; --each reports on every file", "另有 {failing} 个文件含有错误但未计入；--each 可逐个文件报告")),
@@ -90,6 +78,7 @@ impl Job {
             )
         }));
         Report {
+            private,
             incidents: found,
             files: self.files,
             notes: self.notes,
@@ -98,6 +87,10 @@ impl Job {
             other_error: self.other_error,
         }
     }
+}
+
+pub(crate) fn names() -> Names {
+    Names { cards: memory::card_names(), tells_size: memory::tells_size }
 }
 
 fn diagnose(facts: Facts) -> Incident {

@@ -1,9 +1,10 @@
 //! The reader, handed the words that the parser looks for.
 
 use std::fmt;
+use std::sync::LazyLock;
 
-use crate::parse;
-use crate::read::{Log, Reader};
+use crate::read::{Log, Reader, Triggers};
+use crate::{job, parse};
 
 /// Reads one input, in pieces of any size, into a [`Log`].
 ///
@@ -13,12 +14,18 @@ pub struct Scanner(Reader);
 impl Scanner {
     /// A scanner that has read nothing.
     pub fn new() -> Self {
-        Self(Reader::new(parse::triggers()))
+        static TRIGGERS: LazyLock<Triggers> = LazyLock::new(|| parse::triggers(&job::names()));
+        Self(Reader::new(&TRIGGERS))
     }
 
     /// Reads the next piece of the input.
     pub fn feed(&mut self, bytes: &[u8]) {
         self.0.feed(bytes);
+    }
+
+    /// Whether what it has read so far, once unpacked, is something other than a log.
+    pub fn is_binary(&self) -> bool {
+        self.0.is_binary()
     }
 
     /// The log so far, for an input that may go on.

@@ -69,6 +69,12 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
     let weight = if in_pass || is_full && job.role == Role::Trains { Usual } else { Fallback };
     let tensors = ledger.allocated.zip(ledger.capacity).filter(|_| is_full);
     let text = match tensors {
+        // Memory that a sleeping engine has unmapped still counts as allocated.
+        Some((tensors, capacity))
+            if tensors > capacity && !clues.has_any(&[Clue::Windows, Clue::Wsl]) =>
+        {
+            tr!("this job's own tensors fill the device", "本任务自己的张量占满了显存")
+        }
         Some((tensors, capacity)) if tensors > capacity => {
             let (tensors, capacity) = (Bytes(tensors), Bytes(capacity));
             tr!(

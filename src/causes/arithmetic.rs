@@ -7,10 +7,15 @@ use crate::vocab::{Bytes, Phrase, Text, tr};
 /// `7.6 B parameters × 2 bytes = 14.19 GiB`.
 pub(crate) fn sum(Need { bytes, parameters, bytes_each, devices, basis }: Need) -> Text {
     let (size, wide) = (Bytes(bytes), Bytes(bytes.saturating_mul(2)));
-    let count = match parameters as f64 {
-        count @ ..1e9 => format!("{:.0} M", count / 1e6),
-        count => format!("{:.1} B", count / 1e9),
+    let count = parameters as f64;
+    let en =
+        if count < 1e9 { format!("{:.0} M", count / 1e6) } else { format!("{:.1} B", count / 1e9) };
+    let zh = match count {
+        ..1e8 => format!("{:.0} 万", count / 1e4),
+        ..1e9 => format!("{:.2} 亿", count / 1e8),
+        _ => format!("{:.0} 亿", count / 1e8),
     };
+    let count = Text { en, zh };
     let split = if devices > 1 {
         tr!(" ÷ {devices} devices", " ÷ {devices} 张卡")
     } else {
@@ -18,7 +23,8 @@ pub(crate) fn sum(Need { bytes, parameters, bytes_each, devices, basis }: Need) 
     };
     let sum = tr!(
         "{count} parameters × {bytes_each} bytes{split} = {size}",
-        "{count} 参数 × {bytes_each} 字节{split} = {size}",
+        "{count}参数 × {bytes_each} 字节{split} = {size}",
+        count,
         split
     );
     match basis {

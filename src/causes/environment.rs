@@ -34,8 +34,8 @@ fn signals(Facts { failure, job, ledger, clues, .. }: &Facts, _: &Memory, case: 
     }
     let Some(requested) = ledger.requested.filter(|_| failure.on_device()) else { return };
     let request = Bytes(requested);
-    let is_capped =
-        ledger.limit.is_some() || failure.is(Kind::Pool) || failure.is(Kind::StartupShare);
+    let is_capped = ledger.limit.is_some()
+        || failure.is_any(&[Kind::Pool, Kind::StartupShare, Kind::SegmentReserve]);
     if let Some(free) = ledger.free.filter(|&free| {
         free / 2 >= requested && free >= GIB && !is_capped && !job.has(Trait::PlacesLayers)
     }) {

@@ -22,11 +22,13 @@ fn signals(Facts { failure, clues, .. }: &Facts, _: &Memory, case: &mut Case) {
             "the whole machine ran out of RAM, not a limit on this job",
             "整台机器的内存耗尽，而不是触及了本任务的限额"
         ));
-    } else if failure.is(Kind::LimitKill) {
+    } else if failure.is_any(&[Kind::LimitKill, Kind::NumaKill]) {
         case.refute(tr!(
             "the job met its own limit, whatever the machine had",
             "任务触及的是自己的限额，与机器有多少内存无关"
         ));
+    } else if failure.is(Kind::MemoryKill) {
+        case.support(Usual).because(tr!("the job was killed for RAM: either the machine's ran out, or it met the limit of its container or service", "任务因内存不足被杀死：可能是整台机器的内存耗尽，也可能是触及了容器或服务的限额"));
     } else if failure.is_kill() {
         case.support(Fallback).because(tr!("SIGKILL is how the kernel ends a job when RAM runs out, though other things send it too", "内存耗尽时内核会用 SIGKILL 结束任务，但别的原因也会发出这个信号"));
     } else if !failure.in_model_memory {

@@ -25,7 +25,25 @@ fn signals(facts: &Facts, _: &Memory, case: &mut Case) {
             None => tr!("the job was killed at its limit on RAM", "任务触及内存限额而被杀死"),
         });
     }
-    if failure.is(Kind::MachineKill) || failure.is(Kind::Kill) {
+    if failure.is(Kind::NumaKill) {
+        case.support(Strong).because(tr!(
+            "only the NUMA nodes that the job is bound to ran out, whatever the others had",
+            "耗尽的只是任务绑定的 NUMA 节点，与其他节点还剩多少无关"
+        ));
+    } else if failure.is(Kind::MemoryKill) && !failure.is_any(&[Kind::MachineKill, Kind::LimitKill])
+    {
+        case.support(Faint).because(tr!(
+            "the message is the same at a container's or a service's own limit",
+            "触及容器或服务自己的限额时，报错也是这样"
+        ));
+    }
+    if failure.is(Kind::SegmentReserve) {
+        case.support(Decisive).because(tr!(
+            "the request is larger than expandable_segments_reserve lets one segment be",
+            "这次申请超过了 expandable_segments_reserve 允许的单个段的大小"
+        ));
+    }
+    if failure.is_any(&[Kind::MachineKill, Kind::MemoryKill, Kind::Kill]) {
         case.support_if(Clue::SmallVm, Hint).because(tr!(
             "the job runs in a virtual machine, which has only part of the computer's RAM",
             "任务运行在虚拟机里，它只分到了一部分内存"
@@ -88,5 +106,11 @@ fn on_host(Facts { failure, machine, ledger, measured, .. }: &Facts, case: &mut 
 }
 
 fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
-    if facts.failure.on_device() { &[AdjustReservation] } else { &[] }
+    if facts.failure.is(Kind::SegmentReserve) {
+        &[AllocatorConfig]
+    } else if facts.failure.on_device() {
+        &[AdjustReservation]
+    } else {
+        &[]
+    }
 }

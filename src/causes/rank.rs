@@ -95,5 +95,9 @@ fn next_check(facts: &Facts, memory: &Memory, first: Option<&Ranked>) -> Option<
         ));
     }
     let rule = rule(first.filter(|first| first.confidence != Confidence::Certain)?.cause);
-    (rule.better_check)(facts, memory).or(Some(rule.page.check.into()))
+    let Text { en, zh } = (rule.better_check)(facts, memory).unwrap_or(rule.page.check.into());
+    // A check is worded for the commonest device.
+    let name =
+        |text: String, any| text.replace("nvidia-smi", facts.failure.monitor().unwrap_or(any));
+    Some(Text { en: name(en, "the system's monitor"), zh: name(zh, "系统监视器") })
 }

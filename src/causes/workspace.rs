@@ -29,8 +29,8 @@ fn signals(Facts { failure, job, ledger, clues, .. }: &Facts, memory: &Memory, c
     }
     if failure.is(Kind::GraphCapture) || clues.has(Clue::InGraphCapture) {
         case.support(Strong).because(tr!(
-            "it failed capturing CUDA graphs, which need memory of their own",
-            "失败发生在捕获 CUDA graph 时，它需要额外的显存"
+            "it failed capturing the model's graphs, which need memory of their own",
+            "失败发生在捕获计算图时，它需要额外的显存"
         ));
     }
     if failure.is(Kind::DriverCall) && job.has(Trait::PlacesLayers) {

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use super::merge::Group;
 use super::{Clues, Facts, Failure, Job, Ledger, Source, series};
 use crate::parse::{self, Field, Figures, Holder, Stack};
-use crate::read::Span;
+use crate::read::{Doc, Span};
 use crate::tools::{Tool, Trait};
 use crate::vocab::{
-    Clue, DeviceKind, Framework, Kind, Measurements, Phase, Resource, Setting, Status,
+    Cite, Clue, DeviceKind, Framework, Kind, Measurements, Phase, Resource, Setting, Status,
 };
 
 /// How many lines before a failure a sign of what the job was doing still holds.
@@ -31,26 +31,10 @@ pub(super) struct Draft {
 impl Draft {
     /// A kill of which nothing is known but what the run that was cut off at `at` shows.
     pub(super) fn bare(sources: &[Source], own: usize, at: usize) -> Self {
-        let Source { doc, seen } = &sources[own];
-        let run = run_of(&sources[own], at);
-        let before = run.start..at;
-        let is_current = |&&(clue, place): &&(Clue, usize)| match clue {
-            Clue::LoadingWeights
-            | Clue::InTileable
-            | Clue::ReadingData
-            | Clue::StartingWorkers
-            | Clue::Evaluating => {
-                let went_on = seen
-                    .steps
-                    .iter()
-                    .any(|step| (doc.line_at(place).span.end..at).contains(&step.at));
-                before.contains(&place)
-                    && doc.row(at) - doc.row(place) <= RECENT_LINES
-                    && (matches!(clue, Clue::Evaluating | Clue::InTileable) || !went_on)
-            }
-            _ => true,
-        };
-        let clues = seen.clues.iter().filter(is_current).map(|&(clue, at)| (clue, doc.cite(at)));
+        let run = sources[own].seen.runs.around(at);
+        let others = sources.iter().enumerate().filter(|&(nth, _)| nth != own);
+        let elsewhere = others.flat_map(|(_, other)| clues_at(other, None));
+        let clues = clues_at(&sources[own], Some(at)).chain(elsewhere);
         let failure = Failure {
             status: Status::Fatal,
             is_foreseen: false,
@@ -84,12 +68,17 @@ impl Draft {
         figures.operator = figures.operator.or_else(|| stack.operator());
 
         let mut clues = bare.clues;
+        // A scheduler's file may have the figures, and the job's own what it was doing.
+        let mut others: Vec<usize> =
+            group.members().map(|(nth, _)| nth).filter(|&nth| nth != own).collect();
+        others.dedup();
+        clues.0.extend(
+            others.into_iter().flat_map(|nth| clues_at(&sources[nth], Some(group.first_in(nth)))),
+        );
         let in_frames = stack.clues().into_iter();
         clues.0.extend(in_frames.map(|(clue, at)| (clue, sources[traced_in].doc.cite(at))));
         clues.0.extend(parse::operator_clues(&figures).map(|clue| (clue, cite.clone())));
-        let rank_of = |(nth, failure): (usize, &parse::Failure)| {
-            sources[nth].doc.line_at(failure.span.start).rank
-        };
+
         let failure = Failure {
             status: lead.status,
             is_foreseen: false,
@@ -106,7 +95,7 @@ impl Draft {
             frames: traced.frames.clone(),
             user_frame: stack.user_frame().cloned(),
             occurrences: group.occurrences(),
-            ranks: group.members().filter_map(rank_of).collect(),
+            ranks: group.failures().flat_map(|failure| &failure.ranks).copied().collect(),
             devices: all().filter_map(|failure| failure.figures.bytes(Field::Index)).collect(),
         };
         let holders = all().map(|failure| &failure.holders).find(|listed| !listed.is_empty());
@@ -127,6 +116,15 @@ impl Draft {
         let series = series::before(sources, self.own, self.run.start..self.at);
         let Self { failure, clues, measured, .. } = self;
         Facts { failure, job, machine, ledger, clues, series, measured }
+    }
+
+    /// The job's logs, the failure's own first.
+    pub(super) fn docs<'a>(
+        &self,
+        sources: &'a [Source],
+    ) -> impl Iterator<Item = &'a Doc> + Clone + use<'a> {
+        let (earlier, rest) = sources.split_at(self.own);
+        rest.iter().chain(earlier).map(|source| &source.doc)
     }
 
     /// What the job was doing by its last lines or by the reporter, when no frame tells.
@@ -154,15 +152,28 @@ impl Draft {
     }
 }
 
-/// The part of a file of several appended runs that holds `at`.
-fn run_of(Source { doc, seen }: &Source, at: usize) -> Span {
-    // Commands with no work between them belong to one run.
-    let worked = |span: Span| {
-        seen.failures.iter().any(|failure| span.contains(&failure.span.start))
-            || seen.steps.iter().any(|step| span.contains(&step.at))
+/// The clues that hold for a failure at `at`, or for one in another file.
+fn clues_at(
+    Source { doc, seen, .. }: &Source,
+    at: Option<usize>,
+) -> impl Iterator<Item = (Clue, Cite)> {
+    let is_current = move |&&(clue, place): &&(Clue, usize)| {
+        let Some(at) = at else { return !clue.is_passing() && seen.failures.is_empty() };
+        let run = seen.runs.around(at);
+        if !clue.is_passing() {
+            return run.contains(&place) || !clue.is_of_one_run();
+        }
+        let went_on =
+            || seen.steps.iter().any(|step| (doc.line_at(place).span.end..at).contains(&step.at));
+        (run.start..at).contains(&place)
+            && doc.row(at) - doc.row(place) <= RECENT_LINES
+            && (matches!(clue, Clue::Evaluating | Clue::InTileable) || !went_on())
     };
-    let restarts =
-        seen.launches.windows(2).filter(|pair| worked(pair[0]..pair[1])).map(|pair| pair[1]);
-    let (earlier, later): (Vec<usize>, Vec<usize>) = restarts.partition(|&start| start <= at);
-    earlier.last().copied().unwrap_or(0)..later.first().copied().unwrap_or(doc.text().len())
+    let mut known = Vec::new();
+    let firsts = seen.clues.iter().filter(is_current).filter(move |(clue, _)| {
+        let is_new = !known.contains(clue);
+        known.extend(is_new.then_some(*clue));
+        is_new
+    });
+    firsts.map(|&(clue, place)| (clue, doc.cite(place)))
 }

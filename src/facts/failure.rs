@@ -50,6 +50,19 @@ impl Failure {
         self.resource == Resource::Device
     }
 
+    /// The program that lists what is on this kind of device.
+    pub(crate) fn monitor(&self) -> Option<&'static str> {
+        match self.device {
+            None | Some(DeviceKind::Cuda) => Some("nvidia-smi"),
+            Some(DeviceKind::Hip) => Some("rocm-smi"),
+            Some(DeviceKind::Xpu) => Some("xpu-smi"),
+            Some(DeviceKind::Npu) => Some("npu-smi info"),
+            Some(DeviceKind::Tpu) => Some("tpu-info"),
+            Some(DeviceKind::Cpu) => Some("top"),
+            Some(DeviceKind::Mps | DeviceKind::DirectMl | DeviceKind::Vulkan) => None,
+        }
+    }
+
     pub(crate) fn on_host(&self) -> bool {
         self.resource == Resource::Host
     }

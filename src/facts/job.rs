@@ -47,10 +47,10 @@ impl Job {
         supplied: &[Setting],
     ) -> Self {
         let (Draft { failure, clues, .. }, source) = (draft, &sources[draft.own]);
-        let (tools, libraries) = toolbox::in_use(draft, &source.seen.tools);
+        let (tools, libraries) = toolbox::in_use(draft, sources);
         let settings = Settings::resolve(draft, sources, &tools, supplied);
         let role = role(draft, &tools, &settings);
-        let options = toolbox::options(draft, &source.doc, &tools, role);
+        let options = toolbox::options(draft, sources, &tools, role);
 
         let has_own = settings.get(Key::EvalBatch).is_some()
             || options.iter().any(|(_, row)| row.change == Change::Set(Key::EvalBatch, To::Any));
@@ -72,7 +72,7 @@ impl Job {
             tools,
             libraries,
             options,
-            versions: parse::versions(&source.doc),
+            versions: parse::versions(draft.docs(sources)),
             batch_key,
             batch: settings.count(batch_key),
             devices: settings.count(Key::Devices).filter(|&count| count > 0).unwrap_or(shown),

@@ -1,7 +1,7 @@
 //! Adds what was measured of a job to what it printed.
 
-use super::Source;
 use super::draft::Draft;
+use super::{MAX_INCIDENTS, Recalled, Source};
 use crate::parse::{Field, Holder};
 use crate::tools::Layer;
 use crate::vocab::{Clue, Framework, Kind, Limit, Measurements, Resource, Status, share};
@@ -12,12 +12,44 @@ const AT_THE_LIMIT: f64 = 0.95;
 /// The kernel's count can be the whole machine's. A job that never had this share was not the one.
 const LARGE: f64 = 0.5;
 
-pub(super) fn apply(measured: &Measurements, sources: &[Source], drafts: &mut Vec<Draft>) {
+/// Gives the measurements in each earlier report to the failures between it and the one before.
+pub(super) fn recall(sources: &[Source], drafts: &mut Vec<Draft>) {
+    for (own, source) in sources.iter().enumerate() {
+        let mut from = 0;
+        for Recalled { lines, measured, .. } in &source.recalled {
+            let span = std::mem::replace(&mut from, lines.end() + 1)..=*lines.end();
+            let Some(measured) = measured else { continue };
+            // Standard error, where the report is, may be a file of its own.
+            let is_apart = source.seen.failures.is_empty();
+            let is_meant = |draft: &mut Draft| match &draft.failure.cite {
+                Some(cite) if draft.own == own => span.contains(&cite.line),
+                _ => is_apart && draft.measured.is_none(),
+            };
+            let mut meant: Vec<Draft> = drafts.extract_if(.., is_meant).collect();
+            let later = source.doc.lines().iter().find(|line| line.number > *lines.end());
+            let end =
+                later.map_or(source.doc.text().len(), |line| line.span.start.saturating_sub(1));
+            if drafts.len() < MAX_INCIDENTS || !meant.is_empty() {
+                apply(measured, sources, (own, end), &mut meant);
+            }
+            drafts.append(&mut meant);
+            drafts.sort_by_key(|draft| (draft.failure.status, draft.own, draft.at));
+        }
+    }
+}
+
+/// `end` is the log in which the measured job ended, and the place there.
+pub(super) fn apply(
+    measured: &Measurements,
+    sources: &[Source],
+    end: (usize, usize),
+    drafts: &mut Vec<Draft>,
+) {
     // A scheduler or a container may run the job where the count does not reach.
     let is_launched = sources
         .iter()
         .flat_map(|source| &source.seen.tools)
-        .any(|tool| tool.layer == Layer::Platform);
+        .any(|(tool, _)| tool.layer == Layer::Platform);
     if measured.kernel_killed == Some(false) && !is_launched && !was_full(measured) {
         drafts.retain(|draft| {
             !(draft.failure.is_kill() && draft.failure.status == Status::Suspected)
@@ -30,7 +62,7 @@ pub(super) fn apply(measured: &Measurements, sources: &[Source], drafts: &mut Ve
         draft.failure.status != Status::Recovered && (draft.failure.is_kill() || !was_killed)
     };
     if (measured.failed || measured.running) && !drafts.iter().any(explains) {
-        drafts.extend(unprinted(measured, was_killed, sources));
+        drafts.extend(unprinted(measured, was_killed, Draft::bare(sources, end.0, end.1)));
     }
     for draft in drafts
         .iter_mut()
@@ -49,8 +81,7 @@ fn share_of_limit(measured: &Measurements, bytes: u64) -> f64 {
 }
 
 /// The failure of a job that printed none, if the measurements point to memory.
-fn unprinted(measured: &Measurements, was_killed: bool, sources: &[Source]) -> Option<Draft> {
-    let mut draft = Draft::bare(sources, 0, sources.first()?.doc.text().len());
+fn unprinted(measured: &Measurements, was_killed: bool, mut draft: Draft) -> Option<Draft> {
     let has_ulimit = matches!(measured.limit, Some((Limit::AddressSpace | Limit::Data, _)));
     draft.failure.cite = draft.clues.get(Clue::MappingRefused).filter(|_| has_ulimit).cloned();
     draft.failure.status = Status::Suspected;

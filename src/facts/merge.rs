@@ -1,6 +1,7 @@
 //! Decides which failures are one, and which of them is the root.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use super::Source;
 use crate::parse::{Failure, Field, Figures, Precision, Stack};
@@ -63,13 +64,20 @@ pub(super) fn groups(sources: &[Source]) -> Vec<Group<'_>> {
 }
 
 /// The command line of the run that holds `at`. Empty if none was echoed.
-fn command_before(Source { doc, seen }: &Source, at: usize) -> &str {
-    let launch = seen.launches.iter().rfind(|&&start| start <= at);
-    launch.map_or("", |&start| doc.slice(doc.line_at(start).span.clone()))
+fn command_before(Source { doc, seen, .. }: &Source, at: usize) -> &str {
+    let launch = seen.runs.launch_before(at);
+    launch.map_or("", |start| doc.slice(doc.line_at(start).span.clone()))
 }
 
 fn place_of(failure: &Failure) -> Option<Place> {
     let frame = Stack::new(&failure.frames).place().filter(|frame| !frame.path.is_empty())?;
+    // An error that is raised again, in other words, happened somewhere else.
+    if frame.source.starts_with("raise ")
+        && failure.message.precision == Precision::Exact
+        && failure.figures.get(Field::Allocated).is_some()
+    {
+        return None;
+    }
     let file = frame.path.rsplit(['/', '\\']).next().unwrap_or_default();
     // A translated copy keeps the line's number, and not always the function's name.
     let function = if frame.line.is_some() { "" } else { &frame.function };
@@ -93,7 +101,18 @@ impl<'a> Group<'a> {
         }
         let in_one_place =
             self.place.as_ref().zip(place).map_or(ends_alike, |(ours, theirs)| ours == theirs);
-        first.framework == failure.framework && first.resource == failure.resource && in_one_place
+        // Ranks that print into one another garble their tracebacks, and not their requests.
+        let is_other_rank = || {
+            let writer = |of: &Failure| (of.figures.bytes(Field::Index), of.ranks.first().copied());
+            let request = failure.figures.bytes(Field::Requested);
+            request.is_some()
+                && request == first.figures.bytes(Field::Requested)
+                && ends_alike
+                && [first, last].iter().any(|known| writer(known) != writer(failure))
+        };
+        first.framework == failure.framework
+            && first.resource == failure.resource
+            && (in_one_place || is_other_rank())
     }
 
     pub(super) fn members(&self) -> impl Iterator<Item = (usize, &'a Failure)> + Clone {
@@ -123,11 +142,32 @@ impl<'a> Group<'a> {
         self.members().min_by_key(rank).unwrap_or(self.first)
     }
 
-    /// The member with the fullest traceback, which is the lead if that has one.
+    /// A member that failed where most did: the lead if it has a traceback, or else the fullest.
     pub(super) fn best_traced(&self) -> (usize, &'a Failure) {
         let lead = self.lead();
-        let fullest = || self.members().min_by_key(|(_, failure)| Reverse(failure.frames.len()));
-        if lead.1.frames.len() > 1 { lead } else { fullest().unwrap_or(lead) }
+        let ending = |failure: &'a Failure| {
+            Stack::new(&failure.frames)
+                .place()
+                .map(|frame| &frame.source)
+                .filter(|source| !source.starts_with("raise "))
+        };
+        let serious = self
+            .members()
+            .filter(|(_, failure)| failure.status == lead.1.status || lead.1.frames.len() <= 1);
+        let members: Vec<_> = serious
+            .map(|member| (member, ending(member.1).filter(|source| !source.is_empty())))
+            .collect();
+        let mut votes: HashMap<&String, usize> = HashMap::new();
+        members
+            .iter()
+            .filter_map(|(_, ending)| *ending)
+            .for_each(|source| *votes.entry(source).or_default() += 1);
+        let best = members.into_iter().min_by_key(|&((_, failure), ending)| {
+            let is_traced = failure.frames.len() > 1;
+            let votes = ending.filter(|_| is_traced).map(|source| votes[source]);
+            Reverse((votes, is_traced && std::ptr::eq(failure, lead.1), failure.frames.len()))
+        });
+        best.map_or(lead, |(member, _)| member)
     }
 
     pub(super) fn first_in(&self, source: usize) -> usize {

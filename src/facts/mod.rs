@@ -1,5 +1,6 @@
 //! Settles what the logs and measurements say about each failure, as plain data. Knows no fix.
 
+mod choice;
 mod draft;
 mod failure;
 mod job;
@@ -15,10 +16,12 @@ pub(crate) use job::{Job, Progress};
 pub(crate) use ledger::Ledger;
 pub(crate) use series::Series;
 
+use std::ops::RangeInclusive;
+
 use crate::parse::Observations;
 pub(crate) use crate::parse::{Frame, Holder, Machine};
 use crate::read::Doc;
-use crate::vocab::{Cite, Clue, Measurements, Options};
+use crate::vocab::{Cite, Clue, Measurements, Options, Setting};
 use draft::Draft;
 
 /// The most incidents that one report holds.
@@ -28,6 +31,16 @@ pub(crate) const MAX_INCIDENTS: usize = 50;
 pub(crate) struct Source {
     pub(crate) doc: Doc,
     pub(crate) seen: Observations,
+    pub(crate) recalled: Vec<Recalled>,
+}
+
+/// What an earlier report in a log says of one incident, and the log itself may not.
+#[derive(Debug)]
+pub(crate) struct Recalled {
+    /// The numbers of the report's own lines.
+    pub(crate) lines: RangeInclusive<u64>,
+    pub(crate) settings: Vec<Setting>,
+    pub(crate) measured: Option<Measurements>,
 }
 
 /// All that is known of one incident.
@@ -51,8 +64,11 @@ pub(crate) fn gather(sources: &[Source], options: &Options) -> (Vec<Facts>, usiz
     let groups = merge::groups(sources);
     let mut drafts =
         groups.iter().take(MAX_INCIDENTS).map(|group| Draft::new(group, sources)).collect();
-    if let Some(measurements) = &options.measurements {
-        measured::apply(measurements, sources, &mut drafts);
+    match &options.measurements {
+        Some(measurements) if !sources.is_empty() => {
+            measured::apply(measurements, sources, (0, sources[0].doc.text().len()), &mut drafts)
+        }
+        _ => measured::recall(sources, &mut drafts),
     }
     let settled = drafts.into_iter().map(|draft| draft.settle(sources, &options.settings));
     (settled.collect(), groups.len().saturating_sub(MAX_INCIDENTS))

@@ -34,7 +34,11 @@ pub(super) fn before(sources: &[Source], own: usize, span: Span) -> Vec<Series> 
     within(&sources[own], span, true).chain(others).take(MAX_SERIES).collect()
 }
 
-fn within(Source { doc, seen }: &Source, span: Span, is_own: bool) -> impl Iterator<Item = Series> {
+fn within(
+    Source { doc, seen, .. }: &Source,
+    span: Span,
+    is_own: bool,
+) -> impl Iterator<Item = Series> {
     seen.series.iter().filter_map(move |series| {
         let kept: Vec<_> = series.readings.iter().filter(|read| span.contains(&read.at)).collect();
         let least = if series.by_step { LEAST_BY_STEP } else { LEAST_UNLABELLED };

@@ -1,11 +1,11 @@
 //! The settings of the run that failed.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use super::Source;
+use super::choice::choose;
 use super::draft::Draft;
-use crate::parse::{Stated, size_in_words};
-use crate::read::Span;
+use crate::parse::size_in_words;
 use crate::tools::Tool;
 use crate::vocab::{self, Cite, Key, MIB, Value, element_size};
 
@@ -22,25 +22,26 @@ pub(crate) struct Setting {
 pub(crate) struct Settings(BTreeMap<Key, Setting>);
 
 impl Settings {
-    /// The caller's settings, then those of the failure's own run, then what other files agree on.
+    /// The caller's settings, then the logs', then those of an earlier report that quotes the failure.
     pub(super) fn resolve(
-        &Draft { own, ref run, at, .. }: &Draft,
+        draft: &Draft,
         sources: &[Source],
         tools: &[&Tool],
         supplied: &[vocab::Setting],
     ) -> Self {
-        let mut settings = nearest(&sources[own], run, at, tools);
-        let others = sources.iter().enumerate().filter(|&(nth, _)| nth != own);
-        let mut agreed: BTreeMap<Key, Option<Setting>> = BTreeMap::new();
-        for (key, setting) in
-            others.flat_map(|(_, other)| nearest(other, &other.doc.whole(), usize::MAX, tools))
-        {
-            let known = agreed.entry(key).or_insert_with(|| Some(setting.clone()));
-            known.take_if(|known| known.value != setting.value);
-        }
-        for (key, setting) in agreed.into_iter().filter_map(|(key, setting)| Some((key, setting?)))
-        {
-            settings.entry(key).or_insert(setting);
+        let mut settings = choose(draft, sources, tools);
+        let line = draft.failure.cite.as_ref().map(|cite| cite.line);
+        let quoting = sources[draft.own]
+            .recalled
+            .iter()
+            .find(|report| line.is_none_or(|line| report.lines.contains(&line)));
+        for vocab::Setting { key, value } in quoting.iter().flat_map(|report| &report.settings) {
+            let cite = draft.failure.cite.clone();
+            settings.entry(*key).or_insert(Setting {
+                value: value.clone(),
+                name: String::new(),
+                cite,
+            });
         }
         for vocab::Setting { key, value } in supplied {
             if *key == Key::MixedPrecision {
@@ -123,55 +124,4 @@ impl Settings {
             .concat();
         marks.iter().any(|mark| name.contains(mark))
     }
-}
-
-/// For each key the statement of highest authority: the last before `at`, or else the first after.
-fn nearest(
-    Source { doc, seen }: &Source,
-    run: &Span,
-    at: usize,
-    tools: &[&Tool],
-) -> BTreeMap<Key, Setting> {
-    let is_own = |stated: &&Stated| stated.only_for.is_some_and(|tool| tools.contains(&tool));
-    let own: HashMap<usize, Key> =
-        seen.settings.iter().filter(is_own).map(|own| (own.at, own.key)).collect();
-    // What one of the job's tools means by a name outranks what others do.
-    let holds = |stated: &&Stated| {
-        is_own(stated)
-            || stated.only_for.is_none() && own.get(&stated.at).is_none_or(|&key| key == stated.key)
-    };
-    let statements: Vec<&Stated> =
-        seen.settings.iter().filter(|stated| run.contains(&stated.at)).filter(holds).collect();
-    let in_run = || statements.iter().copied();
-    // Several switches can share a key, as `load_in_4bit` and `load_in_8bit` do, and one is enough.
-    let is_outvoted = |stated: &Stated| {
-        stated.value == Value::Switch(false)
-            && in_run().any(|other| {
-                other.key == stated.key
-                    && other.value == Value::Switch(true)
-                    && other.name.trim_start_matches('-') != stated.name
-            })
-    };
-    let rank = |stated: &Stated| {
-        (stated.authority, stated.at <= at, std::cmp::Reverse(stated.at.abs_diff(at)))
-    };
-    let mut best: BTreeMap<Key, &Stated> = BTreeMap::new();
-    for stated in in_run().filter(|stated| !is_outvoted(stated)) {
-        let known = best.entry(stated.key).or_insert(stated);
-        if rank(stated) > rank(known) {
-            *known = stated;
-        }
-    }
-    let setting = |stated: &Stated| {
-        let alike = in_run().filter(|other| other.key == stated.key && other.value == stated.value);
-        let typed = alike.max_by_key(|other| {
-            (other.name.starts_with('-'), !other.name.is_empty(), other.authority)
-        });
-        Setting {
-            value: stated.value.clone(),
-            name: typed.unwrap_or(stated).name.clone(),
-            cite: Some(doc.cite(stated.at)),
-        }
-    };
-    best.into_iter().map(|(key, stated)| (key, setting(stated))).collect()
 }

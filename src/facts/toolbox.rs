@@ -1,20 +1,32 @@
 //! Which tools a job runs on, and which of their options it can be advised to change.
 
+use super::Source;
 use super::draft::Draft;
 use crate::parse;
-use crate::read::Doc;
+
 use crate::tools::{self, Layer, Row, TOOLS, Tool, Trait, When};
 use crate::vocab::Role;
 
 /// The job's tools, outermost first, and the names of those that are libraries of its own.
-pub(super) fn in_use(
-    draft: &Draft,
-    named: &[&'static Tool],
-) -> (Vec<&'static Tool>, Vec<&'static str>) {
+pub(super) fn in_use(draft: &Draft, sources: &[Source]) -> (Vec<&'static Tool>, Vec<&'static str>) {
     let Draft { failure, clues, on_stack, .. } = draft;
     let reporter = TOOLS.iter().find(|tool| tool.reports == Some(failure.framework));
     let shown = TOOLS.iter().filter(|tool| tool.shown_by.is_some_and(|clue| clues.has(clue)));
-    let mut found: Vec<&Tool> = named.iter().chain(on_stack).copied().chain(shown).collect();
+    let named = sources.iter().enumerate().flat_map(|(nth, Source { seen, .. })| {
+        // Another failure's file may be another program's, but where the job ran is the same for all.
+        let holds = move |(tool, at): &&(&Tool, usize)| match nth == draft.own {
+            _ if tool.layer == Layer::Platform => true,
+            true => draft.run.contains(at) || seen.runs.preamble().contains(at),
+            false => seen.failures.is_empty() || failure.is_kill(),
+        };
+        seen.tools.iter().filter(holds).map(|&(tool, _)| tool)
+    });
+    let mut found: Vec<&Tool> = Vec::new();
+    for tool in named.chain(on_stack.iter().copied()).chain(shown) {
+        if !found.contains(&tool) {
+            found.push(tool);
+        }
+    }
     found.extend(found.clone().iter().flat_map(|tool| tool.built_on));
 
     let any_has = |wanted| found.iter().chain(&reporter).any(|tool| tool.has(wanted));
@@ -37,7 +49,7 @@ pub(super) fn in_use(
 
 pub(super) fn options(
     draft: &Draft,
-    doc: &Doc,
+    sources: &[Source],
     tools: &[&'static Tool],
     role: Role,
 ) -> Vec<(&'static Tool, &'static Row)> {
@@ -52,13 +64,13 @@ pub(super) fn options(
     let rows = tools::rows().filter(|(tool, row)| {
         (tools.contains(tool) && has_say(tool) || is_presumed(tool)) && row.is_written(tool)
     });
-    let scene = Scene { draft, doc, tools, role };
+    let scene = Scene { draft, sources, tools, role };
     rows.filter(|(tool, row)| row.when.iter().all(|&when| scene.holds(when, tool))).collect()
 }
 
 struct Scene<'a> {
     draft: &'a Draft,
-    doc: &'a Doc,
+    sources: &'a [Source],
     tools: &'a [&'static Tool],
     role: Role,
 }
@@ -72,7 +84,11 @@ impl Scene<'_> {
             When::OutOf(resource) => failure.resource == resource,
             When::Job(role) => self.role == role,
             When::With(other) => self.tools.contains(&other),
-            When::Since(first) => parse::release(self.doc, tool).is_none_or(|own| own >= first),
+            When::Since(first) => self
+                .draft
+                .docs(self.sources)
+                .find_map(|doc| parse::release(doc, tool))
+                .is_none_or(|own| own >= first),
             When::Reports => tool.reports == Some(failure.framework),
             When::Not(&other) => !self.holds(other, tool),
         }

@@ -22,7 +22,10 @@ fn tempts(facts: &Facts, _: &Ranking) -> bool {
 }
 
 fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
-    let Facts { job, clues, .. } = facts;
+    let Facts { failure, job, clues, .. } = facts;
+    if failure.is(Kind::SegmentReserve) {
+        return None;
+    }
     let is_on = job.uses(Key::ExpandableSegments) || clues.has(Clue::SaysAllocatorIsNoHelp);
     let is_async = clues.has(Clue::AsyncAllocator).then(|| {
         tr!(
@@ -35,7 +38,12 @@ fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
 
 fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
     step.changes = first_possible(REMEDY.changes, facts);
-    if step.changes == [SPLIT_SIZE] {
+    if facts.failure.is(Kind::SegmentReserve) {
+        step.action = tr!(
+            "raise expandable_segments_reserve, or leave it out as here",
+            "调大 expandable_segments_reserve，或像这样不再设置它"
+        );
+    } else if step.changes == [SPLIT_SIZE] {
         step.cost = Cost::Slower;
     }
 }

@@ -38,7 +38,10 @@ fn adapt(step: &mut Step, Facts { failure, machine, ledger, .. }: &Facts, memory
         Some(idle) if machine.gpus.len() > 1 => {
             step.changes = vec![Env("CUDA_VISIBLE_DEVICES", Number(idle.index as f64))]
         }
-        _ if failure.device.is_some_and(|kind| kind != DeviceKind::Cuda) => step.changes.clear(),
+        _ if failure.device.is_some_and(|kind| kind != DeviceKind::Cuda) => {
+            step.changes =
+                failure.monitor().map(|monitor| Command(monitor, None)).into_iter().collect()
+        }
         _ => {}
     }
 }

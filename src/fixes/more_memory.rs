@@ -32,6 +32,12 @@ fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
         );
         let lift = if kind == Limit::Data { "ulimit -d unlimited" } else { "ulimit -v unlimited" };
         step.changes = vec![Command(lift, None)];
+    } else if failure.is(Kind::NumaKill) {
+        step.action = tr!(
+            "let the job use every NUMA node: drop --membind, or widen its cpuset",
+            "让任务使用所有 NUMA 节点：去掉 --membind，或扩大它的 cpuset"
+        );
+        step.changes = vec![Command("numactl --interleave=all COMMAND", None)];
     } else if clues.has(Clue::SmallVm) && !failure.is(Kind::LimitKill) {
         step.action = tr!("give the virtual machine more RAM", "给虚拟机分配更多内存");
     } else if failure.is(Kind::MachineKill) {
@@ -43,6 +49,11 @@ fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
             ),
         };
         step.changes.clear();
+    } else if failure.is(Kind::MemoryKill) && !failure.is(Kind::LimitKill) {
+        step.action = tr!(
+            "raise the limit of its container or service, if it has one; or use a machine with more RAM",
+            "如果容器或服务有内存限额，就提高它；否则换内存更大的机器"
+        );
     } else if let Some(limit) = ledger.limit.or(job.settings.job_memory()) {
         // A killed job never shows how much it would have gone on to take.
         let (gib, limit) = (limit.saturating_mul(2).div_ceil(GIB), Bytes(limit));

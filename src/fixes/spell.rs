@@ -159,6 +159,7 @@ mod tests {
                 Type::Switch => (To::On, Value::Switch(true)),
                 Type::Number => (To::Number(7.0), Value::Number(7.0)),
                 Type::Word if key == Key::JobMemory => (To::Number(7.0), Value::Word("7G".into())),
+                Type::Word if key == Key::Optimizer => (To::Word("sgd"), Value::Word("sgd".into())),
                 Type::Word => (To::Word("fp8"), Value::Word("fp8".into())),
             };
             let (_, code) = by_row(Change::Set(key, to), tool, row).unwrap();

@@ -39,7 +39,9 @@ impl Growth {
             trends.max_by_key(|&(series, rises)| (series.is_own, rises, series.readings.len()));
         Self {
             trend: best.map(|(series, is_rising)| Trend { is_rising, series: series.clone() }),
-            rate: measured.as_ref().and_then(rate).map(|rate| rate as u64),
+            rate: measured
+                .as_ref()
+                .and_then(|measured| measured.growth.or(rate(measured).map(|rate| rate as u64))),
             jump: measured.as_ref().and_then(jump),
         }
     }
@@ -83,7 +85,7 @@ fn rise(readings: &[f64]) -> Option<f64> {
 /// Bytes a second, if samples of use grew up to the time `end`.
 fn rate_until(samples: &[(f64, u64)], end: f64) -> Option<f64> {
     // The peak of each stretch of time, since use within a step rises and falls.
-    let stretch = end / (2 * STEPS) as f64;
+    let stretch = Some(end).filter(|&end| end > 0.0)? / (2 * STEPS) as f64;
     let peak_of = |nth: usize| {
         let times = nth as f64 * stretch..=(nth + 1) as f64 * stretch;
         let within = samples.iter().filter(|(time, _)| times.contains(time));
@@ -104,7 +106,7 @@ fn rate(measured: &Measurements) -> Option<f64> {
 }
 
 fn jump(measured: &Measurements) -> Option<u64> {
-    let &(end, _) = measured.samples.last()?;
+    let &(end, _) = measured.samples.last().filter(|(end, _)| *end > 0.0)?;
     let earlier = measured.samples.iter().filter(|&&(time, _)| time <= 0.75 * end);
     let before = earlier.map(|&(_, bytes)| bytes).max()?;
     Some(measured.peak() - before).filter(|&rise| rise > before)

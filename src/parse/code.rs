@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Spans;
+use super::{Spans, standing};
 use crate::read::{Doc, Origin};
 use crate::vocab::Clue;
 
@@ -22,7 +22,8 @@ pub(super) fn clues(doc: &Doc, printed: &Spans) -> Vec<(Clue, usize)> {
         (Clue::CodeCollectsOutputs, collected_outputs(doc)),
         (Clue::CodeEvaluatesWithGrad, evaluation_with_grad(doc)),
     ];
-    found.into_iter().filter_map(|(clue, at)| Some((clue, at?))).collect()
+    let found = found.into_iter().filter_map(|(clue, at)| Some((clue, at?)));
+    found.filter(|&(_, at)| !standing::is_comment(doc, at)).collect()
 }
 
 fn kept_graph(doc: &Doc) -> Option<usize> {
@@ -47,15 +48,28 @@ fn rebuilt_model(doc: &Doc, printed: &Spans) -> Option<usize> {
             .map_or("", |(_, value)| value);
         let is_cell = doc.line_at(*at).origin == Origin::CodeCell;
         // A wrapper around the model, or the model moved, is not a second one.
-        let reuses = ["(model,", "(model)", "model."].iter().any(|old| value.contains(old));
+        let reuses = ["(model,", "(model)", "=model,", "=model)", "model."]
+            .iter()
+            .any(|old| value.contains(old));
         (value.contains("from_pretrained(") || is_cell && value.contains('(')) && !reuses
     };
     let names = ["model =", "pipe ="].into_iter().flat_map(|name| doc.find(name).take(200));
-    let mut places: Vec<usize> =
-        names.map(|span| span.start).filter(|&at| !printed.contains(at)).filter(builds).collect();
+    let mut places: Vec<usize> = names
+        .map(|span| span.start)
+        .filter(|&at| !printed.contains(at) && is_statement(doc, at))
+        .filter(builds)
+        .collect();
     places.sort_unstable();
     let [first, .., last] = places[..] else { return None };
     doc.find_any(&["del model", "del pipe", "else:"], first..last).is_none().then_some(last)
+}
+
+/// Whether the name at `at` opens a line of code, rather than standing in a comment or a message.
+fn is_statement(doc: &Doc, at: usize) -> bool {
+    let line = doc.line_at(at);
+    let lead = doc.slice(line.span.start.max(at.saturating_sub(80))..at);
+    line.origin != Origin::Output
+        && lead.trim_start().chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c))
 }
 
 fn collected_files(doc: &Doc) -> Option<usize> {

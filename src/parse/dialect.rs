@@ -38,6 +38,8 @@ pub(crate) enum Precision {
     Shared,
     /// Ordinary words, which count only when the log has nothing better.
     Vague,
+    /// Any error, judged by its wording. It is not looked for in the middle of a large input.
+    Guess,
 }
 
 /// Adjusts a failure by its surroundings, and says whether it still is one.
@@ -135,6 +137,10 @@ impl Message {
 
     pub(super) const fn shared(self) -> Self {
         Self { precision: Precision::Shared, ..self }
+    }
+
+    pub(super) const fn guess(self) -> Self {
+        Self { precision: Precision::Guess, ..self.suspected() }
     }
 
     pub(super) const fn vague(self) -> Self {

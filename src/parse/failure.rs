@@ -1,17 +1,25 @@
 //! Finds the dialects' messages in a log, and settles overlapping matches.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
 
 use super::dialect::{Dialect, MESSAGE_REACH, Message, Precision};
 use super::dialects::DIALECTS;
 use super::figures::Figures;
 use super::frame::Frame;
-use super::{Spans, mention, template};
+use super::{Spans, mention, runs, template};
 use crate::read::{Doc, Span};
 use crate::vocab::{DeviceKind, Framework, Kind, Phase, Resource, Status};
 
-/// Of many copies of one message, this many at each end are read. The rest are only counted.
+/// Of many copies of one message, this many at each end are read, and twice as many odd ones between.
+/// The rest are only counted.
 const COPIES_READ: usize = 64;
+
+/// How many bytes before a message show its manner.
+const MANNER_LEAD: usize = 32;
 
 /// Openings shorter than this are also parts of unrelated words.
 const SHORT_OPENING: usize = 14;
@@ -40,6 +48,10 @@ pub(crate) struct Failure {
     pub(crate) frames: Vec<Frame>,
     /// 1, and the copies that were counted without being read.
     pub(crate) count: u64,
+    /// The ranks that printed any of them.
+    pub(crate) ranks: Vec<u32>,
+    /// Equal for copies that were raised alike, or caught and logged alike.
+    pub(crate) manner: u64,
 }
 
 /// A process that holds memory.
@@ -109,7 +121,7 @@ pub(super) fn find(doc: &Doc) -> (Vec<Failure>, Vec<Span>) {
     }
     let mentions = Spans::new(mentions);
     matches.retain(|(head, failure)| {
-        failure.message.precision != Precision::Vague || !mentions.contains(head.start)
+        failure.message.precision < Precision::Vague || !mentions.contains(head.start)
     });
     // Of two readings of the same words, the more precise and then the longer one is right.
     matches.sort_by_key(|(head, failure)| (failure.message.precision, Reverse(head.len())));
@@ -143,13 +155,15 @@ fn yields(
         return false;
     }
     let lines_apart = doc.row(head.start).abs_diff(doc.row(kept_head.start));
-    let same_line = lines_apart == 0 && head.start.abs_diff(kept_head.start) < MESSAGE_REACH / 3;
+    let is_on_its_lines =
+        (doc.row(kept_head.start)..=doc.row(kept_head.end - 1)).contains(&doc.row(head.start));
+    let same_line = is_on_its_lines && head.start.abs_diff(kept_head.start) < MESSAGE_REACH / 3;
     if same_line || kept.span.contains(&head.start) {
         return !std::ptr::eq(failure.message, kept.message);
     }
     let is_better =
         kept.message.status == Some(Status::Fatal) && kept.message.precision < precision;
-    is_better && (precision == Precision::Vague || lines_apart <= SAME_ERROR_LINES)
+    is_better && (precision >= Precision::Vague || lines_apart <= SAME_ERROR_LINES)
 }
 
 /// Each match with the span of its template. Those that are only mentioned go to `mentions`.
@@ -162,14 +176,21 @@ fn read_all(
     let is_short = template::opening(message.template).len() < SHORT_OPENING;
     let heads: Vec<Span> = template::find(doc, message.template, doc.whole())
         .map(|(head, _)| head)
-        .filter(|head| !is_short || doc.starts_word(head.start))
+        .filter(|head| {
+            !is_short || doc.starts_word(head.start) || message.precision == Precision::Guess
+        })
         .collect();
+    let manners: Vec<u64> = heads.iter().map(|head| manner(doc, head.start)).collect();
     let mut found: Vec<(Span, Failure)> = Vec::new();
-    for (nth, head) in heads.iter().cloned().enumerate() {
+    for ((nth, head), is_read) in
+        heads.iter().cloned().enumerate().zip(worth_reading(doc, &heads, &manners))
+    {
         let count = doc.line_at(head.start).repeats.saturating_add(1);
-        if (COPIES_READ..heads.len().saturating_sub(COPIES_READ)).contains(&nth) {
-            if let Some((_, last)) = found.last_mut() {
+        if !is_read {
+            if let Some((_, last)) = found.iter_mut().rfind(|(_, read)| read.manner == manners[nth])
+            {
                 last.count = last.count.saturating_add(count);
+                last.ranks.extend(doc.ranks(head.start));
             }
             continue;
         }
@@ -190,6 +211,8 @@ fn read_all(
             holders: Vec::new(),
             frames: Vec::new(),
             count,
+            ranks: doc.ranks(head.start).collect(),
+            manner: manners[nth],
         };
         read_clauses(doc, &mut failure, heads.get(nth + 1).map_or(usize::MAX, |next| next.start));
         if message.status.is_some() && mention::is_mention(doc, &failure) {
@@ -206,6 +229,32 @@ fn read_all(
         read_context(doc, template, &mut found);
     }
     found
+}
+
+/// The words before a message, and whether it stands under code, as the end of a traceback does.
+fn manner(doc: &Doc, at: usize) -> u64 {
+    let lead = doc.slice(doc.line_at(at).span.start.max(at.saturating_sub(MANNER_LEAD))..at);
+    let is_under_code = doc.row(at) > 0 && doc.slice(doc.around(at, 1, 0)).starts_with(' ');
+    FixedState::default().hash_one((lead.replace(|c: char| !c.is_alphabetic(), ""), is_under_code))
+}
+
+/// Any copy may be the one that was fatal. It stands out by its manner, or by being the last of a run.
+fn worth_reading(doc: &Doc, heads: &[Span], manners: &[u64]) -> Vec<bool> {
+    let mut totals: HashMap<u64, usize> = HashMap::new();
+    manners.iter().for_each(|&manner| *totals.entry(manner).or_default() += 1);
+    let (mut counts, mut spare) = (HashMap::new(), 2 * COPIES_READ);
+    let mut is_read = |nth: usize| {
+        let count: &mut usize = counts.entry(manners[nth]).or_default();
+        *count += 1;
+        let is_at_end = nth < COPIES_READ || nth + COPIES_READ >= heads.len();
+        let ends_run = || runs::has_launch(doc, heads[nth].end..heads[nth + 1].start);
+        let is_odd = !is_at_end
+            && spare > 0
+            && (*count == 1 || *count == totals[&manners[nth]] || ends_run());
+        spare -= usize::from(is_odd);
+        is_at_end || is_odd
+    };
+    (0..heads.len()).map(&mut is_read).collect()
 }
 
 fn read_clauses(doc: &Doc, failure: &mut Failure, next_copy: usize) {

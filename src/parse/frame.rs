@@ -25,6 +25,8 @@ pub(crate) struct Frame {
     pub(crate) source: String,
     /// The binary operator in it that Python marked as the one that failed.
     pub(crate) marked: Option<char>,
+    /// An ellipsis stands where the frames below it were cut out.
+    pub(crate) is_last_shown: bool,
     pub(crate) span: Span,
 }
 
@@ -78,7 +80,13 @@ fn cpython(input: &str) -> Parsed<'_, Frame> {
         delimited(phrase(",第"), line_number, phrase("行")),
     ));
     let function = preceded(
-        alt((phrase(", in"), phrase(",在"), phrase(",位于"), tag(",").map(drop))),
+        alt((
+            phrase(", in"),
+            tag(" in ").map(drop),
+            phrase(",在"),
+            phrase(",位于"),
+            tag(",").map(drop),
+        )),
         function,
     );
     let heading = verify((path, opt(line), opt(function)), |(_, line, function)| {
@@ -148,6 +156,8 @@ fn read_source(doc: &Doc, frame: &mut Frame, next_frame: usize) {
         }
     }
     let text = |line: &Span| doc.slice(line.clone());
+    frame.is_last_shown =
+        lines.iter().map(text).rfind(|line| !line.trim().is_empty()).is_some_and(is_ellipsis);
     let marked = lines.iter().find_map(|line| Some((line, after_arrow(text(line))?)));
     let scripted = lines.windows(2).find(|pair| text(&pair[1]).contains("<--- HERE"));
     let (line, source) = match (marked, scripted) {
@@ -160,6 +170,7 @@ fn read_source(doc: &Doc, frame: &mut Frame, next_frame: usize) {
             let is_source = |line: &&Span| {
                 !text(line).trim().trim_start_matches('中').is_empty()
                     && !text(line).starts_with('(')
+                    && !is_ellipsis(text(line))
             };
             let Some(line) = lines.iter().take(2).find(is_source) else { return };
             (line, text(line))
@@ -180,6 +191,12 @@ fn read_source(doc: &Doc, frame: &mut Frame, next_frame: usize) {
     let cut = &source[..source.floor_char_boundary(MAX_SOURCE)];
     frame.source = if cut.len() < source.len() { whole_words(cut) } else { source }.to_owned();
     frame.span.end = line.end;
+}
+
+fn is_ellipsis(line: &str) -> bool {
+    let inside = line.trim().trim_matches(['[', ']', '(', ')', '<', '>']);
+    let words = inside.trim_matches(['.', '…', ' ']);
+    words.is_empty() && inside.len() >= 3 || ["truncated", "snip", "omitted"].contains(&words)
 }
 
 /// The parts of `span` on lines that the writer of `heading` may have written.

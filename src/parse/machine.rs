@@ -71,13 +71,20 @@ fn card(doc: &Doc, names: &[&str]) -> Option<String> {
     names.iter().find_map(|name| {
         let is_name = |span: &Span| {
             let before = doc.slice(span.start.saturating_sub(1)..span.start);
+            // `A100s` and `RTX 4090D` name cards, and `A1000` and `B200F3` do not name these.
+            let rest = doc
+                .slice(span.end..span.end + 8)
+                .split(|c: char| !c.is_ascii_alphanumeric())
+                .next()
+                .unwrap_or_default();
             !before.ends_with(|c: char| c.is_ascii_alphanumeric() && c != 'x')
                 && doc.slice(span.clone()).starts_with(&name[..1])
+                && (name.contains(' ') || !doc.slice(span.clone()).contains([' ', '-', '_']))
+                && (rest.starts_with('x')
+                    || !rest.contains(|c: char| c.is_ascii_digit())
+                    || name.ends_with(|c: char| !c.is_ascii_digit()))
         };
-        let span = doc.find(name).take(MAX_ROWS).find(is_name)?;
-        let digits =
-            doc.slice(span.end..span.end + 3).bytes().take_while(u8::is_ascii_digit).count();
-        Some(doc.slice(span.start..span.end + digits).to_owned())
+        doc.find(name).take(MAX_ROWS).find(is_name).map(|span| doc.slice(span).to_owned())
     })
 }
 

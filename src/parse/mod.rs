@@ -13,15 +13,15 @@ mod progress;
 mod prose;
 mod readings;
 mod recovery;
+mod runs;
 mod settings;
 mod signs;
 mod stack;
+mod standing;
 mod template;
 mod token;
 mod traceback;
 mod versions;
-
-use std::sync::LazyLock;
 
 pub(crate) use dialect::Precision;
 pub(crate) use dialects::DIALECTS;
@@ -32,11 +32,12 @@ pub(crate) use machine::Machine;
 pub(crate) use other_error::{OtherError, other_error};
 pub(crate) use progress::Step;
 use readings::Series;
-pub(crate) use settings::Stated;
+pub(crate) use runs::Runs;
+pub(crate) use settings::{Authority, Stated};
 pub(crate) use stack::{Stack, operator_clues};
 pub(crate) use versions::{release, versions};
 
-use crate::read::{Doc, Mark, Span, Triggers};
+use crate::read::{Doc, Span, Triggers};
 use crate::tools::{TOOLS, Tool};
 use crate::vocab::Clue;
 
@@ -46,13 +47,12 @@ pub(crate) struct Observations {
     pub(crate) failures: Vec<Failure>,
     pub(crate) settings: Vec<Stated>,
     pub(crate) clues: Vec<(Clue, usize)>,
-    /// Those that it names, whether or not they ran.
-    pub(crate) tools: Vec<&'static Tool>,
+    /// Those that it names, whether or not they ran, and where.
+    pub(crate) tools: Vec<(&'static Tool, usize)>,
     pub(crate) steps: Vec<Step>,
     pub(crate) series: Vec<Series>,
     pub(crate) machine: Machine,
-    /// Where each command that starts a job was echoed.
-    pub(crate) launches: Vec<usize>,
+    pub(crate) runs: Runs,
 }
 
 /// The hardware and models to look out for, which a later stage knows the sizes of.
@@ -90,21 +90,21 @@ pub(crate) fn parse(
     let sentences = prose::sentences(doc, &printed);
 
     let mut clues = signs::find(doc, &advice);
-    clues.extend(prose::clues(doc, &sentences));
+    let spoken = prose::by_the_reporter(doc, &sentences, &printed, &clues);
+    clues.extend(prose::clues(doc, &spoken));
     clues.extend(code::clues(doc, &printed));
-    let steps = progress::steps(doc, &printed, &Spans::new(sentences.iter().cloned()));
-    let launches = settings::launches(doc);
-    recovery::mark(doc, &steps, &launches, &advice, &mut failures);
-    let is_named = |tool: &&Tool| doc.find_any(tool.prints, doc.whole()).is_some();
+    let steps = progress::steps(doc, &printed, &Spans::new(spoken));
+    let runs = Runs::find(doc, &steps, &failures);
+    recovery::mark(doc, &steps, &runs, &advice, &mut failures);
     Observations {
         failures,
-        settings: settings::find(doc, &advice, &sentences, names),
+        settings: settings::find(doc, &advice, &sentences, &frames, names),
         clues,
-        tools: TOOLS.iter().filter(is_named).collect(),
+        tools: signs::tools(doc),
         series: readings::series(doc, &errors, &steps),
         steps,
         machine: machine::read(doc, &names.cards),
-        launches,
+        runs,
     }
 }
 
@@ -116,19 +116,23 @@ pub(crate) fn size_in_words(text: &str, unit: u64) -> Option<u64> {
 }
 
 /// The words by which the lines that are read here are found in a large input.
-pub(crate) fn triggers() -> Triggers {
-    static TRIGGERS: LazyLock<Vec<(String, Mark)>> = LazyLock::new(|| {
-        let messages = DIALECTS.iter().flat_map(|dialect| dialect.messages);
-        let failures = messages.filter(|message| message.status.is_some());
-        let failures = failures.map(|message| (template::opening(message.template), Mark::Failure));
-        let context =
-            DIALECTS.iter().flat_map(|dialect| dialect.context).map(|line| template::opening(line));
-        let context = context.chain(readings::TRIGGERS.iter().chain(machine::TRIGGERS).copied());
-        let fixed = failures.chain(context.map(|words| (words, Mark::Context)));
-        let settings = settings::triggers().map(|words| (words, Mark::Context));
-        fixed.map(|(words, mark)| (words.to_owned(), mark)).chain(settings).collect()
-    });
-    &TRIGGERS
+pub(crate) fn triggers(names: &Names) -> Triggers {
+    let messages = DIALECTS.iter().flat_map(|dialect| dialect.messages);
+    let failures = messages
+        .filter(|message| message.status.is_some() && message.precision != Precision::Guess);
+    let figures =
+        DIALECTS.iter().flat_map(|dialect| dialect.context).map(|line| template::opening(line));
+    let listed = [readings::TRIGGERS, machine::TRIGGERS, recovery::FINISHED, &names.cards].concat();
+    Triggers {
+        failures: failures.map(|message| template::opening(message.template)).collect(),
+        launches: TOOLS.iter().flat_map(|tool| tool.commands).copied().collect(),
+        context: figures
+            .chain(listed)
+            .chain(settings::triggers())
+            .chain(signs::triggers())
+            .chain(versions::triggers())
+            .collect(),
+    }
 }
 
 /// Parts of a log, sorted and disjoint.

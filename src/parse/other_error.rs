@@ -14,6 +14,8 @@ pub(crate) enum OtherError {
     Timeout,
     /// A scheduler ended the job when its time was up.
     TimeLimit,
+    /// An exception that speaks of memory, and not of a lack of it.
+    OnMemory,
     /// An exception about something else.
     Unrelated,
     /// Someone says that memory ran out, without the error.
@@ -61,7 +63,15 @@ pub(crate) fn other_error(doc: &Doc) -> Option<(OtherError, Cite)> {
     let mut own = errors.filter(|line| {
         exception_start(doc.slice(line.clone())) == Some(0) && wrapper_in(line).is_none()
     });
-    let unrelated = own.next().map(|line| (OtherError::Unrelated, line.start));
+    let unrelated = own.next().map(|line| {
+        match doc.find_any(
+            &["memory", "alloc", "VRAM", "RESOURCE_EXHAUSTED", "内存", "显存"],
+            line.clone(),
+        ) {
+            Some(_) => (OtherError::OnMemory, line.start),
+            None => (OtherError::Unrelated, line.start),
+        }
+    });
     let hearsay = || {
         let words = doc.find_any(&["out of memory", "显存", "内存不足", "OOM error"], doc.whole());
         words.filter(|_| doc.lines().len() <= 10).map(|span| (OtherError::Hearsay, span.start))

@@ -2,7 +2,7 @@
 
 use memchr::memmem::Finder;
 
-use super::{Spans, token};
+use super::{Spans, standing, token};
 use crate::read::Doc;
 
 /// Bars that count something other than the job's own steps, or have no rate since none has run.
@@ -24,6 +24,11 @@ const OTHER_BARS: &[&str] = &[
     "cach",
     "b/s",
 ];
+
+/// After one of these, a number of steps or epochs is a plan or a rate.
+#[rustfmt::skip]
+const PLANNING: &[&str] = &["per", "each", "every", "num", "max", "maximum", "min", "total",
+    "warmup", "accumulation", "save", "logging", "decay", "target", "until"];
 
 /// A line that shows work done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,13 +63,18 @@ pub(super) fn steps(doc: &Doc, printed: &Spans, prose: &Spans) -> Vec<Step> {
             let is_resumed = ["Resum", "resum", "Continuing"]
                 .iter()
                 .any(|word| doc.slice(line.clone()).contains(word));
-            let is_comment = doc.slice(line).trim_start().starts_with("# ");
-            (!is_setting && !is_resumed && !is_comment).then_some(Step {
-                at: span.start,
-                count,
-                is_epoch: word == "epoch",
-                is_last: false,
-            })
+            let lead = doc.slice(line).to_ascii_lowercase();
+            let is_planned = lead
+                .split_whitespace()
+                .next_back()
+                .is_some_and(|word| PLANNING.contains(&word.trim_matches(['(', '\'', '"'])));
+            (!is_setting && !is_resumed && !is_planned && !standing::is_comment(doc, span.start))
+                .then_some(Step {
+                    at: span.start,
+                    count,
+                    is_epoch: word == "epoch",
+                    is_last: false,
+                })
         })
     };
     let all = bars(doc).chain(counted("step")).chain(counted("iter")).chain(counted("epoch"));
@@ -92,4 +102,26 @@ fn bars(doc: &Doc) -> impl Iterator<Item = Step> {
             && other_bars.iter().all(|word| word.find(label.as_bytes()).is_none());
         is_work.then_some(Step { at, count, is_epoch: false, is_last: count == total })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::read::doc_of;
+
+    #[test]
+    fn a_plan_is_no_progress() {
+        let count = |text| {
+            steps(&doc_of(text), &Spans::new([]), &Spans::new([])).first().map(|step| step.count)
+        };
+        for text in [
+            "Num update steps per epoch = 2,500",
+            "Max epoch: 300",
+            "save every step 500",
+            "total iter: 9000",
+        ] {
+            assert_eq!(count(text), None, "{text}");
+        }
+        assert_eq!(count("epoch = 3, loss 0.5"), Some(3));
+    }
 }

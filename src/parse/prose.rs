@@ -2,39 +2,90 @@
 
 mod vocabulary;
 
-use super::Spans;
-use crate::read::{Doc, Origin, Span};
+use std::collections::HashSet;
+
+use super::{Spans, standing};
+use crate::read::{Doc, Line, Origin, Span};
 use crate::vocab::Clue;
-use vocabulary::{FUNCTION_WORDS, NEGATIONS, SPEAKERS, STATEMENTS, Words};
+use vocabulary::{FUNCTION_WORDS, NEGATIONS, NOTICES, SPEAKERS, STATEMENTS, Words};
 
 /// In a log longer than this, a sentence needs a speaker unless it stands near either end.
 const LONG_LOG: usize = 150;
 const END_LINES: usize = 12;
 
+/// Of sentences that differ in more than their figures.
 const MAX_SENTENCES: usize = 400;
 const MAX_SENTENCE: usize = 600;
 
 /// How far before a predicate a negation still governs it.
 const NEGATION_REACH: usize = 16;
 
+/// What reads as a person's sentence, wherever it stands.
 pub(super) fn sentences(doc: &Doc, printed: &Spans) -> Vec<Span> {
-    let count = doc.lines().len();
-    let mut sentences = Vec::new();
-    for (row, line) in doc.lines().iter().enumerate() {
-        let text = doc.slice(line.span.clone());
-        let is_warning =
-            ["Warning:", "warnings.warn", "it/s", "s/it"].iter().any(|mark| text.contains(mark));
-        if !matches!(line.origin, Origin::Unknown | Origin::TextCell) || is_warning {
-            continue;
+    let (mut sentences, mut seen) = (Vec::new(), HashSet::new());
+    let is_written = |line: &&Line| {
+        matches!(line.origin, Origin::Unknown | Origin::TextCell) && !is_output(doc, line)
+    };
+    for piece in
+        doc.lines().iter().filter(is_written).flat_map(|line| printed.gaps(line.span.clone()))
+    {
+        for span in split(doc, piece).filter(|span| has_words(doc.slice(span.clone()))) {
+            let text = normalise(doc.slice(span.clone()));
+            let is_chinese = text.contains(|c| ('一'..='鿿').contains(&c));
+            let is_notice = || find(&text, NOTICES).is_some() && find(&text, SPEAKERS).is_none();
+            if !seen.contains(&text)
+                && (is_chinese || find(&text, FUNCTION_WORDS).is_some())
+                && !is_notice()
+                && !standing::is_comment(doc, span.end - 1)
+            {
+                sentences.push(span);
+            }
+            seen.insert(text);
         }
-        let needs_speaker = count > LONG_LOG && (END_LINES..count - END_LINES).contains(&row);
-        for piece in printed.gaps(line.span.clone()) {
-            let spoken =
-                split(doc, piece).filter(|span| is_prose(doc.slice(span.clone()), needs_speaker));
-            sentences.extend(spoken.take(MAX_SENTENCES - sentences.len()));
+        if sentences.len() >= MAX_SENTENCES {
+            sentences.drain(MAX_SENTENCES / 2..sentences.len() - MAX_SENTENCES / 4);
         }
     }
     sentences
+}
+
+/// Programs print sentences too, so one that stands amid their output needs an "I".
+pub(super) fn by_the_reporter(
+    doc: &Doc,
+    sentences: &[Span],
+    printed: &Spans,
+    signs: &[(Clue, usize)],
+) -> Vec<Span> {
+    let lines = doc.lines();
+    let is_printed = |line: &Line| {
+        line.origin == Origin::Output || is_output(doc, line) || printed.contains(line.span.start)
+    };
+    let is_amid_output = |row: usize| {
+        let is_deep = lines.len() > LONG_LOG && (END_LINES..lines.len() - END_LINES).contains(&row);
+        // A blank line or a fence parts a person's words from what they paste.
+        let goes_on = |pair: &&[Line]| {
+            pair[1].number <= pair[0].number + 1
+                && pair.iter().all(|line| !doc.slice(line.span.clone()).starts_with("```"))
+        };
+        let mut above = lines[..=row].windows(2).rev().take(END_LINES).take_while(goes_on);
+        let mut below = lines[row..].windows(2).take(END_LINES).take_while(goes_on);
+        is_deep || above.any(|pair| is_printed(&pair[0])) && below.any(|pair| is_printed(&pair[1]))
+    };
+    let is_known_warning = |span: &Span| {
+        signs.iter().any(|&(clue, at)| clue.is_a_warning() && doc.row(at) == doc.row(span.start))
+    };
+    let is_spoken = |span: &&Span| {
+        let has_speaker = || find(&normalise(doc.slice((*span).clone())), SPEAKERS).is_some();
+        !is_amid_output(doc.row(span.start)) && !is_known_warning(span) || has_speaker()
+    };
+    sentences.iter().filter(is_spoken).cloned().collect()
+}
+
+/// A warning, a progress bar or a command.
+fn is_output(doc: &Doc, line: &Line) -> bool {
+    let text = doc.slice(line.span.clone());
+    ["Warning:", "warnings.warn", "it/s", "s/it"].iter().any(|mark| text.contains(mark))
+        || text.starts_with("$ ")
 }
 
 fn split(doc: &Doc, piece: Span) -> impl Iterator<Item = Span> {
@@ -48,28 +99,20 @@ fn split(doc: &Doc, piece: Span) -> impl Iterator<Item = Span> {
     })
 }
 
-fn is_prose(sentence: &str, needs_speaker: bool) -> bool {
-    if sentence.len() > MAX_SENTENCE
-        || needs_speaker && !["I ", "y ", "e ", "我"].iter().any(|end| sentence.contains(end))
-    {
-        return false;
-    }
-    let text = normalise(sentence);
-    if needs_speaker && find(&text, SPEAKERS).is_none() {
+fn has_words(sentence: &str) -> bool {
+    if sentence.len() > MAX_SENTENCE {
         return false;
     }
     let is_chinese = sentence.chars().filter(|c| ('一'..='鿿').contains(c)).count() >= 3;
     let symbols = sentence.bytes().filter(|byte| b"=(){}[]|<>\\".contains(byte)).count();
     let words = sentence.split_whitespace().count();
-    let figures = sentence
-        .split_whitespace()
-        .filter(|word| word.contains(|c: char| c.is_ascii_digit()))
-        .count();
-    is_chinese
-        || words >= 3
-            && symbols * 2 < words
-            && figures * 2 < words
-            && find(&text, FUNCTION_WORDS).is_some()
+    let figures = || {
+        sentence
+            .split_whitespace()
+            .filter(|word| word.contains(|c: char| c.is_ascii_digit()))
+            .count()
+    };
+    is_chinese || words >= 3 && symbols * 2 < words && figures() * 2 < words
 }
 
 /// Lower case, with single spaces for punctuation and one at each end, and `#` for each number.
@@ -131,7 +174,14 @@ mod tests {
 
     fn says(text: &str, clue: Clue) -> bool {
         let doc = doc_of(text);
-        clues(&doc, &sentences(&doc, &Spans::new([]))).iter().any(|&(found, _)| found == clue)
+        let none = Spans::new([]);
+        let spoken = by_the_reporter(
+            &doc,
+            &sentences(&doc, &none),
+            &none,
+            &crate::parse::signs::find(&doc, &none),
+        );
+        clues(&doc, &spoken).iter().any(|&(found, _)| found == clue)
     }
 
     #[test]
@@ -150,10 +200,31 @@ mod tests {
     }
 
     #[test]
-    fn a_logger_is_not_the_reporter() {
-        assert!(!says(
+    fn a_program_is_not_the_reporter() {
+        for text in [
             "2025-01-02 03:04:05 INFO the memory pool is growing to 3 GB",
-            Clue::SaysGrows
-        ));
+            "# the memory keeps growing in this loop",
+            "x = step(x)  # the memory keeps growing here",
+            "Warning - the memory keeps growing until the cache is cleared",
+            "Your memory usage will grow with each step unless you detach it.",
+            "$ python a.py\nThe memory pool is growing on demand\n 5%| | 5/99 [00:01, 3.1it/s]",
+        ] {
+            assert!(!says(text, Clue::SaysGrows), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_retry_or_a_setting_is_no_sign_of_growth() {
+        for text in [
+            "This is the first time I have trained a model",
+            "I ran it again and it still fails",
+            "I rerun the script and get the same error.",
+            "The usage increases when I raise the batch size",
+            "My memory grows with the resolution.",
+        ] {
+            assert!(!says(text, Clue::SaysGrows) && !says(text, Clue::SaysOnRepeat), "{text}");
+        }
+        assert!(says("It works the first time, but not after.", Clue::SaysOnRepeat));
+        assert!(says("With a batch size of 4 the memory grows every step.", Clue::SaysGrows));
     }
 }

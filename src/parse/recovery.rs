@@ -1,7 +1,7 @@
 //! Tells a failure that the job caught and survived from one that ended it.
 
 use super::frame::exception_start;
-use super::{Failure, Spans, Step};
+use super::{Failure, Runs, Spans, Step};
 use crate::read::Doc;
 use crate::vocab::{Kind, Status};
 
@@ -35,21 +35,20 @@ const SUCCEEDED: &[&str] = &[
 ];
 
 /// Unlike a wrapper script's "done", these are printed only by a job that did its work.
-const FINISHED: &[&str] =
+pub(super) const FINISHED: &[&str] =
     &["epochs completed", "Training complete", "Training finished", "AutoBatch: Using batch"];
 
 pub(super) fn mark(
     doc: &Doc,
     steps: &[Step],
-    launches: &[usize],
+    runs: &Runs,
     advice: &Spans,
     failures: &mut Vec<Failure>,
 ) {
     let starts: Vec<usize> = failures.iter().map(|failure| failure.span.start).collect();
     for failure in failures.iter_mut() {
         let line_end = doc.line_at(failure.span.end.saturating_sub(1)).span.end;
-        let run_end =
-            launches.iter().copied().find(|&at| at > line_end).unwrap_or(doc.text().len());
+        let run_end = runs.launch_after(line_end).unwrap_or(doc.text().len());
         let later_steps = &steps[steps.partition_point(|step| step.at < line_end)
             ..steps.partition_point(|step| step.at < run_end)];
         let has_advanced = later_steps

@@ -9,9 +9,9 @@ use std::collections::HashMap;
 
 use memchr::memmem;
 
-use super::{Names, Spans};
-use crate::read::{Doc, Span};
-use crate::tools::{self, Change, Layer, Row, TOOLS, To, Tool, Words};
+use super::{Frame, Names, Spans, stack, standing};
+use crate::read::{Doc, Origin, Span};
+use crate::tools::{self, Change, Layer, Row, To, Tool, Words};
 use crate::vocab::{Key, Value};
 
 /// A setting as one place in the log states it.
@@ -23,6 +23,8 @@ pub(crate) struct Stated {
     pub(crate) name: String,
     pub(crate) at: usize,
     pub(crate) authority: Authority,
+    /// Its name says that it is for one device.
+    pub(crate) is_specific: bool,
     /// The tool whose name for it this is, unless it holds in any log.
     pub(crate) only_for: Option<&'static Tool>,
 }
@@ -34,28 +36,91 @@ pub(crate) enum Authority {
     Default,
     /// The reporter said it.
     Spoken,
-    /// It was printed or typed.
+    /// It stands in source code, which may not have run.
+    Code,
+    /// It stands in a config file, which a command line can override.
+    Config,
+    /// It was typed, or printed. The program prints after the command, so it has the last word.
     Given,
-    /// Its name says that it is for one device.
-    Specific,
 }
 
 /// A name that is printed more often than this keeps its first and last places.
 const MAX_PLACES: usize = 64;
 
-/// Flags are left to the commands that they stand in, so a name is looked for as dumps print it.
-pub(super) fn triggers() -> impl Iterator<Item = String> {
-    let names = tools::rows().flat_map(|(_, row)| row.names()).map(|name| name.replace('-', "_"));
-    let others = commands().chain(["batch size", "batch-size", "Namespace("]);
-    names.chain(others.map(str::to_owned))
+/// IPython shows this many lines of a frame's source after the one that ran.
+const SOURCE_LINES_AFTER: usize = 8;
+
+pub(super) fn triggers() -> impl Iterator<Item = &'static str> {
+    let signs = tools::rows()
+        .filter_map(|(_, row)| if let Words::Sign(words) = row.words { Some(words) } else { None });
+    let others = [implied::FAMILIES, implied::TRIGGERS, spoken::TRIGGERS].concat();
+    tools::rows()
+        .flat_map(|(_, row)| row.names())
+        .chain(signs)
+        .chain(others)
+        .chain(spoken::MENTIONS.iter().map(|&(word, _)| word))
 }
 
-fn commands() -> impl Iterator<Item = &'static str> {
-    TOOLS.iter().flat_map(|tool| tool.commands).copied()
+/// What kind of text each part of a log is.
+pub(super) struct Sources {
+    pub(super) prose: Spans,
+    /// What tracebacks show of the user's own code, and of libraries'.
+    own_code: Spans,
+    library_code: Spans,
 }
 
-pub(super) fn find(doc: &Doc, advice: &Spans, sentences: &[Span], names: &Names) -> Vec<Stated> {
-    let prose = Spans::new(sentences.iter().cloned());
+impl Sources {
+    fn new(doc: &Doc, sentences: &[Span], frames: &[Frame]) -> Self {
+        let shown = |frame: &Frame| {
+            let later =
+                doc.lines()[doc.row(frame.span.end)..].iter().skip(1).take(SOURCE_LINES_AFTER);
+            let is_numbered = |text: &str| {
+                text.starts_with(' ') && text.trim_start().starts_with(|c: char| c.is_ascii_digit())
+            };
+            let numbered = later.take_while(|line| is_numbered(doc.slice(line.span.clone())));
+            frame.span.start..numbered.last().map_or(frame.span.end, |line| line.span.end)
+        };
+        let code = |is_library| {
+            Spans::new(
+                frames.iter().filter(|frame| stack::is_installed(frame) == is_library).map(shown),
+            )
+        };
+        Self {
+            prose: Spans::new(sentences.iter().cloned()),
+            own_code: code(false),
+            library_code: code(true),
+        }
+    }
+
+    pub(super) fn is_code(&self, doc: &Doc, at: usize) -> bool {
+        self.own_code.contains(at)
+            || doc.line_at(at).origin == Origin::CodeCell
+            || doc.name().is_some_and(|name| name.ends_with(".py"))
+    }
+
+    pub(super) fn is_traced(&self, at: usize) -> bool {
+        self.own_code.contains(at) || self.library_code.contains(at)
+    }
+
+    fn authority(&self, doc: &Doc, at: usize) -> Authority {
+        if self.is_code(doc, at) || self.library_code.contains(at) {
+            Authority::Code
+        } else if standing::is_config_file(doc) {
+            Authority::Config
+        } else {
+            Authority::Given
+        }
+    }
+}
+
+pub(super) fn find(
+    doc: &Doc,
+    advice: &Spans,
+    sentences: &[Span],
+    frames: &[Frame],
+    names: &Names,
+) -> Vec<Stated> {
+    let sources = Sources::new(doc, sentences, frames);
     // Many tools have the same option, which is read once for all of them.
     let mut statements: HashMap<_, Vec<Stated>> = HashMap::new();
     let mut settings = Vec::new();
@@ -66,9 +131,12 @@ pub(super) fn find(doc: &Doc, advice: &Spans, sentences: &[Span], names: &Names)
         for name in row.names() {
             let option = (name, key, of, row.is_part, row.on, row.off);
             let read = statements.entry(option).or_insert_with(|| {
-                let stems = places_of(doc, name, advice).into_iter();
+                // The arguments and defaults in a library's code are not the job's settings.
+                let stems = places_of(doc, name, advice)
+                    .into_iter()
+                    .filter(|stem| !sources.library_code.contains(stem.start));
                 stems
-                    .filter_map(|stem| statement::read(doc, row, name, stem, &prose, names))
+                    .filter_map(|stem| statement::read(doc, row, name, stem, &sources, names))
                     .collect()
             });
             let own = read.iter().filter(|stated| is_for(tool, name, doc, stated.at));
@@ -77,6 +145,10 @@ pub(super) fn find(doc: &Doc, advice: &Spans, sentences: &[Span], names: &Names)
     }
     settings.extend(implied::find(doc));
     settings.extend(spoken::find(doc, sentences));
+    settings.retain(|stated| !standing::is_comment(doc, stated.at));
+    for stated in &mut settings {
+        stated.authority = stated.authority.min(sources.authority(doc, stated.at));
+    }
     settings.sort_by_key(|stated| stated.at);
     settings
 }
@@ -92,6 +164,19 @@ fn places_of(doc: &Doc, name: &str, advice: &Spans) -> Vec<Span> {
         doc.find(name).collect()
     };
     places.retain(|span| !advice.contains(span.start));
+    if places.len() > MAX_PLACES {
+        // A name that is also a common word must not crowd out the places that give it a value.
+        let has_value = |span: &Span| {
+            let after = doc
+                .slice(span.end..span.end + 48)
+                .trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_-\"'".contains(c));
+            doc.slice(word_at(doc, span.start)).starts_with('-')
+                || after.trim_start_matches(' ').starts_with([':', '=', '|', '.', '('])
+                || name.ends_with('(')
+                || doc.slice(span.clone()).contains(' ')
+        };
+        places.retain(has_value);
+    }
     if places.len() > MAX_PLACES {
         places.drain(MAX_PLACES / 2..places.len() - MAX_PLACES / 2);
     }
@@ -113,9 +198,29 @@ fn signs(doc: &Doc, row: &Row, advice: &Spans) -> Vec<Stated> {
         To::Word(word) => Value::Word(word.to_owned()),
         _ => Value::Switch(to == To::On),
     };
-    let places = doc.find(words).take(MAX_PLACES).map(|span| span.start);
-    let stated = places.filter(|&at| !advice.contains(at) && !is_conditional(doc, at));
-    stated.map(|at| Stated::in_words(key, value.clone(), at)).collect()
+    let is_whole =
+        |span: &Span| !doc.slice(span.end..span.end + 1).starts_with(|c: char| c.is_ascii_digit());
+    let places = doc.find_words(words).filter(is_whole).take(MAX_PLACES).map(|span| span.start);
+    let stated = places.filter(|&at| {
+        !advice.contains(at) && standing::is_stated(doc, at) && !is_conditional(doc, at)
+    });
+    // A file's name says what it was meant for, and its contents what it does.
+    let authority = |at| if is_in_path(doc, at) { Authority::Spoken } else { Authority::Given };
+    stated
+        .map(|at| Stated { authority: authority(at), ..Stated::in_words(key, value.clone(), at) })
+        .collect()
+}
+
+/// The word that holds `at`, up to spaces and quotes.
+fn word_at(doc: &Doc, at: usize) -> Span {
+    let is_end = |c: char| !c.is_ascii_graphic() || "\"'`,()[]=".contains(c);
+    let before = doc.slice(at.saturating_sub(200)..at).rsplit(is_end).next().unwrap_or_default();
+    at - before.len()..at + doc.slice(at..at + 200).split(is_end).next().map_or(0, str::len)
+}
+
+fn is_in_path(doc: &Doc, at: usize) -> bool {
+    let word = doc.slice(word_at(doc, at));
+    word.contains('/') || word.ends_with(".json") || word.ends_with(".yaml")
 }
 
 /// Whether the line above is an `if`, so that the code at `at` may never have run.
@@ -128,23 +233,16 @@ fn is_conditional(doc: &Doc, at: usize) -> bool {
 
 impl Stated {
     fn in_words(key: Key, value: Value, at: usize) -> Self {
-        Self { key, value, name: String::new(), at, authority: Authority::Given, only_for: None }
+        Self {
+            key,
+            value,
+            name: String::new(),
+            at,
+            authority: Authority::Given,
+            is_specific: false,
+            only_for: None,
+        }
     }
-}
-
-/// Where each command that starts a job was echoed.
-pub(super) fn launches(doc: &Doc) -> Vec<usize> {
-    let commands: Vec<&str> = commands().collect();
-    let starts = doc.lines().iter().filter(|line| {
-        let text = doc.slice(line.span.start..line.span.end.min(line.span.start + 200));
-        let command = ["$ ", "# "]
-            .iter()
-            .find_map(|prompt| text.split_once(prompt))
-            .map_or(text, |(_, command)| command);
-        let command = command.trim_start_matches(['+', '!', ' ']);
-        commands.iter().any(|program| command.starts_with(program)) && command.contains(['.', '-'])
-    });
-    starts.map(|line| line.span.start).collect()
 }
 
 #[cfg(test)]
@@ -201,6 +299,55 @@ mod tests {
         );
         assert_eq!(value("python t.py --fp16\n  0%| | 0/9", Key::Fp16), Some(Value::Switch(true)));
         assert_eq!(value("fp16_opt_level='O1'", Key::Fp16), None);
+    }
+
+    #[test]
+    fn a_comment_or_a_denial_sets_nothing() {
+        for text in [
+            "# deepspeed: examples/ds_z3_config.json",
+            "#zero_stage: 3",
+            "lr: 3  # or zero3",
+            "x = 1  // zero_stage=3",
+            "this is not zero3",
+            "nonzero3",
+        ] {
+            assert_eq!(value(text, Key::ZeroStage), None, "{text}");
+        }
+        assert_eq!(value("--deepspeed ds_zero2_no_offload.json", Key::Offload), None);
+        for text in [
+            "# python t.py --batch_size 4",
+            "root@box:/app# python t.py --batch_size 4",
+            "#### batch_size: 4 ####",
+        ] {
+            assert_eq!(value(text, Key::Batch), Some(Value::Number(4.0)), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_word_must_be_one_that_the_setting_can_have() {
+        for (text, key) in [
+            ("softmax(dim, dtype=dtype)", Key::Dtype),
+            ("tf.Tensor(shape=(2, 3), dtype=float32)", Key::Dtype),
+            ("--max-model-len 32768", Key::Model),
+            ("d_model=640", Key::Model),
+            ("config_file=None", Key::ConfigFile),
+            ("'optim': {'lr': 0.1}", Key::Optimizer),
+        ] {
+            assert_eq!(value(text, key), None, "{text}");
+        }
+        assert_eq!(
+            value("vllm serve m --max-model-len 32768", Key::Model),
+            Some(Value::Word("m".into()))
+        );
+    }
+
+    #[test]
+    fn the_share_of_parameters_that_train_tells_an_adapter_from_full_tuning() {
+        let lora = |share| value(&format!("all params: 7 || trainable%: {share}"), Key::Lora);
+        assert_eq!(
+            ["0.26", "60.0", "100.0000"].map(lora),
+            [Some(Value::Switch(true)), None, Some(Value::Switch(false))]
+        );
     }
 
     #[test]

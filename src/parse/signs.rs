@@ -1,7 +1,8 @@
 //! Fixed words in a program's output that show where it ran and what it was doing.
 
-use super::{Field, Spans, template};
+use super::{Field, Spans, standing, template};
 use crate::read::Doc;
+use crate::tools::{TOOLS, Tool};
 use crate::vocab::Clue;
 
 #[rustfmt::skip]
@@ -37,11 +38,41 @@ const SIGNS: &[(Clue, &[&str])] = &[
 /// A sign that is printed more often than this keeps its last places.
 const MAX_PLACES: usize = 16;
 
+pub(super) fn triggers() -> impl Iterator<Item = &'static str> {
+    SIGNS
+        .iter()
+        .map(|&(_, phrases)| phrases)
+        .chain(TOOLS.iter().map(|tool| tool.prints))
+        .flatten()
+        .copied()
+}
+
+/// The tools that the log names, at their first and last places.
+pub(super) fn tools(doc: &Doc) -> Vec<(&'static Tool, usize)> {
+    let mut named = Vec::new();
+    for (tool, words) in
+        TOOLS.iter().flat_map(|tool| tool.prints.iter().map(move |words| (tool, words)))
+    {
+        let places: Vec<usize> = doc.find_words(words).map(|span| span.start).collect();
+        let counts =
+            |at: &&usize| standing::is_stated(doc, **at) && !standing::is_listed(doc, **at);
+        let ends = places
+            .iter()
+            .filter(counts)
+            .take(MAX_PLACES)
+            .chain(places.iter().rev().filter(counts).take(MAX_PLACES));
+        named.extend(ends.map(|&at| (tool, at)));
+    }
+    named
+}
+
 pub(super) fn find(doc: &Doc, advice: &Spans) -> Vec<(Clue, usize)> {
     let mut clues = Vec::new();
     for &(clue, phrases) in SIGNS {
-        let places = phrases.iter().flat_map(|phrase| doc.find(phrase)).map(|span| span.start);
-        let mut places: Vec<usize> = places.filter(|&at| !advice.contains(at)).collect();
+        let places =
+            phrases.iter().flat_map(|phrase| doc.find_words(phrase)).map(|span| span.start);
+        let mut places: Vec<usize> =
+            places.filter(|&at| !advice.contains(at) && standing::is_stated(doc, at)).collect();
         places.sort_unstable();
         clues.extend(places.into_iter().rev().take(MAX_PLACES).map(|at| (clue, at)));
     }

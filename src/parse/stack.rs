@@ -8,7 +8,7 @@ use crate::read::squeezed;
 use crate::tools::{TOOLS, Tool};
 use crate::vocab::{Clue, Phase};
 pub(crate) use operator::operator_clues;
-use operator::{arithmetic, operator_in};
+use operator::{ANY_CALLEE, arithmetic, is_entry_point, operator_in};
 use patterns::{ANYWHERE, INNERMOST, PHASES};
 
 /// Frames that only pass a call on.
@@ -26,6 +26,10 @@ const WRAPPERS: &[&str] = &[
     "quick_execute",
     "_fn",
 ];
+
+/// Libraries whose `__call__` is no forward pass.
+const WITHOUT_MODELS: &[&str] =
+    &["sklearn/", "joblib/", "pandas/", "scipy/", "numpy/", "multiprocessing/"];
 
 /// The frames of one failure, outermost first, prepared for matching.
 pub(crate) struct Stack<'a> {
@@ -61,7 +65,11 @@ impl<'a> Stack<'a> {
                 phase == Phase::Optimizer
                     && self.find(nth, &["|forward|", "|training_step|"]).is_some()
             };
-            self.find(0, patterns).is_some_and(|nth| !wraps_pass(nth))
+            let is_other_call = |nth: usize| {
+                phase == Phase::Forward
+                    && WITHOUT_MODELS.iter().any(|path| self.keys[nth].contains(path))
+            };
+            self.find(0, patterns).is_some_and(|nth| !wraps_pass(nth) && !is_other_call(nth))
         };
         let builds_layer = || {
             self.find(
@@ -82,7 +90,9 @@ impl<'a> Stack<'a> {
 
     fn innermost(&self) -> Option<usize> {
         let passes_on = |frame: &Frame| {
-            WRAPPERS.contains(&frame.function.as_str()) || frame.source.contains("(*args, **kw")
+            WRAPPERS.contains(&frame.function.as_str())
+                || frame.source.contains(".reraise(")
+                || frame.source.contains("(*args, **kw")
         };
         self.frames.iter().rposition(|frame| !passes_on(frame) && !is_native(frame))
     }
@@ -93,8 +103,17 @@ impl<'a> Stack<'a> {
     }
 
     pub(crate) fn operator(&self) -> Option<String> {
+        // Compiled code that was reached through a wrapper is known only by its own name.
+        let caller = self.frames.iter().rposition(|frame| !is_native(frame));
+        if let Some(last) =
+            self.frames.last().filter(|last| is_native(last) && caller != self.innermost())
+        {
+            return Some(last.function.clone()).filter(|name| !name.is_empty());
+        }
         // A check that refuses to go on is not an operator.
-        let frame = self.place().filter(|frame| !frame.source.starts_with("raise "))?;
+        let frame = self
+            .place()
+            .filter(|frame| !frame.source.starts_with("raise ") && !frame.is_last_shown)?;
         if frame.source.contains("run_backward")
             || frame.function.contains("backward") && frame.source.is_empty()
         {
@@ -108,29 +127,14 @@ impl<'a> Stack<'a> {
             .and_then(arithmetic)
             .map(str::to_owned)
             .or_else(|| operator_in(&frame.source))
+            .filter(|name| !ANY_CALLEE.contains(&name.as_str()))
             .or_else(function)
+            .filter(|name| !is_entry_point(name))
     }
 
     /// The innermost frame outside installed packages, and if possible outside a library's clone.
     pub(crate) fn user_frame(&self) -> Option<&'a Frame> {
-        let installed = [
-            "-packages/",
-            "/lib/python",
-            "/Lib/",
-            "<frozen",
-            "<string>",
-            "<__array",
-            "torchinductor_",
-            "/bin/",
-            "/torch/",
-            "__autograph",
-        ];
-        let is_own = |frame: &&Frame| {
-            let path = frame.path.replace('\\', "/");
-            !path.is_empty()
-                && !is_native(frame)
-                && !installed.iter().any(|part| path.contains(part))
-        };
+        let is_own = |frame: &&Frame| !frame.path.is_empty() && !is_installed(frame);
         let paths = TOOLS.iter().flat_map(|tool| tool.paths);
         let is_library = |frame: &&Frame| {
             let path = frame.path.replace('\\', "/");
@@ -181,6 +185,23 @@ impl<'a> Stack<'a> {
             .map(|(clue, nth)| (clue, self.frames[nth].span.end.saturating_sub(1)))
             .collect()
     }
+}
+
+pub(super) fn is_installed(frame: &Frame) -> bool {
+    const PLACES: [&str; 10] = [
+        "-packages/",
+        "/lib/python",
+        "/Lib/",
+        "<frozen",
+        "<string>",
+        "<__array",
+        "torchinductor_",
+        "/bin/",
+        "/torch/",
+        "__autograph",
+    ];
+    let path = frame.path.replace('\\', "/");
+    is_native(frame) || PLACES.iter().any(|part| path.contains(part))
 }
 
 fn is_native(frame: &Frame) -> bool {

@@ -48,7 +48,12 @@ pub(crate) struct Number {
 impl Number {
     fn from_text(text: &str) -> Self {
         let digit_values = |text: &'_ str| text.chars().filter_map(|c| c.to_digit(10)).collect();
-        let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+        // Where a comma marks the decimals, fewer than three digits follow it.
+        let with_comma = text.rsplit_once(',').filter(|(_, rest)| {
+            !rest.contains('.')
+                && (1..3).contains(&rest.matches(|c: char| c.is_ascii_digit()).count())
+        });
+        let (whole, fraction) = with_comma.or(text.split_once('.')).unwrap_or((text, ""));
         let (whole, mut fraction): (Vec<u32>, Vec<u32>) =
             (digit_values(whole), digit_values(fraction));
         fraction.truncate(9);
@@ -152,6 +157,10 @@ mod tests {
         assert_eq!(bytes("184. MiB"), Some(184 * MIB));
         assert_eq!(bytes("1,073,741,824 bytes"), Some(GIB));
         assert_eq!(bytes("530.00M "), Some(530 * MIB));
+        assert_eq!(
+            [bytes("23,5 GiB"), bytes("1.024,50 MiB")],
+            [Some(47 * GIB / 2), Some(GIB + MIB / 2)]
+        );
         assert_eq!(bytes("16Gi"), Some(16 * GIB));
         assert_eq!(bytes("0.000000B."), Some(0));
         assert_eq!(bytes("8EiB"), Some(1 << 63));

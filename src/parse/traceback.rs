@@ -46,6 +46,9 @@ pub(super) fn attach(doc: &Doc, frames: &[Frame], failures: &mut [Failure]) {
         let before = frames[..split].iter().rev().take_while(|frame| frame.span.start >= floor);
         failure.frames = leading_to(doc, failure, before.filter(|frame| is_own(frame.span.start)));
         if failure.frames.is_empty() {
+            failure.frames = at_abort(doc, failure, &frames[split..]);
+        }
+        if failure.frames.is_empty() {
             failure.frames = following(
                 doc,
                 failure,
@@ -74,6 +77,30 @@ fn leading_to<'a>(
         end = frame.span.start;
         frames.push(frame.clone());
     }
+    frames.reverse();
+    frames
+}
+
+/// What faulthandler prints of the thread that aborted, innermost first and after any others.
+fn at_abort(doc: &Doc, failure: &Failure, later: &[Frame]) -> Vec<Frame> {
+    let heading = || {
+        let abort = doc
+            .find_in(
+                "Fatal Python error: Aborted",
+                failure.span.end..doc.around(failure.span.end, 0, MAX_LINES_APART).end,
+            )
+            .next()?;
+        doc.find_in(
+            "Current thread 0x",
+            abort.end..doc.around(abort.end, 0, 16 * MAX_LINES_APART).end,
+        )
+        .next()
+    };
+    let Some(row) = heading().map(|heading| doc.row(heading.start)) else { return Vec::new() };
+    let below = later.iter().skip_while(|frame| doc.row(frame.span.start) <= row).zip(row + 1..);
+    let own = below.take_while(|(frame, row)| doc.row(frame.span.start) == *row).take(MAX_FRAMES);
+    let mut frames: Vec<Frame> =
+        own.map(|(frame, _)| Frame { source: String::new(), ..frame.clone() }).collect();
     frames.reverse();
     frames
 }

@@ -1,6 +1,6 @@
 //! The versions of software that a log states.
 
-use crate::read::Doc;
+use crate::read::{Doc, Span};
 use crate::tools::{TOOLS, Tool};
 use crate::vocab::Version;
 
@@ -12,10 +12,22 @@ const SYSTEM: [(&str, &str); 4] =
 /// Enough mentions of a name to find its version among paths.
 const MAX_MENTIONS: usize = 400;
 
-pub(crate) fn versions(doc: &Doc) -> Vec<(&'static str, String)> {
+pub(super) fn triggers() -> impl Iterator<Item = &'static str> {
+    software().map(|(_, name)| name)
+}
+
+fn software() -> impl Iterator<Item = (&'static str, &'static str)> {
     let packages = TOOLS.iter().rev().filter_map(|tool| tool.package);
-    let software = [PYTHON].into_iter().chain(packages).chain(SYSTEM);
-    software.filter_map(|(title, name)| Some((title, stated(doc, name)?))).collect()
+    [PYTHON].into_iter().chain(packages).chain(SYSTEM)
+}
+
+/// Each as the first of `docs` to state it does.
+pub(crate) fn versions<'a>(
+    docs: impl Iterator<Item = &'a Doc> + Clone,
+) -> Vec<(&'static str, String)> {
+    software()
+        .filter_map(|(title, name)| Some((title, docs.clone().find_map(|doc| stated(doc, name))?)))
+        .collect()
 }
 
 /// The latest release that a tool can be, by its wording or else by what the log states.
@@ -29,7 +41,21 @@ pub(crate) fn release(doc: &Doc, tool: &Tool) -> Option<Version> {
 }
 
 fn stated(doc: &Doc, name: &str) -> Option<String> {
-    doc.find(name).take(MAX_MENTIONS).find_map(|span| version(doc.slice(span.end..span.end + 48)))
+    let is_whole = |span: &Span| {
+        let before = doc.slice(
+            doc.line_at(span.start).span.start.max(span.start.saturating_sub(40))..span.start,
+        );
+        // `sentence-transformers` is another package, and PyTorch is the same.
+        let word = before
+            .rsplit(|c: char| !c.is_ascii_alphabetic() && c != '-' && c != '_')
+            .next()
+            .unwrap_or_default();
+        word.len() < before.len() && doc.starts_word(span.start)
+            || word.is_empty()
+            || word.eq_ignore_ascii_case("py")
+    };
+    let mut mentions = doc.find(name).take(MAX_MENTIONS).filter(is_whole);
+    mentions.find_map(|span| version(doc.slice(span.end..span.end + 80)))
 }
 
 fn version(after_name: &str) -> Option<String> {

@@ -10,8 +10,13 @@ pub struct Log {
     pub(crate) lines: Vec<SourceLine>,
     /// What could not be read, or was dropped at a limit.
     pub(crate) notes: Vec<Text>,
-    /// It is in a format that is not read, so finding nothing in it means nothing.
-    pub(crate) is_unreadable: bool,
+    /// Some or all of it could not be read, so finding nothing in it means nothing.
+    pub(crate) is_incomplete: bool,
+    pub(crate) is_binary: bool,
+    /// The number of a line with repeats, and each rank that wrote one of those.
+    pub(crate) counted_ranks: Vec<(u64, u32)>,
+    /// The number of the heading of a traceback that was kept whole among dropped lines.
+    pub(crate) unbroken_traceback: Option<u64>,
 }
 
 impl Log {
@@ -20,6 +25,20 @@ impl Log {
     pub fn named(mut self, name: impl Into<String>) -> Self {
         self.name = Some(name.into());
         self
+    }
+
+    /// Whether it proved to be something other than a log, such as a compressed checkpoint.
+    pub fn is_binary(&self) -> bool {
+        self.is_binary
+    }
+
+    pub(super) fn renumber(&mut self, number_of: impl Fn(u64) -> u64) {
+        let lines = self.lines.iter_mut().map(|line| &mut line.number);
+        let counted = self.counted_ranks.iter_mut().map(|(number, _)| number);
+        lines
+            .chain(counted)
+            .chain(&mut self.unbroken_traceback)
+            .for_each(|number| *number = number_of(*number));
     }
 }
 

@@ -8,9 +8,11 @@ mod scan;
 
 #[cfg(test)]
 pub(crate) use clean::doc_of;
-pub(crate) use clean::{Doc, Line, Span, clean, is_filler, squeezed, strip_escapes, whole_words};
+pub(crate) use clean::{
+    Doc, Line, Span, clean, is_filler, squeezed, strip_escapes, whole_words, without_prefix,
+};
 pub use input::looks_binary;
-pub(crate) use input::{REPORT_END, REPORT_START};
+
 pub use log::Log;
-pub(crate) use log::Origin;
-pub(crate) use scan::{Mark, Reader, Triggers};
+pub(crate) use log::{Origin, SourceLine};
+pub(crate) use scan::{Reader, Triggers};

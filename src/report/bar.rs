@@ -26,9 +26,10 @@ pub(super) fn cells(parts: &[(Part, u64)], capacity: u64, width: usize) -> Vec<(
     parts.iter().map(cells_of).collect()
 }
 
+pub(super) const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+
 /// Use over time, where a full cell is the limit.
 pub(super) fn sparkline(samples: &[(f64, u64)], limit: u64, width: usize) -> String {
-    const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
     let end = samples.last().map_or(0.0, |&(time, _)| time);
     let width = width.min(samples.len());
     let mut from = 0;

@@ -170,6 +170,10 @@ pub(super) fn render(report: &super::Report, style: &Style) -> String {
     let mut value = to_value(report, style.lang);
     visit_strings(&mut value, &mut |text| *text = mask.apply(text));
     value["masked"] = mask.count().into();
+    write(&value, style)
+}
+
+pub(super) fn write(value: &Value, style: &Style) -> String {
     if style.format == Format::JsonLine { format!("{value}\n") } else { format!("{value:#}\n") }
 }
 

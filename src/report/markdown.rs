@@ -5,8 +5,11 @@ use super::{Incident, Report, Style, bar, words};
 use crate::causes;
 use crate::facts::{Facts, Failure, Frame, Machine};
 use crate::fixes;
-use crate::read::{REPORT_END, REPORT_START};
+
 use crate::vocab::{Bytes, DeviceKind, Key, Lang, Role, Text, tr};
+
+pub(super) const REPORT_START: &str = "<!-- whyoom report -->";
+pub(super) const REPORT_END: &str = "<!-- end of whyoom report -->";
 
 /// GitHub refuses more than 65,536 characters. This leaves room for the reporter's own.
 const MAX_LEN: usize = 60_000;
@@ -175,12 +178,9 @@ impl Page {
         rows.extend(
             failure.operator.as_ref().map(|name| (tr!("Operator", "算子"), self.code(name))),
         );
-        rows.extend(
-            failure
-                .user_frame
-                .as_ref()
-                .map(|frame| (tr!("Location", "位置"), self.code(&words::location(frame)))),
-        );
+        rows.extend(failure.user_frame.as_ref().map(|frame| {
+            (tr!("Location", "位置"), self.code(words::location(frame).get(self.lang)))
+        }));
         rows.push((tr!("Device", "设备"), self.text(&words::place(failure))));
         rows.extend(
             words::repeats(failure).map(|repeats| (tr!("Repeats", "重复"), self.text(&repeats))),
@@ -190,8 +190,8 @@ impl Page {
             (ledger.allocated, tr!("Allocated", "已分配")),
             (ledger.reserved, tr!("Reserved", "已预留")),
             (ledger.free, tr!("Free", "空闲")),
-            (ledger.total, tr!("Total", "总容量")),
-            (ledger.limit, tr!("Limit", "上限")),
+            (ledger.total, words::TOTAL.into()),
+            (ledger.limit, words::LIMIT.into()),
         ];
         rows.extend(
             figures.into_iter().filter_map(|(bytes, name)| Some((name, Bytes(bytes?).to_string()))),
@@ -201,11 +201,13 @@ impl Page {
         {
             let (line, peak, name) =
                 (bar::sparkline(&measured.samples, limit, 40), Bytes(measured.peak()), kind.name());
+            let (seconds, limit) =
+                (measured.samples.last().map_or(0.0, |&(seconds, _)| seconds), Bytes(limit));
             rows.push((
-                tr!("Measured", "实测"),
+                words::MEASURED.into(),
                 self.text(&tr!(
-                    "{line} up to {peak}, against {name}",
-                    "{line} 峰值 {peak}，相对于{name}",
+                    "{line} {seconds:.1} s, up to {peak} of {limit}, {name}",
+                    "{line} {seconds:.1} s，峰值 {peak}，{name}为 {limit}",
                     name
                 )),
             ));
@@ -217,10 +219,10 @@ impl Page {
                 .collect();
             rows.push((tr!("Largest processes", "最大的进程"), processes.join(", ")));
         }
-        rows.push((tr!("Hardware", "硬件"), self.text(&hardware(&facts.machine))));
+        rows.push((words::HARDWARE.into(), self.text(&hardware(&facts.machine))));
         let versions: Vec<String> =
             job.versions.iter().map(|(name, version)| format!("{name} {version}")).collect();
-        rows.push((tr!("Versions", "版本"), versions.join(", ")));
+        rows.push((words::VERSIONS.into(), versions.join(", ")));
         let settings: Vec<String> = job
             .settings
             .iter()
@@ -228,7 +230,7 @@ impl Page {
                 self.code(&format!("{}={}", key.id(), words::value(&setting.value)))
             })
             .collect();
-        rows.push((tr!("Settings", "配置"), settings.join(", ")));
+        rows.push((words::SETTINGS.into(), settings.join(", ")));
 
         self.push("| | |\n| --- | --- |");
         for (name, cell) in rows.iter().filter(|(_, cell)| !cell.is_empty()) {
@@ -242,16 +244,7 @@ impl Page {
         if failure.message.is_empty() {
             return;
         }
-        let skipped = failure.frames.len().saturating_sub(max_frames);
-        let mut log = String::new();
-        if failure.frames.iter().any(|frame| !frame.path.is_empty()) {
-            log += "Traceback (most recent call last):\n";
-        }
-        if skipped > 0 {
-            log += &format!("  [{skipped} outer frames left out]\n");
-        }
-        log.extend(failure.frames[skipped..].iter().map(frame_lines));
-        let log = self.mask.apply(&(log + &failure.message));
+        let log = self.mask.apply(&quoted_log(&failure.frames, max_frames, &failure.message));
         let (fence, summary) =
             (ticks_around(&log, 3), tr!("Traceback and message", "调用栈和报错"));
         self.push(&format!(
@@ -312,7 +305,21 @@ impl Page {
     }
 }
 
-fn frame_lines(Frame { path, line, function, source, .. }: &Frame) -> String {
+/// The failure as Python would print it.
+pub(super) fn quoted_log(frames: &[Frame], max_frames: usize, message: &str) -> String {
+    let skipped = frames.len().saturating_sub(max_frames);
+    let mut log = String::new();
+    if frames.iter().any(|frame| !frame.path.is_empty()) {
+        log += "Traceback (most recent call last):\n";
+    }
+    if skipped > 0 {
+        log += &format!("  [{skipped} outer frames left out]\n");
+    }
+    log.extend(frames[skipped..].iter().map(frame_lines));
+    log + message
+}
+
+fn frame_lines(Frame { path, line, function, source, is_last_shown, .. }: &Frame) -> String {
     let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
     let function = if function.is_empty() { String::new() } else { format!(", in {function}") };
     let heading = if path.is_empty() {
@@ -320,7 +327,8 @@ fn frame_lines(Frame { path, line, function, source, .. }: &Frame) -> String {
     } else {
         format!("  File \"{path}\"{line}{function}\n")
     };
-    if source.is_empty() { heading } else { format!("{heading}    {source}\n") }
+    let source = if source.is_empty() { String::new() } else { format!("    {source}\n") };
+    heading + &source + if *is_last_shown { "  ...\n" } else { "" }
 }
 
 fn hardware(machine: &Machine) -> Text {

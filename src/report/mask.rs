@@ -1,43 +1,95 @@
 //! Keeps secrets, and on request the names of people and machines, out of a report.
 
+mod addresses;
 mod identities;
+mod names;
+mod random;
 mod secrets;
 
 use std::collections::HashSet;
+use std::fmt;
+use std::sync::{Arc, LazyLock};
 
-use crate::read::strip_escapes;
+use super::{Format, Style, explain_all};
+use crate::parse::{self, Names};
+use crate::read::{Doc, strip_escapes};
 use identities::Identities;
+use secrets::Secrets;
+
+/// The logs behind a report, where a name or a secret may be marked as one though the report shows it bare.
+#[derive(Clone)]
+pub(crate) struct Private(Arc<[String]>);
+
+impl Private {
+    pub(crate) fn of<'a>(docs: impl Iterator<Item = &'a Doc>) -> Self {
+        let text = |doc: &Doc| {
+            doc.lines()
+                .iter()
+                .flat_map(|line| [&line.prefix, doc.slice(line.span.clone()), "\n"])
+                .collect()
+        };
+        Self(docs.map(text).collect())
+    }
+
+    pub(super) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+}
+
+impl fmt::Debug for Private {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Private").finish_non_exhaustive()
+    }
+}
 
 #[derive(Debug)]
 pub(super) struct Mask {
-    secrets: HashSet<String>,
+    secrets: Secrets,
     identities: Option<Identities>,
 }
 
 impl Mask {
     pub(super) fn new(redact: bool) -> Self {
-        Self { secrets: HashSet::new(), identities: redact.then(Identities::default) }
+        Self { secrets: Secrets::default(), identities: redact.then(Identities::default) }
     }
 
-    /// Notes the names in `text`, to know them later where nothing marks them as names.
+    /// Notes what is private in `text`, to know it later where nothing marks it.
     pub(super) fn learn(&mut self, text: &str) {
+        self.secrets.learn(text);
         self.identities.iter_mut().for_each(|identities| identities.learn(text));
     }
 
     /// The text as it may be shown. File and process names have not been cleaned before this.
     pub(super) fn apply(&mut self, text: &str) -> String {
         let lines: Vec<_> = text.split('\n').map(strip_escapes).collect();
-        let text = secrets::mask(lines.join("\n"), &mut self.secrets);
+        let text = self.secrets.replace(&lines.join("\n"));
         match &mut self.identities {
-            Some(identities) => identities.replace(text),
+            Some(identities) => identities.replace(&text),
             None => text,
         }
     }
 
     /// How many different things were replaced.
     pub(super) fn count(&self) -> usize {
-        self.secrets.len() + self.identities.as_ref().map_or(0, Identities::count)
+        self.secrets.count() + self.identities.as_ref().map_or(0, Identities::count)
     }
+}
+
+/// Whether reports or frameworks use a word themselves, so that it cannot be replaced everywhere.
+fn is_ordinary(word: &str) -> bool {
+    static WORDS: LazyLock<HashSet<String>> = LazyLock::new(|| {
+        let pages = explain_all(&Style { format: Format::Markdown, ..Style::default() });
+        let known =
+            parse::triggers(&Names { cards: crate::memory::card_names(), tells_size: |_| false });
+        let texts = known
+            .failures
+            .into_iter()
+            .chain(known.context)
+            .chain([pages.as_str(), "site packages lib usr user host"]);
+        let words = texts.flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric()));
+        words.map(str::to_ascii_lowercase).collect()
+    });
+    word.len() < 3 || WORDS.contains(&word.to_ascii_lowercase())
 }
 
 #[cfg(test)]
@@ -79,11 +131,76 @@ mod tests {
             format!("os.environ.setdefault('HF_TOKEN', '{key}')"),
             format!("OPENAI_API_KEY_PROD={key}"),
             format!("aws_access_key_id = {key}"),
+            format!("https://{key}@example.com/repo"),
+            format!("run({key})"),
         ] {
             let mut mask = Mask::new(false);
             assert!(!mask.apply(&text).to_lowercase().contains("c3d4e5"), "{text}");
             assert_eq!(mask.count(), 1, "{text}");
         }
+    }
+
+    #[test]
+    fn masks_a_short_secret_by_its_key_alone() {
+        for text in [
+            "--hf_key sesame",
+            "GH_PAT=sesame",
+            "DB_PW=sesame",
+            "PASS=sesame",
+            "--password '$sesame'",
+            "--password=ab,sesame",
+            "/a?key=sesame&b=1",
+            "/a?X-Goog-Signature=sesame",
+            "Cookie: a=1; id=sesame",
+            "https://sesame@git.example/x",
+            "sshpass -p sesame",
+        ] {
+            assert!(!Mask::new(false).apply(text).contains("sesame"), "{text}");
+        }
+    }
+
+    #[test]
+    fn learns_a_user_from_each_place_that_shows_one() {
+        for place in [
+            "/home/users/jdoe/a",
+            "/homes/jdoe",
+            "/u/jdoe/a",
+            r"c:\users\jdoe\a",
+            "/global/homes/j/jdoe/a",
+            "/home1/01234/jdoe",
+            "/scratch/gpfs/jdoe/a",
+            "jdoe@box dir % ls",
+            "[jdoe@box dir]$ ls",
+            "USER=jdoe",
+            "uid=1000(jdoe)",
+            "wandb: Currently logged in as: jdoe",
+            "ssh jdoe@box",
+            "jdoe@lab.example",
+        ] {
+            assert!(
+                redacted(&format!("{place}\nrun-JDoe_7 by jdoe")).ends_with("run-user1_7 by user1"),
+                "{place}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_name_that_is_also_a_word_is_masked_only_where_a_name_stands() {
+        assert_eq!(
+            redacted("/home/max/a /data/max/b max_split_size_mb"),
+            "/home/user1/a /data/user1/b max_split_size_mb"
+        );
+        assert_eq!(
+            redacted("/home/torch/lib/site-packages/torch/a"),
+            "/home/user1/lib/site-packages/torch/a"
+        );
+    }
+
+    #[test]
+    fn keeps_models_operators_and_figures_that_mix_letters_and_digits() {
+        let text = "Qwen2VLForConditionalGeneration Conv2DBackpropFilter DeepSeek-R1-0528-w4a8-per-channel 7981694976GpuMinChunkSize \
+    anon-rss:486400000kB 0x7f5884df817a0000 2.5.1+cu124 gemma-3-27b-it-BF16-00001-of-00002 20260613T193500JST num_token=4096";
+        assert_eq!(redacted(text), text);
     }
 
     #[test]

@@ -6,13 +6,16 @@ mod markdown;
 mod mask;
 mod overview;
 mod pages;
+mod read_back;
 mod terminal;
 mod warning;
 mod words;
 
 pub use json::schema;
+pub(crate) use mask::Private;
 pub use overview::Overview;
 pub use pages::{explain, explain_all};
+pub(crate) use read_back::read_back;
 
 use crate::causes::Ranking;
 use crate::facts::Facts;
@@ -30,6 +33,7 @@ pub struct Report {
     pub(crate) files: Vec<String>,
     /// What could not be read, or was dropped at a limit.
     pub(crate) notes: Vec<Text>,
+    pub(crate) private: Private,
     pub(crate) input_was_empty: bool,
     pub(crate) has_unreadable_input: bool,
     /// What the logs show instead, when they show no incident.
@@ -74,11 +78,20 @@ pub struct Style {
     pub width: usize,
     /// Whether user names, hosts and addresses are replaced. Secrets always are.
     pub redact: bool,
+    /// Whether text quotes the lines that it rests on in place of their numbers, as for a paste.
+    pub quote: bool,
 }
 
 impl Default for Style {
     fn default() -> Self {
-        Self { format: Format::Text, lang: Lang::En, color: false, width: 80, redact: false }
+        Self {
+            format: Format::Text,
+            lang: Lang::En,
+            color: false,
+            width: 80,
+            redact: false,
+            quote: false,
+        }
     }
 }
 
@@ -93,7 +106,7 @@ impl Report {
         self.incidents.iter().any(|incident| incident.status() != Status::Recovered)
     }
 
-    /// Whether an input was in a format that cannot be read, such as an archive other than gzip.
+    /// Whether an input shows no failure and could not be read whole, as a damaged archive cannot.
     pub fn has_unreadable_input(&self) -> bool {
         self.has_unreadable_input
     }
@@ -107,10 +120,12 @@ impl Report {
         }
     }
 
-    /// A mask that knows the names in this report, and so replaces each the same way throughout.
+    /// A mask that knows the names and secrets in the logs, and so replaces each the same way throughout.
     fn mask(&self, style: &Style) -> Mask {
         let mut mask = Mask::new(style.redact);
-        if style.redact {
+        // A screen of text shows too little of a log to be worth searching all of it.
+        if style.redact || style.quote || style.format != Format::Text {
+            self.private.texts().for_each(|text| mask.learn(text));
             json::visit_strings(&mut json::to_value(self, style.lang), &mut |text| {
                 mask.learn(text)
             });

@@ -1,16 +1,26 @@
 //! What each cause and fix is. Reports, `whyoom explain` and the reference share this text.
 
-use super::Style;
+use serde_json::{Value, json};
+
 use super::terminal::wrap;
 use super::words::cost_name;
+use super::{Format, Style, json};
 use crate::causes;
 use crate::fixes;
-use crate::vocab::{Cause, Fix, Text, tr};
+use crate::vocab::{Cause, Fix, Lang, Text, tr};
 
-/// The page of the cause or fix with this id, as plain text. `None` if there is no such id.
+/// The page of the cause or fix with this id. `None` if there is no such id.
 pub fn explain(id: &str, style: &Style) -> Option<String> {
     let page = Cause::from_id(id).map(of_cause).or_else(|| Fix::from_id(id).map(of_fix))?;
-    let mut text = wrap(&format!("{id}: {}", page.title.get(style.lang)), "", style.width);
+    Some(match style.format {
+        Format::Text => as_text(&page, style),
+        Format::Markdown => as_markdown(&page, style.lang).trim_start().to_owned(),
+        Format::Json | Format::JsonLine => json::write(&as_json(&page, style.lang), style),
+    })
+}
+
+fn as_text(page: &Page, style: &Style) -> String {
+    let mut text = wrap(&format!("{}: {}", page.id, page.title.get(style.lang)), "", style.width);
     for paragraph in &page.paragraphs {
         text += "\n";
         text += &wrap(paragraph.get(style.lang), "", style.width);
@@ -18,11 +28,60 @@ pub fn explain(id: &str, style: &Style) -> Option<String> {
     if !page.rows.is_empty() {
         text += "\n";
     }
-    Some(text + &table(&page.rows, style))
+    text + &table(&page.rows, style)
 }
 
-/// A line for every cause and fix.
+fn as_markdown(Page { id, is_cause, title, paragraphs, rows }: &Page, lang: Lang) -> String {
+    let mut text = format!("\n### {id}\n\n**{}**\n", title.get(lang));
+    text.extend(paragraphs.iter().map(|paragraph| format!("\n{}\n", paragraph.get(lang))));
+    text += if rows.is_empty() { "" } else { "\n" };
+    text.extend(rows.iter().map(|(name, what)| match is_cause {
+        true => format!("- [{name}](#{name}): {}\n", what.get(lang)),
+        false => format!("- {name}: `{}`\n", what.get(lang)),
+    }));
+    text
+}
+
+fn as_json(Page { id, is_cause, title, paragraphs, rows }: &Page, lang: Lang) -> Value {
+    let (kind, list, [name, what]) = match is_cause {
+        true => ("cause", "fixes", ["id", "summary"]),
+        false => ("fix", "spellings", ["tool", "code"]),
+    };
+    // A cause's last paragraph only introduces its fixes.
+    let text =
+        paragraphs[..paragraphs.len() - usize::from(*is_cause)].iter().map(|text| text.get(lang));
+    let rows: Vec<Value> =
+        rows.iter().map(|row| json!({name: row.0, what: row.1.get(lang)})).collect();
+    json!({"id": id, "kind": kind, "title": title.get(lang), "text": text.collect::<Vec<_>>(), list: rows})
+}
+
+/// A line for every cause and fix, or in JSON and Markdown all of their pages.
 pub fn explain_all(style: &Style) -> String {
+    let lang = style.lang;
+    let pages = || {
+        [
+            Cause::ALL.iter().copied().map(of_cause).collect::<Vec<_>>(),
+            Fix::ALL.iter().copied().map(of_fix).collect(),
+        ]
+    };
+    match style.format {
+        Format::Text => list(style),
+        Format::Markdown => {
+            let [causes, fixes] = pages()
+                .map(|pages| pages.iter().map(|page| as_markdown(page, lang)).collect::<String>());
+            tr!("## Causes\n{causes}\n## Fixes\n{fixes}", "## 原因\n{causes}\n## 解决办法\n{fixes}")
+                .get(lang)
+                .to_owned()
+        }
+        Format::Json | Format::JsonLine => {
+            let [causes, fixes] = pages()
+                .map(|pages| pages.iter().map(|page| as_json(page, lang)).collect::<Value>());
+            json::write(&json!({"causes": causes, "fixes": fixes}), style)
+        }
+    }
+}
+
+fn list(style: &Style) -> String {
     let causes: Vec<Row> = Cause::ALL
         .iter()
         .map(|&cause| (cause.id(), causes::rule(cause).page.title.into()))
@@ -40,6 +99,8 @@ pub fn explain_all(style: &Style) -> String {
 type Row = (&'static str, Text);
 
 struct Page {
+    id: &'static str,
+    is_cause: bool,
     title: Text,
     paragraphs: Vec<Text>,
     rows: Vec<Row>,
@@ -49,6 +110,8 @@ fn of_cause(cause: Cause) -> Page {
     let causes::Rule { page, fixes, .. } = causes::rule(cause);
     let check = page.check;
     Page {
+        id: cause.id(),
+        is_cause: true,
         title: page.title.into(),
         paragraphs: vec![
             page.about.into(),
@@ -63,6 +126,8 @@ fn of_fix(fix: Fix) -> Page {
     let page = &fixes::remedy(fix).page;
     let cost = cost_name(fixes::remedy(fix).cost);
     Page {
+        id: fix.id(),
+        is_cause: false,
         title: page.action.into(),
         paragraphs: vec![page.about.into(), tr!("Cost: {cost}.", "影响：{cost}。", cost)],
         rows: fixes::spellings(fix)
@@ -83,38 +148,13 @@ fn table(rows: &[Row], style: &Style) -> String {
 mod tests {
     use super::*;
 
-    /// The pages as one Markdown document.
-    fn reference() -> String {
-        let mut text = String::from(
-            "# Causes and fixes\n\n`whyoom explain ID` prints the same pages, in English or Chinese.\n",
-        );
-        let mut section =
-            |heading: &str, pages: Vec<(&str, Page)>, row: fn(&str, &str) -> String| {
-                text += &format!("\n## {heading}\n");
-                for (id, page) in pages {
-                    text += &format!("\n### {id}\n\n**{}**\n", page.title.en);
-                    text.extend(
-                        page.paragraphs.iter().map(|paragraph| format!("\n{}\n", paragraph.en)),
-                    );
-                    text += if page.rows.is_empty() { "" } else { "\n" };
-                    text.extend(page.rows.iter().map(|(name, what)| row(name, &what.en)));
-                }
-            };
-        section(
-            "Causes",
-            Cause::ALL.iter().map(|&cause| (cause.id(), of_cause(cause))).collect(),
-            |id, what| format!("- [{id}](#{id}): {what}\n"),
-        );
-        section(
-            "Fixes",
-            Fix::ALL.iter().map(|&fix| (fix.id(), of_fix(fix))).collect(),
-            |name, code| format!("- {name}: `{code}`\n"),
-        );
-        text
-    }
-
     #[test]
     fn the_reference_is_current() {
-        crate::generated::assert_doc_is_current("docs/reference.md", &reference());
+        let opening = "# Causes and fixes\n\n`whyoom explain ID` prints the same pages, in English or Chinese.";
+        let pages = explain_all(&Style { format: Format::Markdown, ..Style::default() });
+        crate::generated::assert_doc_is_current(
+            "docs/reference.md",
+            &format!("{opening}\n\n{pages}"),
+        );
     }
 }

@@ -10,7 +10,7 @@ use crate::causes;
 use crate::facts::Facts;
 use crate::fixes;
 use crate::memory::{Part, Usage};
-use crate::vocab::{Bytes, Cite, Confidence, Measurements, Text, tr};
+use crate::vocab::{Bytes, Cite, Confidence, Measurements, Phrase, Text, tr};
 
 const BAR_WIDTH: usize = 50;
 
@@ -82,7 +82,25 @@ impl Screen<'_> {
     }
 
     fn cited(&mut self, lead: &str, text: &Text, cites: &[Cite]) {
-        self.line_with_tag(lead, text, None, words::lines(cites, self.names_files));
+        self.line_with_tag(lead, text, None, self.lines(cites));
+    }
+
+    fn lines(&self, cites: &[Cite]) -> Option<Text> {
+        words::lines(cites, self.names_files).filter(|_| !self.style.quote)
+    }
+
+    /// Shows the lines themselves, each once, to a reader who cannot look them up.
+    fn quote(&mut self, cites: &[Cite], shown: &mut Vec<Cite>) {
+        for cite in cites.iter().filter(|_| self.style.quote) {
+            if !shown.contains(cite) {
+                shown.push(cite.clone());
+                let quote = self.mask.apply(&cite.quote);
+                let lines = wrap(&quote, "    > ", self.style.width.saturating_sub(2));
+                let (first, rest) = lines.split_once('\n').unwrap_or_default();
+                let quote = format!("{first}{}", if rest.is_empty() { "" } else { " …" });
+                self.out += &(self.paint(&quote, Some(DIM)) + "\n");
+            }
+        }
     }
 
     /// All text passes through here or [`Self::code`], and so through the mask.
@@ -109,9 +127,9 @@ impl Screen<'_> {
         self.out += &format!("{lead}{}\n", self.paint(&code, Some(ink)));
     }
 
-    fn heading(&mut self, text: &Text, color: Color) {
+    fn heading(&mut self, text: Phrase, color: Color) {
         self.out.push('\n');
-        self.line("", text, Some(color.on_default().bold()));
+        self.line("", &text.into(), Some(color.on_default().bold()));
     }
 
     fn nothing_found(&mut self, report: &Report) {
@@ -123,7 +141,7 @@ impl Screen<'_> {
     }
 
     fn incident(&mut self, Incident { facts, memory, ranking, advice }: &Incident) {
-        let line = words::lines(facts.failure.cite.as_slice(), self.names_files);
+        let line = self.lines(facts.failure.cite.as_slice());
         self.line_with_tag(
             "",
             &words::headline(&facts.failure),
@@ -131,7 +149,7 @@ impl Screen<'_> {
             line,
         );
         if let Some(location) = facts.failure.user_frame.as_ref().map(words::short_location) {
-            self.line("  ", &tr!("at {location}", "位置 {location}"), None);
+            self.line("  ", &tr!("at {location}", "位置 {location}", location), None);
         }
         if let Some(repeats) = words::repeats(&facts.failure) {
             self.line("  ", &repeats, None);
@@ -139,6 +157,7 @@ impl Screen<'_> {
         self.memory(facts, &memory.usage);
 
         self.out.push('\n');
+        let mut shown = Vec::from_iter(facts.failure.cite.clone());
         for ranked in &ranking.causes {
             let (confidence, title, id) = (
                 words::confidence_name(ranked.confidence),
@@ -159,10 +178,11 @@ impl Screen<'_> {
             );
             for reason in &ranked.reasons {
                 self.cited("  - ", &reason.text, &reason.cites);
+                self.quote(&reason.cites, &mut shown);
             }
         }
         if !advice.steps.is_empty() {
-            self.heading(&tr!("try", "可以尝试"), Color::Green);
+            self.heading(words::TRY, Color::Green);
         }
         for (nth, (step, code)) in advice.steps.iter().enumerate() {
             self.line_with_tag(
@@ -174,7 +194,7 @@ impl Screen<'_> {
             code.iter().for_each(|code| self.code("     ", code, Color::Cyan.on_default()));
         }
         if !advice.ruled_out.is_empty() {
-            self.heading(&tr!("won't help", "无效的做法"), Color::Blue);
+            self.heading(words::NO_HELP, Color::Blue);
         }
         for (fix, why) in &advice.ruled_out {
             let name = fixes::remedy(*fix).page.name;
@@ -183,14 +203,7 @@ impl Screen<'_> {
         let is_doubtful =
             ranking.causes.first().is_none_or(|first| first.confidence == Confidence::Possible);
         if let Some(check) = &ranking.next_check {
-            self.heading(
-                &if is_doubtful {
-                    tr!("the log cannot tell; to find out", "仅凭日志无法确定；下一步")
-                } else {
-                    tr!("to confirm", "确认方法")
-                },
-                Color::Blue,
-            );
+            self.heading(if is_doubtful { words::FIND_OUT } else { words::CONFIRM }, Color::Blue);
             self.line("  ", check, None);
         }
     }
@@ -302,7 +315,7 @@ impl Screen<'_> {
 
     fn others(&mut self, others: &[Incident]) {
         if !others.is_empty() {
-            self.heading(&tr!("also in the log", "日志中还有"), Color::Blue);
+            self.heading(words::ALSO, Color::Blue);
         }
         for other in others.iter().take(MAX_OTHERS) {
             let headline = words::headline(&other.facts.failure);

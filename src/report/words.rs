@@ -8,6 +8,20 @@ use crate::vocab::{
     Cite, Confidence, Cost, DeviceKind, Framework, Phase, Phrase, Resource, Status, Text, Value, tr,
 };
 
+pub(super) const TRY: Phrase = Phrase::new("try", "可以尝试");
+pub(super) const NO_HELP: Phrase = Phrase::new("won't help", "无效的做法");
+pub(super) const FIND_OUT: Phrase =
+    Phrase::new("the log cannot tell; to find out", "仅凭日志无法确定；下一步");
+pub(super) const CONFIRM: Phrase = Phrase::new("to confirm", "确认方法");
+pub(super) const ALSO: Phrase = Phrase::new("also in the log", "日志中还有");
+
+pub(super) const MEASURED: Phrase = Phrase::new("Measured", "实测");
+pub(super) const HARDWARE: Phrase = Phrase::new("Hardware", "硬件");
+pub(super) const VERSIONS: Phrase = Phrase::new("Versions", "版本");
+pub(super) const SETTINGS: Phrase = Phrase::new("Settings", "配置");
+pub(super) const LIMIT: Phrase = Phrase::new("Limit", "上限");
+pub(super) const TOTAL: Phrase = Phrase::new("Total", "总容量");
+
 pub(super) fn cost_name(cost: Cost) -> Phrase {
     match cost {
         Cost::Free => Phrase::new("free", "无额外开销"),
@@ -98,11 +112,13 @@ pub(super) fn headline(failure: &Failure) -> Text {
     };
     let framework =
         (failure.framework != Framework::Unknown).then(|| Text::plain(failure.framework.title()));
-    let operator = failure
-        .operator
-        .as_ref()
-        .filter(|&name| name != "backward")
-        .map(|name| tr!("in {name}", "{name}"));
+    let operator = failure.operator.as_ref().filter(|&name| name != "backward").map(|name| {
+        match name.contains(['.', '_']) || name.contains(char::is_uppercase) {
+            true => tr!("in {name}", "{name}"),
+            // A plain word would read as part of the sentence.
+            false => tr!("in `{name}`", "{name}"),
+        }
+    });
     let details = list(
         framework
             .into_iter()
@@ -148,15 +164,16 @@ fn numbers(sorted: impl Iterator<Item = u64>) -> String {
 }
 
 /// `train.py:12 in main`.
-pub(super) fn location(frame: &Frame) -> String {
-    let line = frame.line.map(|line| format!(":{line}")).unwrap_or_default();
-    let function =
-        if frame.function.is_empty() { String::new() } else { format!(" in {}", frame.function) };
-    format!("{}{line}{function}", frame.path)
+pub(super) fn location(Frame { path, line, function, .. }: &Frame) -> Text {
+    let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+    if function.is_empty() {
+        return Text::plain(format!("{path}{line}"));
+    }
+    tr!("{path}{line} in {function}", "{path}{line}（{function}）")
 }
 
 /// The same without the folders, which a reader of their own log knows.
-pub(super) fn short_location(frame: &Frame) -> String {
+pub(super) fn short_location(frame: &Frame) -> Text {
     let file = frame.path.rsplit(['/', '\\']).next().unwrap_or_default();
     // A kernel names each cell's file by a hash.
     let file = if frame.path.contains("ipykernel_") { "<cell>" } else { file };
@@ -197,6 +214,12 @@ pub(super) const NOTHING_FOUND: Phrase =
 
 /// What to do when there is no incident.
 pub(super) fn hint(report: &Report) -> Text {
+    if report.has_unreadable_input {
+        return tr!(
+            "Not all of the input could be read, so this does not show that the job had none.",
+            "有一部分输入无法读取，所以这不能说明任务没有出错。"
+        );
+    }
     if report.input_was_empty {
         return tr!(
             "The input was empty. Errors go to standard error, so pipe with 2>&1. A job that the kernel kills prints nothing into a pipe: use set -o pipefail, look in dmesg, or start it with whyoom run.",
@@ -220,9 +243,13 @@ pub(super) fn hint(report: &Report) -> Text {
             "The scheduler ended the job at its time limit. Ask for more time, or resume from a checkpoint.",
             "调度器因任务达到时间上限而将其结束。请申请更长的时间，或从 checkpoint 继续。"
         ),
+        Some(OtherError::OnMemory) => tr!(
+            "The log shows an error that mentions memory, in words that whyoom does not know as memory running out.",
+            "日志里有一条提到内存的错误，但 whyoom 无法判断它是否表示内存不足。"
+        ),
         Some(OtherError::Unrelated) => tr!(
-            "The log shows another error, which is not about memory running out.",
-            "日志里有别的错误，与内存不足无关。"
+            "The log shows another error, which says nothing of memory.",
+            "日志里有别的错误，其中没有提到内存。"
         ),
         Some(OtherError::Hearsay) | None => tr!(
             "If a job did run out, give whyoom the error message itself, its whole traceback, and the command or settings of the run.",

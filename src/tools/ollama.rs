@@ -2,7 +2,8 @@ use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::new("ollama", Layer::Library, Form("/set parameter ", " ", ""))
     .prints(&["ollama", "llama runner", "source=sched.go", "source=server.go", "blobs/sha256"])
-    .traits(&[RunsApart])
+    .commands(&["ollama run "])
+    .traits(&[RunsApart, TakesModelFirst])
     .options(&[
         number(Key::Context, "num_ctx").anywhere(),
         code(Key::Batch, "OLLAMA_NUM_PARALLEL=1"),

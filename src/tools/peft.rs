@@ -4,4 +4,4 @@ pub(super) const TOOL: Tool = Tool::new("peft", Layer::Library, Python)
     .paths(&["/peft/"])
     .prints(&["LoraConfig"])
     .turns_on(&[Key::Lora])
-    .options(&[sign(Key::Lora, On, "LoraConfig("), sign(Key::Lora, On, "|| trainable%")]);
+    .options(&[sign(Key::Lora, On, "LoraConfig(")]);

@@ -78,6 +78,7 @@ pub(super) const TOOL: Tool = Tool::of(Framework::PyTorch, Layer::Framework, Pyt
         recipe(ReadMemory, "torch.cuda.memory_allocated()").when(&[Not(&OutOf(Resource::Host))]),
         sign(Key::MixedPrecision, On, "autocast("),
         sign(Key::MixedPrecision, On, "GradScaler("),
+        sign(Key::MixedPrecision, On, "scaler.scale("),
         sign(Key::Dtype, Word("float16"), ".half()"),
         sign(Key::ExpandableSegments, On, "expandable_segments is enabled"),
         sign(Key::ExpandableSegments, On, "expandable_segments: memory mapping failed"),

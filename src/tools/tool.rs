@@ -101,6 +101,8 @@ pub(crate) enum Trait {
     ShardsState,
     /// It works the accumulation out from the global batch.
     DerivesAccumulation,
+    /// The first argument of its commands is the model.
+    TakesModelFirst,
     NeedsAWorker,
     ReadsText,
     Diffuses,

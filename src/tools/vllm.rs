@@ -4,7 +4,7 @@ pub(super) const TOOL: Tool = Tool::of(Framework::Vllm, Layer::Library, Flags)
     .paths(&["vllm/"])
     .prints(&["vllm serve", "vllm.entrypoints", "gpu_memory_utilization", "vLLM"])
     .role(Role::Serves)
-    .traits(&[ReservesShare])
+    .traits(&[ReservesShare, TakesModelFirst])
     .package("vLLM", "vllm")
     .commands(&["vllm serve "])
     .options(&[

@@ -110,3 +110,23 @@ pub(crate) enum Clue {
     SaysOneDeviceFull,
     SaysLargeDataSet,
 }
+
+impl Clue {
+    /// Whether it is a sentence that a library prints.
+    pub(crate) fn is_a_warning(self) -> bool {
+        matches!(self, Self::OverlongSample | Self::LossBroadcasts | Self::VolatileIgnored)
+    }
+
+    /// Whether a run printed it of itself, so that it says nothing about another in the same log.
+    pub(crate) fn is_of_one_run(self) -> bool {
+        use Clue::*;
+        self.is_a_warning()
+            || matches!(self, PoolTaken | InWorker | MappingRefused | LaterRound | AsyncAllocator)
+    }
+
+    /// Whether it shows what the job was doing, and so holds only for a few lines.
+    pub(crate) fn is_passing(self) -> bool {
+        use Clue::*;
+        matches!(self, LoadingWeights | InTileable | ReadingData | StartingWorkers | Evaluating)
+    }
+}

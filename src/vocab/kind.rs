@@ -8,6 +8,8 @@ pub(crate) enum Kind {
     Overflow,
     /// A cap that someone set refused the request.
     CapExceeded,
+    /// The request is larger than the address range that the allocator was told to reserve.
+    SegmentReserve,
     /// A call to the driver failed, outside the tensor allocator.
     DriverCall,
     /// Merely listing the devices failed.
@@ -57,6 +59,10 @@ pub(crate) enum Kind {
     /// One of several workers was killed.
     WorkerKill,
     CompilerKill,
+    /// Killed for memory, be it the machine's or a limit's.
+    MemoryKill,
+    /// Killed because the NUMA nodes that it was bound to ran out.
+    NumaKill,
     /// Killed because the machine ran out.
     MachineKill,
     /// Killed at the limit of a cgroup, job or pod.
@@ -66,6 +72,9 @@ pub(crate) enum Kind {
 impl Kind {
     pub(crate) fn is_kill(self) -> bool {
         use Kind::*;
-        matches!(self, Kill | WorkerKill | CompilerKill | MachineKill | LimitKill)
+        matches!(
+            self,
+            Kill | WorkerKill | CompilerKill | MemoryKill | NumaKill | MachineKill | LimitKill
+        )
     }
 }

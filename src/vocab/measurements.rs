@@ -20,6 +20,8 @@ pub struct Measurements {
     pub killed: bool,
     /// Whether the kernel's count of OOM kills rose while it ran, if that count covers the job.
     pub kernel_killed: Option<bool>,
+    /// Bytes a second, as an earlier report found from finer samples than it shows.
+    pub(crate) growth: Option<u64>,
 }
 
 /// A limit on a job's memory.
@@ -39,6 +41,9 @@ pub enum Limit {
 }
 
 impl Limit {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::AddressSpace, Self::Data, Self::Cgroup, Self::Shm, Self::Machine];
+
     pub(crate) fn id(self) -> &'static str {
         match self {
             Self::AddressSpace => "address-space",

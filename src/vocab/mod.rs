@@ -24,7 +24,8 @@ pub use options::{Options, Setting, SettingError};
 pub(crate) use role::Role;
 pub(crate) use setting::{Key, Value, switch};
 pub(crate) use size::{
-    Bytes, GIB, KIB, MIB, Size, element_size, parameters_in_name, percent, product, share,
+    Bytes, GIB, KIB, MIB, Size, element_size, has_size_in_name, parameters_in_name, percent,
+    product, share,
 };
 pub use text::Lang;
 pub(crate) use text::{Phrase, Text, page, tr};

@@ -61,15 +61,28 @@ pub(crate) fn element_size(dtype: &str) -> Option<u64> {
     })
 }
 
-/// The count in `llama-2-7b`, `Qwen2.5-0.5B-Instruct`, `8x7b` or a bare `13B`.
+/// The count in `llama-2-7b`, `Qwen2.5-0.5B-Instruct` or a bare `13B`. A mixture of experts is named
+/// for a part of itself, as in `8x7b` and `17B-16E`, and gives none.
 pub(crate) fn parameters_in_name(name: &str) -> Option<u64> {
-    name.split(['-', '_', '/', ':']).find_map(|part| {
-        let count = part.strip_suffix(['b', 'B'])?;
-        let (experts, each) = count.split_once('x').unwrap_or(("1", count));
-        let is_plain = each.starts_with(|c: char| c.is_ascii_digit()) && !each.contains('e');
-        let billions = f64::from(experts.parse::<u8>().ok()?) * each.parse::<f64>().ok()?;
-        (is_plain && (0.1..=700.0).contains(&billions)).then_some((billions * 1e9) as u64)
-    })
+    let figure = |word: &str, unit: char| {
+        let digits = word.strip_suffix([unit, unit.to_ascii_uppercase()])?;
+        digits
+            .parse::<f64>()
+            .ok()
+            .filter(|_| digits.chars().all(|c| c.is_ascii_digit() || c == '.'))
+    };
+    name.rsplit(['/', '\\']).find_map(|part| {
+        let mut words = part.split(['-', '_', ':']);
+        let billions = words
+            .find_map(|word| figure(word, 'b').filter(|count| (0.1..=700.0).contains(count)))?;
+        let has_experts = words.next().is_some_and(|next| figure(next, 'e').is_some());
+        Some((!has_experts).then_some((billions * 1e9) as u64))
+    })?
+}
+
+/// Whether a name has a size in it, be that only an expert's.
+pub(crate) fn has_size_in_name(name: &str) -> bool {
+    name.split(['-', '_', '/', ':', 'x']).any(|word| parameters_in_name(word).is_some())
 }
 
 #[cfg(test)]
@@ -87,7 +100,9 @@ mod tests {
 
     #[test]
     fn a_name_implies_a_count() {
-        assert_eq!(parameters_in_name("Mixtral-8x7B-v0.1"), Some(56_000_000_000));
-        assert_eq!(parameters_in_name("load_in_4bit"), None);
+        assert_eq!(parameters_in_name("/runs/7b/Qwen3-30B-A3B"), Some(30_000_000_000));
+        for name in ["load_in_4bit", "Mixtral-8x22B-v0.1", "Llama-4-Scout-17B-16E-Instruct"] {
+            assert_eq!(parameters_in_name(name), None);
+        }
     }
 }

@@ -2,19 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
+
 use whyoom::{Format, Lang, Scanner, Style};
 
-use crate::common::{FAILURE, analyze, assert_none, facts, fixtures, ordinary_lines};
-
-fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
+use crate::common::{FAILURE, analyze, assert_none, facts, fixtures, ordinary_lines, seeded};
 
 fn texts() -> &'static [String] {
     static TEXTS: std::sync::LazyLock<Vec<String>> =

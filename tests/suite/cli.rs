@@ -101,6 +101,18 @@ fn explain_lists_every_id_and_refuses_others() {
 }
 
 #[test]
+fn explain_answers_in_the_format_that_was_asked_for() {
+    let json =
+        |args: &[&str]| serde_json::from_str::<serde_json::Value>(&stdout(args, "")).unwrap();
+    assert_eq!(json(&["-f", "json", "explain", "logits"])["fixes"][0]["id"], "reduce-batch");
+    assert_eq!(
+        json(&["explain", "-f", "json"])["fixes"].as_array().unwrap().len(),
+        whyoom::Fix::ALL.len()
+    );
+    assert!(stdout(&["explain", "chunk", "-f", "markdown"], "").starts_with("### chunk"));
+}
+
+#[test]
 fn completions_and_the_manual_come_from_the_arguments() {
     assert!(stdout(&["completions", "bash"], "").contains("--no-redact"));
     assert!(stdout(&["man"], "").contains(r"\-\-no\-redact"));

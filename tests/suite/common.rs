@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::{Value, json};
-use whyoom::{Format, Report, Style};
+use whyoom::{Format, Lang, Report, Style};
 
 /// A complete PyTorch failure, for tests in which the failure itself does not matter.
 pub(crate) const FAILURE: &str = "\
@@ -102,4 +103,30 @@ pub(crate) fn assert_none(problems: impl IntoIterator<Item = String>) {
 /// The root incident.
 pub(crate) fn root_of(log: &str) -> Value {
     analyze(log)["incidents"][0].clone()
+}
+
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// The report on several named logs of one job.
+pub(crate) fn job_of(files: &[(&str, &str)]) -> Report {
+    let mut job = whyoom::Job::new();
+    for (name, text) in files {
+        let mut scanner = whyoom::Scanner::new();
+        scanner.feed(text.as_bytes());
+        job.add(scanner.finish().named(*name));
+    }
+    job.diagnose(&Default::default())
+}
+
+pub(crate) fn render(report: &Report, format: Format, lang: Lang) -> String {
+    let mut style = Style::default();
+    (style.format, style.lang, style.redact) = (format, lang, format == Format::Markdown);
+    report.render(&style)
 }

@@ -177,8 +177,8 @@ fn a_signal_reaches_the_job_once_whoever_it_is_sent_to() {
 fn a_job_that_signals_its_parent_reaches_the_shell() {
     let job = "kill -USR1 $PPID; while [ ! -e heard ]; do sleep 0.05; done";
     assert_eq!(
-        output(&format!("trap 'touch heard' USR1; $RUN sh -c '{job}' & wait; wait $!; echo $?")),
-        "0\n"
+        output(&format!("trap 'touch heard' USR1; $RUN sh -c '{job}' & wait; wait; ls")),
+        "heard\n"
     );
 }
 

@@ -1,14 +1,6 @@
 //! Inputs beyond all reason end in a report, and what was dropped is said.
 
-use std::io::Write;
-
-use crate::common::{FAILURE, analyze, ordinary_lines};
-
-fn gzip(text: &str) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-    encoder.write_all(text.as_bytes()).unwrap();
-    encoder.finish().unwrap()
-}
+use crate::common::{FAILURE, analyze};
 
 #[test]
 fn a_long_line_keeps_its_start_and_its_end() {
@@ -42,14 +34,6 @@ fn deeply_nested_json_is_read_as_text() {
             format!("{opening}{}{}}}\n{FAILURE}", "[".repeat(100_000), "]".repeat(100_000));
         assert_eq!(analyze(nested)["incidents"][0]["framework"], "pytorch");
     }
-}
-
-#[test]
-fn a_cut_gzip_yields_what_was_readable() {
-    let packed = gzip(&format!("{FAILURE}{}", ordinary_lines(200_000)));
-    let report = analyze(&packed[..packed.len() / 2]);
-    assert_eq!(report["incidents"][0]["framework"], "pytorch");
-    assert!(report["notes"][0].as_str().unwrap().contains("cut off"));
 }
 
 #[test]

@@ -8,7 +8,9 @@ mod cli;
 mod common;
 mod damage;
 mod evidence;
+mod facts;
 mod files;
+mod found;
 #[cfg(target_os = "linux")]
 mod invisible;
 mod labels;
@@ -20,6 +22,7 @@ mod output;
 mod paste;
 #[cfg(unix)]
 mod pipe;
+mod privacy;
 mod released;
 #[cfg(target_os = "linux")]
 mod run;

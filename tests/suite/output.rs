@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::common::{assert_none, fixtures, root, stdout};
+use crate::common::{FAILURE, assert_none, fixtures, root, stdout};
 
 #[test]
 fn text() {
@@ -68,4 +68,25 @@ fn text_fits_eighty_columns_in_both_languages() {
         }
     }
     assert_none(too_long);
+}
+
+#[test]
+fn an_operator_that_is_a_plain_word_is_marked_as_code() {
+    let text = stdout(&[], FAILURE.replace("torch.relu(hidden)", "hidden - mean"));
+    assert!(text.contains("in `sub`"), "{text}");
+}
+
+#[test]
+fn a_check_names_the_monitor_of_the_jobs_own_device() {
+    let log = "NPU out of memory. Tried to allocate 2.00 MiB (NPU 0; 61.27 GiB total capacity; 1.00 GiB already allocated; 1.00 MiB free; 1.10 GiB reserved in total by PyTorch)";
+    let text = stdout(&[], log);
+    assert!(text.contains("npu-smi") && !text.contains("nvidia-smi"), "{text}");
+}
+
+#[test]
+fn chinese_has_no_english_left_in_it() {
+    let each = stdout(&["--lang=zh", "--each", "fixtures/causes/weights.log"], "");
+    assert!(each.starts_with("模型权重放不下") && each.contains("显存不足"), "{each}");
+    let text = stdout(&["--lang=zh", "--set=model=llama-3-8b", "--set=lora=off"], FAILURE);
+    assert!(text.contains("80 亿参数") && !text.contains(" in "), "{text}");
 }

@@ -34,11 +34,36 @@ fn a_bracketed_paste_ends_itself_and_a_long_line_arrives_whole() {
 }
 
 #[test]
+fn a_paste_that_was_not_shown_is_quoted_and_not_cited_by_number() {
+    let log = format!("The memory keeps growing for me.\r\r{}", FAILURE.replace('\n', "\r"));
+    let (_, report) = session(|master, _| write!(master, "\x1b[200~{log}\x1b[201~").unwrap());
+    assert!(
+        report.contains("> The memory keeps growing for me.") && !report.contains(" line "),
+        "{report}"
+    );
+}
+
+#[test]
 fn without_brackets_ctrl_d_ends_it() {
     let (status, report) =
         session(|master, _| write!(master, "{}\x04", FAILURE.replace('\n', "\r")).unwrap());
     assert_eq!(status, Some(1));
     assert!(report.contains("line 4"), "{report}");
+}
+
+#[test]
+fn beside_files_a_paste_ends_itself_too() {
+    let (mut master, terminal) = terminal::open();
+    let mut command = process();
+    command
+        .args(["fixtures/quickstart.json", "-"])
+        .stdin(terminal.try_clone().unwrap())
+        .stderr(terminal);
+    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
+    read_until(&mut master, "Ctrl-D");
+    write!(master, "\x1b[200~{FAILURE}\x1b[201~").unwrap();
+    read_until(&mut master, "\x1b[?2004l");
+    assert_eq!(child.wait().unwrap().code(), Some(1));
 }
 
 #[test]

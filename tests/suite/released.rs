@@ -31,9 +31,9 @@ fn leaves(value: &Value, path: &str, describe: fn(&Value) -> String) -> BTreeSet
 }
 
 #[test]
-fn a_markdown_report_is_read_back() {
+fn a_stored_report_is_read_back() {
     let original = &json(&stored("report.json"))["incidents"][0];
-    for name in ["report.md", "report.zh.md"] {
+    for name in ["report.md", "report.zh.md", "report.json"] {
         let read = &json(&stdout(&["-f", "json"], stored(name)))["incidents"][0];
         for field in [
             "status",

@@ -122,28 +122,46 @@ fn read(input: &Input, progress: &Progress<'_>) -> (Option<Log>, Option<io::Erro
         },
     };
     let (mut reader, mut scanner, mut buffer) = (reader, Scanner::new(), vec![0; READ_SIZE]);
-    let mut is_first = true;
+    let (mut is_first, may_skip) = (true, is_found && !is_named_as_log(path));
     let error = loop {
         match reader.read(&mut buffer) {
             Ok(0) => break None,
-            Ok(len)
-                if is_first && is_found && whyoom::looks_binary(&buffer[..len.min(SNIFF_LEN)]) =>
-            {
-                progress.advance(size_of_input(input));
-                return (None, None);
-            }
             Ok(len) => {
-                is_first = false;
                 scanner.feed(&buffer[..len]);
                 progress.advance(len as u64);
+                let is_binary = is_first && whyoom::looks_binary(&buffer[..len.min(SNIFF_LEN)]);
+                if may_skip && (is_binary || scanner.is_binary()) {
+                    progress.advance(size_of_input(input).saturating_sub(len as u64));
+                    return (None, None);
+                }
+                is_first = false;
             }
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => break Some(about(path, &error)),
         }
     };
-    let log =
-        (error.is_none() || !is_first).then(|| scanner.finish().named(path.to_string_lossy()));
-    (log, error)
+    let is_log = error.is_none() || !is_first;
+    let log = is_log.then(|| scanner.finish().named(path.to_string_lossy()));
+    (log.filter(|log| !(may_skip && log.is_binary())), error)
+}
+
+/// Whether a file is a log, or holds logs, even if it looks like none: `job.log.xz`, `logs.zip`, `77.bz2`.
+fn is_named_as_log(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let (rest, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+    let is_output =
+        |word: &str| ["log", "logs", "out", "err", "stdout", "stderr", "output"].contains(&word);
+    let says_so = rest.split(|c: char| !c.is_ascii_alphabetic()).any(is_output);
+    // A scheduler ends a name in `.o` or `.e` and the job's number.
+    let has_no_type = rest.rsplit_once('.').is_none_or(|(_, inner)| {
+        inner == "txt" || inner.trim_start_matches(['o', 'e']).parse::<u64>().is_ok()
+    });
+    match extension {
+        "log" | "err" => true,
+        "xz" | "bz2" | "lz4" | "z" => says_so || has_no_type,
+        "zip" | "7z" | "rar" | "gz" | "zst" => says_so,
+        _ => false,
+    }
 }
 
 fn size_of_input(input: &Input) -> u64 {

@@ -93,7 +93,11 @@ fn analyze(args: &Args, inputs: &[Input], output: &mut Output) -> io::Result<Out
             Ok(())
         };
         match inputs {
-            [Input::Stdin] if is_terminal => add(paste::read(output.style.lang)?)?,
+            [Input::Stdin] if is_terminal => {
+                let (log, was_shown) = paste::read(output.style.lang)?;
+                output.style.quote = !was_shown;
+                add(log)?;
+            }
             _ => outcome = outcome.max(files::read_all(inputs, |log| log, add)?),
         }
     }

@@ -20,8 +20,8 @@ const CTRL_D: u8 = 4;
 /// How often to look for a signal that arrived between two waits.
 const WAIT: Duration = Duration::from_millis(250);
 
-/// The pasted log. Ctrl-C or a signal ends the process, once the terminal is restored.
-pub(crate) fn read(lang: Lang) -> io::Result<Log> {
+/// The pasted log, and whether the terminal showed it. Ctrl-C or a signal ends the process, once the terminal is restored.
+pub(crate) fn read(lang: Lang) -> io::Result<(Log, bool)> {
     let signal = Arc::new(AtomicUsize::new(0));
     for number in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
         signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)?;
@@ -53,7 +53,7 @@ pub(crate) fn read(lang: Lang) -> io::Result<Log> {
         }
     }
     let _ = writeln!(io::stderr());
-    Ok(paste.scanner.finish())
+    Ok((paste.scanner.finish(), !paste.is_bracketed))
 }
 
 enum End {

@@ -6,7 +6,7 @@ use whyoom::{Lang, Log, Scanner};
 
 use crate::outcome::complain;
 
-pub(crate) fn read(lang: Lang) -> io::Result<Log> {
+pub(crate) fn read(lang: Lang) -> io::Result<(Log, bool)> {
     complain(match lang {
         Lang::Zh => "请粘贴日志或调用栈，然后按 Ctrl-Z 和回车",
         _ => "paste the log or traceback, then press Ctrl-Z and Enter",
@@ -16,5 +16,5 @@ pub(crate) fn read(lang: Lang) -> io::Result<Log> {
         scanner.feed(&line?);
         scanner.feed(b"\n");
     }
-    Ok(scanner.finish())
+    Ok((scanner.finish(), true))
 }

@@ -5,6 +5,7 @@ use super::prelude::*;
 pub(super) const DIALECT: Dialect = Dialect::of(Framework::Cuda).messages(&[
     error("CUDA_ERROR_OUT_OF_MEMORY"),
     error("cudaErrorMemoryAllocation"),
+    error("CUresult error: 2 (out of memory)"),
     error("cudaMalloc failed").beside(&["out of memory"]),
     error("parallel_for failed: out of memory"),
     error("CUBLAS_STATUS_ALLOC_FAILED").kind(Kind::Library),

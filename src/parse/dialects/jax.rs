@@ -21,9 +21,19 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Jax)
             .clauses(&["There are {free} free"]),
         Message::on_chip("kernel exceeds available shared memory")
             .clauses(&["smem_bytes={requested:B} > max_smem_bytes={limit:B}"]),
+        tpu("Ran out of memory on HBM")
+            .clauses(&["required for…({requested})", "available HBM ({total})"])
+            .phase(Phase::Compile),
+        xla(Message::on_chip("Shared memory size limit exceeded"))
+            .clauses(&["requested {requested:B}", "available: {limit:B}"]),
+        xla(Message::cuda("ran out of memory trying to instantiate command buffer"))
+            .kind(Kind::GraphCapture),
+        xla(Message::host("Failed to allocate a {requested:B}-byte pinned host staging buffer"))
+            .kind(Kind::Pinned),
         Message::harmless("Can't reduce memory use below"),
     ])
-    .context(&["parameter allocation: {weights}", "Total hbm usage >=…arguments {weights}"]);
+    .context(&["parameter allocation: {weights}", "Total hbm usage >=…arguments {weights}"])
+    .boilerplate(&[("You can try to (a) Give more memory", "(empty set)")]);
 
 /// What a compiled program needs is a request; nothing is allocated yet.
 const NEED: &[&str] = &["Used {requested} of {total}"];

@@ -22,6 +22,12 @@ fn find_limit(doc: &Doc, failure: &mut Failure) -> bool {
             failure.take_figures(limits.start..memory.end, &found);
         }
     }
+    // A container without a limit is killed when its node runs out.
+    if failure.figures.get(Field::Limit).is_none()
+        && failure.rests_on(doc, 30, &["Requests:", "BestEffort"])
+    {
+        failure.kind = Kind::MachineKill;
+    }
     // Slurm says "OOM Killed", and people say it too. In a metric at 0 it is only a label.
     !doc.slice(failure.span.clone()).contains([' ', '_']) && !failure.near(doc, 0, &["\"} 0"])
 }

@@ -8,7 +8,7 @@ use crate::vocab::{GIB, KIB};
 pub(super) const DIALECT: Dialect = Dialect::of(Framework::Linux)
     .messages(&[
         kernel("Killed process {scratch:B}")
-            .clauses(&["({name}", "anon-rss:{allocated}"])
+            .clauses(&["({name}", "anon-rss:{allocated}", "shmem-rss:{other}"])
             .reach(200),
         kernel("Kill process {} (…or sacrifice child"),
         kernel("invoked oom-killer"),
@@ -19,8 +19,9 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Linux)
         daemon("due to memory pressure for"),
         daemon("due to memory used ({allocated:B}) / total ({total:B})"),
         daemon("systemd-oomd killed"),
-        daemon("killed by the OOM killer."),
-        daemon("Failed with result 'oom-kill'"),
+        unit("killed by the OOM killer."),
+        unit("OOM killer killed some processes in this unit"),
+        unit("Failed with result 'oom-kill'"),
         daemon("sending SIGTERM to process…VmRSS {allocated}"),
         daemon("sending SIGKILL to process…VmRSS {allocated}"),
         Message::harmless("oom_reaper: reaped process"),
@@ -35,7 +36,8 @@ const REPORT_LINES: usize = 600;
 /// The kernel prints "no limit" as a figure far above this.
 const LARGEST_LIMIT: u64 = GIB << 20;
 
-const PAGE: u64 = 4 * KIB;
+/// The kernel counts in pages, which are larger on some ARM machines.
+const PAGE_SIZES: [u64; 3] = [4 * KIB, 16 * KIB, 64 * KIB];
 
 const fn kernel(template: &'static str) -> Message {
     daemon(template).refine(read_report)
@@ -43,6 +45,11 @@ const fn kernel(template: &'static str) -> Message {
 
 const fn daemon(template: &'static str) -> Message {
     Message::host(template).kind(Kind::MachineKill)
+}
+
+/// systemd says the same whether the unit met its own `MemoryMax` or the machine ran out.
+const fn unit(template: &'static str) -> Message {
+    Message::host(template).kind(Kind::MemoryKill)
 }
 
 /// The line is also printed for cgroups that are not full.
@@ -56,6 +63,18 @@ fn at_the_limit(doc: &Doc, failure: &mut Failure) -> bool {
 
 fn read_report(doc: &Doc, failure: &mut Failure) -> bool {
     let report = report_of(doc, failure);
+    let tasks = task_table(doc.slice(report.clone()));
+    let (page, shown_at) = page_size(doc, &report, &tasks).unwrap_or((PAGE_SIZES[0], Vec::new()));
+    failure.context.extend(shown_at.into_iter().filter(|_| page != PAGE_SIZES[0]));
+    let resident = failure.figures.sum(Field::Allocated, Field::Other);
+    failure.figures.derive(Field::Allocated, resident);
+    failure.figures.take(Field::Other);
+    if let Some(policy) =
+        doc.find_any(&["CONSTRAINT_CPUSET", "CONSTRAINT_MEMORY_POLICY"], report.clone())
+    {
+        failure.context.push(policy);
+        failure.kind = Kind::NumaKill;
+    }
     let mut context = Vec::new();
     let mut read = |template: &str, within: Span| {
         let (span, found) = template::find(doc, template, within).next()?;
@@ -75,13 +94,40 @@ fn read_report(doc: &Doc, failure: &mut Failure) -> bool {
         read(&format!("{{scratch:B}} {words}"), doc.around(place.start, 1, 0))?
             .bytes(Field::Scratch)
     };
-    if let Some(ram) = pages("pages RAM") {
+    if failure.kind != Kind::NumaKill
+        && let Some(ram) = pages("pages RAM")
+    {
         let usable = ram.saturating_sub(pages("pages reserved").unwrap_or(0));
-        failure.figures.derive(Field::Total, usable.checked_mul(PAGE));
+        failure.figures.derive(Field::Total, usable.checked_mul(page));
     }
     failure.context.extend(context);
-    failure.holders = task_table(doc.slice(report));
+    failure.holders = tasks
+        .into_iter()
+        .map(|task| Holder { bytes: task.bytes.saturating_mul(page), ..task })
+        .collect();
     true
+}
+
+/// By the victim, whose row counts pages and whose last line bytes, or else by the smallest free
+/// block. With it come the places that show it.
+fn page_size(doc: &Doc, report: &Span, tasks: &[Holder]) -> Option<(u64, Vec<Span>)> {
+    let by_victim = || {
+        let form = "Killed process {scratch:B}…anon-rss:{allocated}, file-rss:{other}";
+        let (_, victim) = template::find(doc, form, report.clone()).next()?;
+        let row = tasks.iter().find(|task| Some(task.pid) == victim.bytes(Field::Scratch))?;
+        let each = victim.sum(Field::Allocated, Field::Other)?.checked_div(row.bytes)?;
+        let size = PAGE_SIZES.into_iter().find(|size| each.abs_diff(*size) < size / 4)?;
+        let places = ["total_vm", &format!("{}]", row.pid)]
+            .map(|words| doc.find_in(words, report.clone()).next());
+        Some((size, places.into_iter().flatten().collect()))
+    };
+    let by_free_list = || {
+        let (span, block) = ["DMA: {}*{scratch}", "DMA32: {}*{scratch}", "Normal: {}*{scratch}"]
+            .iter()
+            .find_map(|list| template::find(doc, list, report.clone()).next())?;
+        Some((block.bytes(Field::Scratch).filter(|size| PAGE_SIZES.contains(size))?, vec![span]))
+    };
+    by_victim().or_else(by_free_list)
 }
 
 /// From the line that opens the kernel's report to the one that names the victim.
@@ -94,7 +140,7 @@ fn report_of(doc: &Doc, failure: &Failure) -> Span {
     start..victim.map_or(region.end, |victim| victim.end)
 }
 
-/// The columns vary between kernels, so the header says where `rss` is.
+/// Sizes are left in pages. The columns vary between kernels, so the header says where `rss` is.
 fn task_table(report: &str) -> Vec<Holder> {
     let mut rows = report.lines().skip_while(|line| !line.contains("total_vm"));
     let Some((_, header)) = rows.next().and_then(|line| line.rsplit_once(']')) else {
@@ -108,7 +154,7 @@ fn task_table(report: &str) -> Vec<Holder> {
             cells.get(columns.iter().position(|&name| name == "rss")?)?.parse().ok()?;
         Some(Holder {
             pid: pid.rsplit(['[', ' ']).next()?.parse().ok()?,
-            bytes: pages.checked_mul(PAGE)?,
+            bytes: pages,
             name: Some(cells.get(columns.len() - 1..)?.join(" ")),
         })
     };

@@ -43,6 +43,13 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::LlamaCpp)
         Message::host("model requires more system memory ({requested}) than is available ({free})")
             .kind(Kind::ModelBuffer)
             .phase(Phase::Load),
+        Message::host("model requires more system memory than is currently available")
+            .kind(Kind::ModelBuffer)
+            .phase(Phase::Load)
+            .refine(unless_evicting),
+        Message::device("model requires {requested} but only {free} are available")
+            .kind(Kind::ModelBuffer)
+            .phase(Phase::Load),
         Message::host("model request too large for system")
             .clauses(&[
                 "requested=\"{requested}",
@@ -80,6 +87,14 @@ fn cuda_malloc(doc: &Doc, failure: &mut Failure) -> bool {
     failure.read_before(doc, 1, "allocating {requested} on device {index:B}");
     (failure.figures.count() > 0 || failure.rests_on(doc, 20, &["llama", "ggml"]))
         && place(doc, failure)
+}
+
+/// The scheduler says the same before it makes room.
+fn unless_evicting(doc: &Doc, failure: &mut Failure) -> bool {
+    if failure.near(doc, 0, &["evicting"]) {
+        failure.dismiss();
+    }
+    true
 }
 
 fn buffer_size(doc: &Doc, failure: &mut Failure) -> bool {

@@ -81,8 +81,9 @@ mod tests {
 
     #[test]
     fn a_large_input_can_be_searched_for_every_failure() {
-        for (trigger, mark) in crate::parse::triggers() {
-            assert!(trigger.len() >= 6 || *mark == crate::read::Mark::Context, "{trigger}");
+        let names = crate::parse::Names { cards: Vec::new(), tells_size: |_| false };
+        for trigger in crate::parse::triggers(&names).failures {
+            assert!(trigger.len() >= 6, "{trigger}");
         }
     }
 

@@ -14,8 +14,8 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::PyTorch)
             .beside(&["GPU", "of memory."])
             .shared(),
         caching(DeviceKind::Cuda, "has a total capacity of {total}").beside(&["PyTorch"]).shared(),
-        Message::cuda("torch.cuda.OutOfMemoryError").shared(),
-        Message::cuda("torch.OutOfMemoryError").shared(),
+        Message::cuda("torch.cuda.OutOfMemoryError").shared().refine(unless_passed_on),
+        Message::cuda("torch.OutOfMemoryError").shared().refine(unless_passed_on),
         Message::cuda("c10::OutOfMemoryError").shared(),
         translated("CUDA 内存不足"),
         translated("CUDA 显存不足"),
@@ -60,6 +60,7 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::PyTorch)
     .boilerplate(&[
         ("If reserved memory is >>", "ALLOC_CONF"),
         ("If reserved but unallocated memory is large", "Memory Management"),
+        ("Raise PYTORCH_CUDA_ALLOC_CONF", "at least"),
         ("如果保留", "碎片"),
         ("Use PYTORCH_MPS_HIGH_WATERMARK_RATIO=0.0", "system failure"),
         ("CUDA kernel errors might be asynchronously", "CUDA_LAUNCH_BLOCKING"),
@@ -127,6 +128,18 @@ const fn translated(template: &'static str) -> Message {
     Message::cuda(template).clauses(TRANSLATED_CLAUSES).refine(complete)
 }
 
+/// `Caught OutOfMemoryError in replica 0` only introduces the original error.
+fn unless_passed_on(doc: &Doc, failure: &mut Failure) -> bool {
+    let original = || {
+        doc.find_in("out of memory.", failure.span.end..doc.around(failure.span.end, 0, 1000).end)
+            .next()
+    };
+    if doc.slice(failure.span.end..failure.span.end + 9) == ": Caught " && original().is_some() {
+        failure.dismiss();
+    }
+    true
+}
+
 fn complete(doc: &Doc, failure: &mut Failure) -> bool {
     // `cached` and `reserved but unallocated` leave out what is allocated.
     let reserved = failure.figures.sum(Field::Allocated, Field::Idle);
@@ -147,6 +160,8 @@ fn complete(doc: &Doc, failure: &mut Failure) -> bool {
         failure.kind = Kind::Overflow;
     } else if failure.near(doc, 1, &["preemptively rejected"]) {
         failure.kind = Kind::CapExceeded;
+    } else if failure.rests_on(doc, 1, &["exceeds the expandable-segment reserve"]) {
+        failure.kind = Kind::SegmentReserve;
     } else if failure.near(doc, 0, &["NPUWorkspaceAllocator"]) {
         failure.kind = Kind::Library;
     }

@@ -25,7 +25,16 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::PyTorch)
         library("Unable to find a valid cuDNN algorithm to run convolution").suspected(),
         library("was unable to find an engine to execute this computation").suspected(),
         Message::host("CUDNN_STATUS_INTERNAL_ERROR_HOST_ALLOCATION_FAILED"),
-        Message::cuda("CUDA out of memory with batch=").recovered(),
+        retry(Message::cuda("CUDA out of memory with batch=")),
+        retry(Message::cuda("CUDA backend memory error with batch=")),
+        retry(Message::on(DeviceKind::Mps, "MPS out of memory with batch=")),
+        retry(Message::on(DeviceKind::Xpu, "XPU out of memory with batch=")),
+        retry(Message::on(DeviceKind::Npu, "NPU out of memory with batch=")),
+        retry(Message::device("Reducing to batch={} and retrying")).beside(&["memory"]).shared(),
+        Message::device("Not enough memory for the cache: {room} are available")
+            .clauses(&["already needs {requested}"])
+            .kind(Kind::KvPoolFull)
+            .phase(Phase::Init),
         Message::cuda("CUDA out of memory in TaskAlignedAssigner").recovered(),
         Message::harmless("Ran out of memory when regular VAE"),
         Message::device("Got an OOM, unloading all loaded models").wrapper(),
@@ -41,9 +50,15 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::PyTorch)
     ])
     .boilerplate(&[
         ("TIPS: If the workflow worked before", "large number"),
+        ("Lower `max_batch_tokens` or", "max_memory_percent"),
         ("This error means you ran out of memory", "GPU"),
         ("Make sure you have enough GPU RAM to fit", "for more details"),
     ]);
+
+/// Ultralytics halves the batch and starts again.
+const fn retry(message: Message) -> Message {
+    message.recovered()
+}
 
 const fn driver(device: DeviceKind, template: &'static str) -> Message {
     Message::on(device, template).kind(Kind::DriverCall).refine(find_pinning)

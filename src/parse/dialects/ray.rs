@@ -9,6 +9,7 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Ray)
         monitor("killed due to the node running low on memory"),
         monitor("killed due to memory pressure (OOM)").refine(any_killed),
         monitor("of the memory on node {name} is used ({allocated:GiB} / {total})"),
+        monitor("Memory on the node…was running was {allocated} / {total}…which exceeds"),
         Message::host("ObjectStoreFullError").kind(Kind::ObjectStore),
         Message::shm(
             "object store size ({requested:decimal}) exceeds /dev/shm size ({total:decimal})",
@@ -22,10 +23,11 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Ray)
         ("There are some potential root causes", "unexpected errors"),
     ]);
 
+/// In a container, what the monitor calls the node is the container's limit.
 const fn monitor(template: &'static str) -> Message {
     Message::host(template)
         .clauses(&["was {allocated} / {total}", "was {allocated} used / {total}"])
-        .kind(Kind::MachineKill)
+        .kind(Kind::MemoryKill)
         .refine(read_top_users)
 }
 

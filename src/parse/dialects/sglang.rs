@@ -5,6 +5,12 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Sglang)
         start("Not enough memory. Please try to increase --mem-fraction-static")
             .kind(Kind::KvCache),
         start("Loaded weights leave no GPU memory for the KV cache").kind(Kind::KvCache),
+        start("Not enough GPU memory for hybrid")
+            .clauses(&["total_rest_memory={room}"])
+            .kind(Kind::KvCache),
+        Message::cuda("alloc_req_slots runs out of memory")
+            .kind(Kind::KvPoolFull)
+            .phase(Phase::Generate),
         start("Capture cuda graph failed")
             .beside(&["out of memory", "ALLOC_FAILED"])
             .kind(Kind::GraphCapture)
@@ -20,7 +26,8 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Sglang)
             .clauses(&["Try to allocate {wanted:B} tokens"])
             .kind(Kind::KvPoolFull)
             .phase(Phase::Generate),
-        Message::host("Not enough host memory available")
+        Message::host("Not enough host memory")
+            .beside(&["Requesting", "hierarchical cache", "sglang"])
             .clauses(&["Requesting {requested:decimal}", "only have {free:decimal}"])
             .kind(Kind::OffloadSpace)
             .phase(Phase::Init),
@@ -28,7 +35,7 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Sglang)
         Message::harmless("If exit code is -9 (SIGKILL), a common cause is the OS OOM killer"),
     ])
     .context(&["Load weight end…mem usage={weights}"])
-    .boilerplate(&[("Possible solutions:", "issues/new")]);
+    .boilerplate(&[("Possible solutions:", "issues/new"), ("Try: (1) reduce", "more memory")]);
 
 const fn start(template: &'static str) -> Message {
     Message::cuda(template).phase(Phase::Init)

@@ -42,22 +42,45 @@ fn find_unit(doc: &Doc, failure: &mut Failure) -> bool {
     true
 }
 
-/// `sacct` prints the memory that was asked for in `G` or `M`, and each step's peak in `K`.
+/// The memory that was asked for, and the highest peak among the job's steps.
 fn read_sacct(doc: &Doc, failure: &mut Failure) -> bool {
     let rows = failure.around(doc, 0, 4);
     for (heading, units, field) in
-        [("ReqMem", &['G', 'M'][..], Field::Limit), ("MaxRSS", &['K'], Field::Allocated)]
+        [("ReqMem", &['G', 'M'][..], Field::Limit), ("MaxRSS", &['K', 'M'], Field::Allocated)]
     {
-        let cells =
-            doc.slice(rows.clone()).split([' ', '\n', '|']).map(|cell| cell.trim_end_matches('n'));
-        let size =
-            cells.filter(|cell| cell.ends_with(units)).find_map(|cell| token::size(cell).ok()?.1);
-        if let Some(size) = size.filter(|_| failure.rests_on(doc, 8, &[heading])) {
+        let Some(found) = doc.find_in(heading, failure.around(doc, 8, 0)).last() else { continue };
+        let header = doc.line_at(found.start).span.start..found.end;
+        let size = |cell: &str| token::size(cell.trim_end_matches('n')).ok()?.1;
+        let in_column = doc
+            .slice(rows.clone())
+            .lines()
+            .filter_map(|row| size(cell_under(doc.slice(header.clone()), row)?));
+        // A paste may have lost its columns, and then the usual units tell the figures apart.
+        let by_unit = || {
+            let cells = doc.slice(rows.clone()).split([' ', '\n', '|']);
+            let mut sizes =
+                cells.filter(|cell| cell.trim_end_matches('n').ends_with(units)).filter_map(size);
+            sizes.find(|&size| {
+                Some(size) != failure.figures.get(Field::Limit) || field == Field::Limit
+            })
+        };
+        if let Some(size) = in_column.max_by_key(|size| size.bytes).or_else(by_unit) {
             failure.figures.set(field, size);
-            failure.context.push(rows.clone());
+            failure.context.extend([found, rows.clone()]);
         }
     }
     true
+}
+
+/// Cells are parted by bars, or stand under the end of their heading. `header` ends with the heading.
+fn cell_under<'a>(header: &str, row: &'a str) -> Option<&'a str> {
+    if header.contains('|') {
+        return row.split('|').nth(header.matches('|').count());
+    }
+    // Rows that were aligned by hand may be a column or two off.
+    let inside = header.len().saturating_sub(3);
+    let start = row.get(..inside)?.rfind(' ').map_or(0, |space| space + 1);
+    row[start..].split(' ').next()
 }
 
 /// File cache alone can touch the limit "at some point".

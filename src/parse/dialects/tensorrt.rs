@@ -14,6 +14,9 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::TensorRt)
             .kind(Kind::EngineBuild)
             .phase(Phase::Compile)
             .refine(after_memory_trouble),
+        Message::cuda("Can't allocate new blocks. No free blocks left")
+            .kind(Kind::KvPoolFull)
+            .phase(Phase::Generate),
         Message::harmless("Device memory is insufficient to use tactic"),
         Message::harmless("Skipping tactic"),
     ])

@@ -4,7 +4,11 @@ use super::prelude::*;
 
 pub(super) const DIALECT: Dialect = Dialect::of(Framework::Triton).messages(&[
     Message::on_chip("out of resource: shared memory")
-        .clauses(&["Required: {requested:B}", "Hardware limit: {limit:B}"])
+        .clauses(&[
+            "Required: {requested:B} Hardware",
+            "Required: {requested:B}",
+            "Hardware limit: {limit:B}",
+        ])
         .refine(unless_tuning),
     // Threads, registers and tensor memory are not counted in bytes.
     Message::on_chip("out of resource: {name}")

@@ -1,10 +1,13 @@
 //! Plain reports of a failed allocation, from software that no other dialect knows.
 
 use super::prelude::*;
+use crate::parse::frame::exception_start;
 use crate::parse::template;
 use crate::vocab::Resource;
 
 pub(super) const DIALECT: Dialect = Dialect::of(Framework::Unknown).messages(&[
+    // ExLlama's, which is no framework of its own.
+    Message::cuda("Insufficient VRAM…for model and cache").kind(Kind::KvCache).phase(Phase::Load),
     plain("out of memory"),
     plain("OutOfMemory"),
     plain("OUT_OF_MEMORY"),
@@ -17,6 +20,9 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Unknown).messages(&[
     plain("insufficient memory"),
     plain("insufficient GPU memory"),
     plain("insufficient device memory"),
+    plain("out of VRAM"),
+    plain("not enough VRAM"),
+    plain("insufficient VRAM"),
     plain("memory exhausted"),
     plain("failed to allocate"),
     plain("cannot allocate"),
@@ -31,6 +37,7 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Unknown).messages(&[
     plain("内存不足"),
     plain("显存不足"),
     plain("无法分配内存"),
+    Message::host("Error:").guess().refine(speaks_of_a_lack),
     Message::harmless("Insufficient memory")
         .beside(&["nodes are available", "FailedScheduling"])
         .shared(),
@@ -41,7 +48,14 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Unknown).messages(&[
 const ERROR_WORDS: &[&str] =
     &["error", "exception", "fatal", "panic", "abort", "critical", "failed", "错误"];
 const WARNING_WORDS: &[&str] = &["warn", "retry", "falling back", "fall back", "警告"];
-const DEVICE_WORDS: &[&str] = &["GPU", "CUDA", "VRAM", "device", "HBM", "Vulkan", "OpenCL", "显存"];
+#[rustfmt::skip]
+const DEVICE_WORDS: &[&str] = &["GPU", "CUDA", "VRAM", "device", "HBM", "Vulkan", "OpenCL", "Hip error",
+    "hipBLAS", "hipMalloc", "ROCm", "cuBLAS", "cuDNN", "NPU", "TPU", "XPU", "显存"];
+
+const MEMORY_WORDS: &[&str] = &["memory", "ram", "vram", "hbm"];
+#[rustfmt::skip]
+const LACK_WORDS: &[&str] = &["insufficient", "enough", "exceeds", "exceeded", "exhausted", "full",
+    "too large", "too little", "too low", "not fit", "ran out", "run out", "runs out", "but only"];
 
 const fn plain(template: &'static str) -> Message {
     Message::host(template).vague().refine(is_reported)
@@ -70,7 +84,7 @@ fn is_reported(doc: &Doc, failure: &mut Failure) -> bool {
     }
     let has_size = failure.figures.count() > 0;
     let is_about_memory =
-        has_size || has(&whole, &["memory", "malloc", "buffer", "tensor", "内存", "显存"]);
+        has_size || has(&whole, &["memory", "vram", "malloc", "buffer", "tensor", "内存", "显存"]);
     let is_labelled =
         before.rsplit_once([':', ']']).is_some_and(|(label, _)| has(label, ERROR_WORDS));
     let is_class = doc.slice(failure.span.end..line.end).starts_with("Error:");
@@ -84,9 +98,29 @@ fn is_reported(doc: &Doc, failure: &mut Failure) -> bool {
         || has(&prefix, ERROR_WORDS)
         || (has_size && (opens_clause || before.ends_with("memory ")));
 
-    if failure.near(doc, 0, DEVICE_WORDS) {
+    place(doc, failure);
+    is_error && is_about_memory && !has(&whole, WARNING_WORDS) && !has(&prefix, WARNING_WORDS)
+}
+
+/// An exception in unknown words that names memory, and a lack of something.
+fn speaks_of_a_lack(doc: &Doc, failure: &mut Failure) -> bool {
+    let line = failure.around(doc, 0, 0);
+    let is_raised = exception_start(doc.slice(line.clone())) == Some(0);
+    let text = doc.slice(failure.span.end..line.end).to_lowercase();
+    let words = format!(" {} ", text.replace(|c: char| !c.is_alphanumeric() && c != '_', " "));
+    let has =
+        |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(&format!(" {phrase} ")));
+    let stands = is_raised && has(MEMORY_WORDS) && has(LACK_WORDS);
+    if stands {
+        place(doc, failure);
+    }
+    stands
+}
+
+fn place(doc: &Doc, failure: &mut Failure) {
+    let line = failure.around(doc, 0, 0);
+    if DEVICE_WORDS.iter().any(|word| doc.find_words_in(word, line.clone()).next().is_some()) {
         failure.resource = Resource::Device;
         failure.device = failure.near(doc, 0, &["CUDA"]).then_some(DeviceKind::Cuda);
     }
-    is_error && is_about_memory && !has(&whole, WARNING_WORDS) && !has(&prefix, WARNING_WORDS)
 }

@@ -16,6 +16,10 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Vllm)
         start("Free memory on device…({free:GiB}/{total}) on startup is less than")
             .clauses(&["is less than…({}, {requested}", "cuda:{index:B}"])
             .kind(Kind::StartupShare),
+        start("Cannot auto-fit max_model_len: not enough GPU memory").kind(Kind::KvCache),
+        start("Externally held weights on device…({weights:GiB}/{total}) exceed")
+            .clauses(&["cuda:{index:B}", "utilization ({}, {limit}"])
+            .kind(Kind::CapExceeded),
         start("CUDA out of memory occurred when warming up")
             .clauses(&["with {wanted:B} dummy"])
             .kind(Kind::WarmUp)
@@ -47,6 +51,8 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Vllm)
         ("Try increasing `gpu_memory_utilization`", "the engine"),
         ("Please try lowering `max_num_seqs`", "the engine"),
         ("Decrease GPU memory utilization or", "other processes"),
+        ("Increase GPU memory utilization or", "other processes"),
+        ("is equivalent to --gpu-memory-utilization", "To disable"),
         ("If you are running out of memory, consider", "memory usage"),
         ("Capturing cudagraphs for decoding", "memory usage"),
     ]);

@@ -6,7 +6,10 @@ use crate::vocab::Clue;
 /// in a space. `#` is any number.
 pub(super) type Words = &'static str;
 
-pub(super) const SPEAKERS: Words = "i |im |ive |my |we |our |我";
+pub(super) const SPEAKERS: Words = "i |im |ive |my |our |我";
+
+/// How a program addresses its user.
+pub(super) const NOTICES: Words = "you |your |please |consider |deprecated|will be |will result|we recommend|warn|note that|警告|请使用|请设置|建议";
 
 pub(super) const FUNCTION_WORDS: Words = "i |im |my |we |our |it |its |the |a |is |are |was |when |but |after |with |this |on |in |\
     at |only |even |still |every |each |and |to |of |for |while |during |no |not ";
@@ -17,6 +20,9 @@ const MEMORY: Words = "memory|mem |vram|ram |usage|rss |footprint|allocated|显�
 const GROWS: Words = "grow|grew|keeps increas|keep increas|kept increas|increases|increasing|increased grad|increase grad|increase after|\
     increase with|increase over|increase every|climb|creep|rises|rising|rose |goes up|going up|went up|builds up|piles up|accumulates|\
     gradually|持续增|不断增|一直增|逐渐|逐步|越来越|上涨|在涨|一直涨|增长|递增|上升|累积|不停";
+const A_SETTING: Words = "batch size|batchsize|bs |resolution|length|image size|model size|larger|bigger|workers|分辨率|长度|batch增|调大";
+const SAME_AGAIN: Words =
+    "still|same error|same problem|same result|also fail|fails too|还是|仍然|依然|一样";
 const STEADY: Words = "stable|constant |flat |steady |stays at|stays the same|稳定|不变";
 const UNIT_OF_WORK: Words = "epoch|step|iter|batches|hour|minutes|requests|轮|步|小时|迭代|分钟";
 const AFTER_MANY: Words = "after #|after several|after a few|after some|after many|after about|after around|after roughly|after thousands|\
@@ -59,7 +65,21 @@ const fn complains(clue: Clue, parts: &'static [Words]) -> Statement {
 }
 
 pub(super) const STATEMENTS: &[Statement] = &[
-    Statement { negated: Some(Clue::SaysSteady), ..says(Clue::SaysGrows, &[MEMORY, GROWS]) },
+    // Memory that grows with a setting does not grow with time.
+    Statement {
+        negated: Some(Clue::SaysSteady),
+        unless: A_SETTING,
+        ..says(Clue::SaysGrows, &[MEMORY, GROWS])
+    },
+    says(
+        Clue::SaysGrows,
+        &[
+            MEMORY,
+            "epoch|each step|every step|iter|over time|keeps|gradually|轮|迭代|逐渐|一直|不断|持续",
+            GROWS,
+        ],
+    ),
+    says(Clue::SaysOnRepeat, &["the first time|第一次", "work|fine|ok |succe|runs |正常|没问题"]),
     says(
         Clue::SaysGrows,
         &[
@@ -94,12 +114,15 @@ pub(super) const STATEMENTS: &[Statement] = &[
             "a single|one image|one photo|one prompt|one document|one file|one video|one at a time|one by one|一张|单张|单条|逐张|逐条",
         ],
     ),
-    says(
-        Clue::SaysOnRepeat,
-        &[
-            "second run|second time|second model|second call|second fold|third run|third time|next fold|next model|next trial|each trial|every trial|each fold|every fold|for loop|in a loop|until i restart|switch model|switching model|rerun|re run|it again|cell again|without restarting|the first time|again in the same|several models|multiple models|第二次|再次运行|再运行|重复运行|多次调用|每一折|每折|切换模型|循环",
-        ],
-    ),
+    Statement {
+        unless: SAME_AGAIN,
+        ..says(
+            Clue::SaysOnRepeat,
+            &[
+                "second run|second time|second model|second call|second fold|third run|third time|next fold|next model|next trial|each trial|every trial|each fold|every fold|for loop|in a loop|until i restart|switch model|switching model|rerun|re run|it again|cell again|without restarting|again in the same|several models|multiple models|第二次|再次运行|再运行|重复运行|多次调用|每一折|每折|切换模型|循环",
+            ],
+        )
+    },
     // A restart shows that something was kept only if it helps.
     says(
         Clue::SaysOnRepeat,

@@ -1,6 +1,43 @@
 //! What the rest of a name, or the heading above it, says about a setting.
 
 use crate::vocab::Key::{self, *};
+use crate::vocab::{element_size, switch};
+
+pub(super) const RANKS: &[&str] = &["lora_rank", "lora_r"];
+
+/// Words before a type that show it to be one tensor's, and a whole model's.
+pub(super) const TENSORS: &[&str] =
+    &["shape", "tensor(", "array(", "zeros(", "ones(", "empty(", "size="];
+pub(super) const LOADERS: &[&str] = &["pretrained(", "LLM(", "pipeline(", "model"];
+
+const OPTIMIZERS: &[&str] = &[
+    "ada", "sgd", "lion", "lamb", "lars", "rmsprop", "momentum", "muon", "prodigy", "lbfgs",
+    "lomo", "shampoo", "sophia",
+];
+
+/// Whether a word is a value of the setting, rather than a variable, a section or nothing.
+pub(super) fn can_be(key: Key, word: &str) -> bool {
+    let lower = word.to_ascii_lowercase();
+    match key {
+        _ if word.is_empty() || lower == "none" || lower == "null" => false,
+        Dtype => {
+            lower == "auto"
+                || element_size(word).is_some_and(|size| size <= 4)
+                    && !lower.contains("int32")
+                    && lower != "bool"
+                || lower.contains("float8")
+                || lower.contains("int4")
+        }
+        Optimizer => OPTIMIZERS.iter().any(|name| lower.contains(name)),
+        // A model's name has a size, a version or an owner in it, which a variable's seldom has.
+        Model => {
+            word.contains(|c: char| c.is_ascii_digit() || c == '/' || c == '-')
+                && word.contains(char::is_alphabetic)
+                && switch(word).is_none()
+        }
+        _ => true,
+    }
+}
 
 /// The headings under which a plain batch size is the evaluation's, or the training's.
 pub(super) const EVALUATION_SECTIONS: &[&str] = &[
@@ -54,7 +91,22 @@ pub(super) fn qualify(key: Key, qualifiers: &str) -> Option<(Key, bool)> {
         }
         Accumulation if is_eval => (EvalAccumulation, false),
         SeqLen if has(&["generation", "target", "min", "tocapture"]) || is_eval => return None,
-        Model if has(&["ref", "reward", "save", "served", "best", "output", "teacher"]) => {
+        Model
+            if has(&[
+                "|len",
+                "|size",
+                "|type",
+                "|parallel",
+                "|revision",
+                "ref",
+                "reward",
+                "save",
+                "served",
+                "best",
+                "output",
+                "teacher",
+            ]) =>
+        {
             return None;
         }
         Workers if qualifiers.ends_with("esses") => return None,

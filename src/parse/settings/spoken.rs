@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::{Authority, Stated};
 use crate::read::{Doc, Span};
-use crate::vocab::{Key, Value};
+use crate::vocab::{Key, Value, has_size_in_name};
 
 /// `4 GPUs`, `8 x A100`, `two cards`, `4张卡`.
 static DEVICES: LazyLock<Regex> = LazyLock::new(|| {
@@ -17,7 +17,10 @@ static DEVICES: LazyLock<Regex> = LazyLock::new(|| {
     .expect("a valid pattern")
 });
 
-const MENTIONS: &[(&str, Key)] = &[
+pub(super) const TRIGGERS: &[&str] =
+    &["gpu", "gpus", "cards", "full fine", "full param", "卡", "全量", "全参"];
+
+pub(super) const MENTIONS: &[(&str, Key)] = &[
     ("gradient checkpointing", Key::Checkpointing),
     ("mixed precision", Key::MixedPrecision),
     ("fp16", Key::Fp16),
@@ -38,8 +41,8 @@ const FULL_TUNING: &[&str] = &["full", "全量", "全参"];
 const IN_USE: &[&str] =
     &["using", "use ", "with ", "already", "enabled", "is on", " in ", "tried", "用", "开", "已"];
 const NOT_IN_USE: &[&str] = &[
-    "without", "no ", "not ", "n't", "disable", "off ", "should", "could", "would", "?", "没",
-    "不用", "未", "关",
+    "without", "no ", "not ", "n't", "disable", "off ", "should", "could", "would", "can ", "may ",
+    "must ", "if ", "support", "requir", "?", "没", "不用", "未", "关",
 ];
 
 pub(super) fn find(doc: &Doc, sentences: &[Span]) -> Vec<Stated> {
@@ -71,7 +74,10 @@ pub(super) fn find(doc: &Doc, sentences: &[Span]) -> Vec<Stated> {
             state(Key::Lora, Value::Switch(false));
         }
         let mut words = text.split(|c: char| !(c.is_ascii_alphanumeric() || "-_./".contains(c)));
-        if let Some(name) = words.find(|word| crate::vocab::parameters_in_name(word).is_some()) {
+        // A name has at most an owner before it, and a path may be anything's.
+        if let Some(name) =
+            words.find(|word| has_size_in_name(word) && word.matches('/').count() < 2)
+        {
             state(Key::Model, Value::Word(name.trim_end_matches('.').to_owned()));
         }
     }
@@ -80,7 +86,10 @@ pub(super) fn find(doc: &Doc, sentences: &[Span]) -> Vec<Stated> {
 
 /// Whether a word starts with `word`, as "exploration" does not with "lora".
 fn mentions(text: &str, word: &str) -> bool {
-    text.match_indices(word).any(|(at, _)| !text[..at].ends_with(|c: char| c.is_ascii_alphabetic()))
+    text.match_indices(word).any(|(at, _)| {
+        !text[..at].ends_with(|c: char| c.is_ascii_alphabetic())
+            && !text[at + word.len()..].starts_with(".py")
+    })
 }
 
 fn device_count(text: &str) -> Option<f64> {
@@ -91,7 +100,7 @@ fn device_count(text: &str) -> Option<f64> {
         "two" => Some(2.0),
         "four" => Some(4.0),
         "eight" => Some(8.0),
-        digits => digits.parse().ok(),
+        digits => digits.parse().ok().filter(|&count| count > 0.0),
     }
 }
 

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Authority, Stated, names, spoken};
-use crate::parse::{Names, Spans, mention};
+use super::{Authority, Sources, Stated, names, spoken};
+use crate::parse::{Names, mention};
 use crate::read::{Doc, Span, squeezed};
 use crate::tools::{Change, Row, Type, Words};
 use crate::vocab::{Key, Value, switch};
@@ -25,30 +25,49 @@ pub(super) fn read(
     row: &Row,
     name: &str,
     stem: Span,
-    prose: &Spans,
+    sources: &Sources,
     known: &Names,
 ) -> Option<Stated> {
     let (Change::Set(key, _), Words::Name(_, of)) = (row.change, row.words) else { return None };
-    let (typed, in_prose) = (Typed::around(doc, stem.clone()), prose.contains(stem.start));
-    if !typed.spells(name, row.is_part)
-        || typed.is_commented_out()
-        || mention::is_advised(doc, stem.start)
-    {
+    let (typed, in_prose) = (Typed::around(doc, stem.clone()), sources.prose.contains(stem.start));
+    if !typed.spells(name, row.is_part) || mention::is_advised(doc, stem.start) {
         return None;
     }
     let (value, is_default) = typed.value(row, key, of, in_prose)?;
     let (mut key, is_specific) = names::qualify(key, &typed.qualifiers(in_prose))?;
+    // A bare `dtype` is one tensor's, unless it is printed among settings or given to what loads a model.
+    let line =
+        || doc.around(stem.start, 0, 0).start.max(stem.start.saturating_sub(200))..stem.start;
+    let is_of_a_tensor = || {
+        doc.find_any(names::TENSORS, line()).is_some()
+            || sources.is_traced(stem.start) && doc.find_any(names::LOADERS, line()).is_none()
+    };
+    if name == "dtype" && !typed.is_flag() && is_of_a_tensor() {
+        return None;
+    }
     if key == Key::Batch && !is_specific && is_in_evaluation_section(doc, stem.start) {
         key = Key::EvalBatch;
     }
     let authority = match &value {
         Value::Word(name) if key == Key::Model && !(known.tells_size)(name) => Authority::Default,
+        // A dump has an adapter's rank whether or not one is used.
+        Value::Switch(true) if names::RANKS.contains(&name) && !typed.is_flag() => {
+            Authority::Default
+        }
         _ if is_default => Authority::Default,
         _ if in_prose && !typed.is_flag() => Authority::Spoken,
-        _ if is_specific => Authority::Specific,
+
         _ => Authority::Given,
     };
-    Some(Stated { key, value, name: typed.name(), at: stem.start, authority, only_for: None })
+    Some(Stated {
+        key,
+        value,
+        name: typed.name(),
+        at: stem.start,
+        authority,
+        is_specific,
+        only_for: None,
+    })
 }
 
 /// Whether the nearest heading of a configuration, or of a log, is the evaluation's.
@@ -86,7 +105,7 @@ impl<'a> Typed<'a> {
         let mut after = rest.trim_start_matches(|c| c != '.' && is_name(c));
         // `Total train batch size (w. parallel) = 8` and `batch size per device = 8`.
         if stem.contains(' ') && (after.starts_with(" per") || after.starts_with(" (")) {
-            after = &after[after.find(['=', ':']).filter(|&end| end < 60).unwrap_or(0)..];
+            after = &after[after.find(['=', ':', '\n']).filter(|&end| end < 60).unwrap_or(0)..];
         }
         let lead = &before[before.trim_end_matches(is_name).len()..];
         Self { before, lead, stem, tail: &rest[..rest.len() - after.len()], after }
@@ -94,12 +113,6 @@ impl<'a> Typed<'a> {
 
     fn is_flag(&self) -> bool {
         self.lead.starts_with('-')
-    }
-
-    /// A scheduler's directive and a root prompt start with `#` too, but they hold flags.
-    fn is_commented_out(&self) -> bool {
-        let opening = self.before.strip_suffix(self.lead).unwrap_or(self.before).trim();
-        opening == "#" || opening == "//" || opening.starts_with("# ") && !self.is_flag()
     }
 
     fn is_words(&self) -> bool {
@@ -174,10 +187,7 @@ impl<'a> Typed<'a> {
 fn word<'a>(text: &'a str, next: &str, key: Key) -> Option<&'a str> {
     let is_code = next.starts_with('(')
         || ["-", "args.", "self."].iter().any(|start| text.starts_with(start));
-    // A model's name has a size, a version or an owner in it, which a variable's seldom has.
-    let is_name =
-        key != Key::Model || text.contains(|c: char| c.is_ascii_digit() || c == '/' || c == '-');
-    (!text.is_empty() && !is_code && is_name).then_some(text)
+    (!is_code && names::can_be(key, text)).then_some(text)
 }
 
 fn number(text: &str) -> Option<f64> {

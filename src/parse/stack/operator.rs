@@ -33,6 +33,29 @@ const VIEWS: &[&str] = &[
     "return",
 ];
 
+/// Variables that hold whatever is to be called. The function around them says more.
+pub(super) const ANY_CALLEE: &[&str] =
+    &["f", "fn", "fun", "func", "function", "op", "ufunc", "gufunc", "impl", "method"];
+
+/// Whether a call runs a whole job. A traceback that ends there has lost its inner frames.
+pub(super) fn is_entry_point(name: &str) -> bool {
+    const ENTRY_POINTS: [&str; 11] = [
+        "main",
+        "spawn",
+        "start_processes",
+        "launch",
+        "elastic_launch",
+        "launch_agent",
+        "join",
+        "train",
+        "run_module",
+        "_bootstrap",
+        "spawn_main",
+    ];
+    let last = name.rsplit('.').next().unwrap_or(name);
+    ENTRY_POINTS.contains(&last) && (last != "join" || name.starts_with("context"))
+}
+
 /// The first call in a statement that may allocate, or else its arithmetic.
 pub(super) fn operator_in(source: &str) -> Option<String> {
     let statement = source.split(" #").next().unwrap_or(source);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::index::Index;
 use super::markup;
 use super::prefix::Prefix;
-use crate::read::log::{Origin, SourceLine};
+use crate::read::log::{Log, Origin, SourceLine};
 use crate::vocab::Cite;
 
 /// A range of bytes of a [`Doc`]'s text.
@@ -22,6 +22,7 @@ pub(crate) struct Doc {
     text: String,
     lines: Vec<Line>,
     index: Index,
+    counted_ranks: Vec<(u64, u32)>,
 }
 
 #[derive(Debug)]
@@ -47,10 +48,7 @@ impl Line {
 }
 
 impl Doc {
-    pub(super) fn new<'a>(
-        name: Option<String>,
-        source: impl Iterator<Item = (&'a SourceLine, Prefix)>,
-    ) -> Self {
+    pub(super) fn new(log: &Log, source: Vec<(SourceLine, Prefix)>) -> Self {
         let mut text = String::new();
         let mut lines = Vec::new();
         for (line, prefix) in source {
@@ -72,7 +70,12 @@ impl Doc {
             text.push_str(body);
             text.push('\n');
         }
-        Self { name, index: Index::new(&text), text, lines }
+        let (name, counted_ranks) = (log.name.clone(), log.counted_ranks.clone());
+        Self { name, index: Index::new(&text), text, lines, counted_ranks }
+    }
+
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.name.as_deref()
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -103,6 +106,17 @@ impl Doc {
         &self.lines[self.row(at)]
     }
 
+    /// The ranks that wrote the line that holds `at`, or its repeats.
+    pub(crate) fn ranks(&self, at: usize) -> impl Iterator<Item = u32> {
+        let line = self.line_at(at);
+        let counted = if line.repeats > 0 { &self.counted_ranks[..] } else { &[] };
+        counted
+            .iter()
+            .filter(|(number, _)| *number == line.number)
+            .map(|&(_, rank)| rank)
+            .chain(line.rank)
+    }
+
     /// The line that holds `at`, with some lines before and after it.
     pub(crate) fn around(&self, at: usize, before: usize, after: usize) -> Span {
         let row = self.row(at);
@@ -115,6 +129,30 @@ impl Doc {
             at.and_then(|at| self.text.as_bytes().get(at)).is_some_and(u8::is_ascii_alphabetic)
         };
         !(is_letter(Some(at)) && is_letter(at.checked_sub(1)))
+    }
+
+    /// Each place where `phrase` stands as words of its own, and not inside or across others.
+    pub(crate) fn find_words(&self, phrase: &str) -> impl Iterator<Item = Span> + use<'_> {
+        self.find_words_in(phrase, self.whole())
+    }
+
+    pub(crate) fn find_words_in(
+        &self,
+        phrase: &str,
+        span: Span,
+    ) -> impl Iterator<Item = Span> + use<'_> {
+        // `ZeRO-3` is one word too.
+        let joints = |text: &str| {
+            text.trim_end_matches(|c: char| c.is_ascii_digit() || " _-".contains(c))
+                .contains([' ', '_', '-'])
+        };
+        let allowed = joints(phrase);
+        self.find_in(phrase, span).filter(move |span| {
+            let bytes = self.text.as_bytes();
+            let is_hump = bytes[span.start].is_ascii_uppercase()
+                && bytes[..span.start].last().is_some_and(u8::is_ascii_lowercase);
+            (self.starts_word(span.start) || is_hump) && joints(self.slice(span.clone())) <= allowed
+        })
     }
 
     /// Each place where `phrase` stands, whatever its case and spacing.

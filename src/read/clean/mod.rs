@@ -2,6 +2,7 @@
 
 mod doc;
 mod index;
+mod interleaving;
 mod markup;
 mod prefix;
 mod wrap;
@@ -9,7 +10,10 @@ mod wrap;
 pub(crate) use doc::{Doc, Line, Span, whole_words};
 pub(crate) use index::{is_filler, squeezed};
 pub(crate) use markup::strip_escapes;
+pub(super) use prefix::rank_of;
+pub(crate) use prefix::without_prefix;
 
+use crate::read::input::drop_envelopes;
 use crate::read::log::{Log, SourceLine, push_line};
 
 /// The plain lines of a log, each remembering where it stood and which process wrote it.
@@ -24,6 +28,7 @@ pub(crate) fn clean(log: &Log) -> Doc {
             lines.push(SourceLine { text: text.into_owned(), follows_gap, ..*line });
         }
     }
+    drop_envelopes(&mut lines);
     // A terminal wraps what it shows: after colours are gone, before anything else is removed.
     let mut plain = Vec::with_capacity(lines.len());
     wrap::rejoin(lines)
@@ -32,7 +37,7 @@ pub(crate) fn clean(log: &Log) -> Doc {
         .for_each(|line| push_line(&mut plain, line));
     let lines = plain;
     let prefixes = prefix::find(&lines);
-    Doc::new(log.name.clone(), lines.iter().zip(prefixes))
+    Doc::new(log, interleaving::undo(lines.into_iter().zip(prefixes), log.unbroken_traceback))
 }
 
 /// Markup can hold line breaks of its own, so one line may become several.
@@ -51,7 +56,7 @@ fn plain_lines(line: SourceLine) -> Vec<SourceLine> {
 
 #[cfg(test)]
 pub(crate) fn doc_of(text: &str) -> Doc {
-    let mut reader = crate::read::Reader::new(&[]);
+    let mut reader = crate::read::Reader::new(Box::leak(Box::default()));
     reader.feed(text.as_bytes());
     clean(&reader.finish())
 }
@@ -85,6 +90,14 @@ mod tests {
         let doc = doc_of("web-1  | 2025-01-02T03:04:05.678Z  3: [rank11]: boom\n");
         assert_eq!(doc.text(), "boom\n");
         assert_eq!(doc.lines()[0].rank, Some(11));
+    }
+
+    #[test]
+    fn gathers_each_ranks_traceback_at_its_error() {
+        let lines = ["Traceback (most recent call last):", "  File \"a.py\"", "KeyError: 1"];
+        let mixed: String =
+            lines.iter().map(|line| format!("[rank0]: {line}\n[rank1]: {line}\n")).collect();
+        check(&mixed, &[lines, lines].concat().join("\n"));
     }
 
     #[test]

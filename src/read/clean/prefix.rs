@@ -11,6 +11,9 @@ use crate::read::log::{Origin, SourceLine};
 /// No real stack of prefixes is deeper.
 const MAX_LAYERS: usize = 12;
 
+/// A rank stands within so many bytes of its line's start.
+const MAX_RANK_DEPTH: usize = 96;
+
 /// What stands before the text of a line, and what it says about the writer.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Prefix {
@@ -44,6 +47,20 @@ impl Prefix {
             }
         }
     }
+}
+
+/// The rank that a line's prefix names.
+pub(in crate::read) fn rank_of(line: &[u8]) -> Option<u32> {
+    let mut prefix = Prefix::default();
+    prefix.take_known(line[..line.len().min(MAX_RANK_DEPTH)].utf8_chunks().next()?.valid());
+    prefix.rank
+}
+
+/// The line without the prefixes that are known on sight.
+pub(crate) fn without_prefix(line: &str) -> &str {
+    let mut prefix = Prefix::default();
+    prefix.take_known(line);
+    &line[prefix.len..]
 }
 
 /// The prefix of each line.

@@ -17,7 +17,9 @@ pub(super) fn rejoin(lines: Vec<SourceLine>) -> Vec<SourceLine> {
     for line in lines {
         let is_cut = is_full(&line.text, width);
         match joined.last_mut() {
-            Some(last) if last_was_cut && continues(last, &line) => last.text.push_str(&line.text),
+            Some(last) if last_was_cut && continues(last, &line) && !opens_error(&line.text) => {
+                last.text.push_str(&line.text)
+            }
             _ => joined.push(line),
         }
         last_was_cut = is_cut;
@@ -63,6 +65,15 @@ fn continues(line: &SourceLine, next: &SourceLine) -> bool {
     let opens_anew = ["  File \"", "Traceback ("].iter().any(|start| next.text.starts_with(start));
     let same_opening = shape(line.text.chars()).eq(shape(next.text.chars()));
     !(next.follows_gap || next.number == line.number || opens_anew || same_opening)
+}
+
+/// The line above an error may be as long as a cut one by chance, and must not swallow it.
+fn opens_error(line: &str) -> bool {
+    let class = line.split([':', ' ']).next().unwrap_or_default();
+    class == "Killed"
+        || ["Error", "Exception"]
+            .iter()
+            .any(|end| class.strip_suffix(end).is_some_and(|kind| kind.len() > 4))
 }
 
 fn shape(chars: impl Iterator<Item = char>) -> impl Iterator<Item = char> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-use super::json_line;
+use super::record;
 use crate::read::log::{Origin, SourceLine};
 
 /// Calls `each` with every line that is not blank, and the offset in `bytes` at which it starts.
@@ -19,7 +19,7 @@ pub(crate) fn split_lines(
         let raw = &bytes[start..end];
         if !raw.trim_ascii().is_empty() {
             let text = decode(raw);
-            match json_line::unwrap(&text) {
+            match record::unwrap(&text) {
                 Some(inner) => {
                     let pieces = inner.split(['\n', '\r']).filter(|piece| !piece.trim().is_empty());
                     pieces.for_each(|piece| {

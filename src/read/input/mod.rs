@@ -1,21 +1,21 @@
-//! Turns bytes into text: compression, encodings, notebooks and JSON log lines. Knows no framework.
+//! Turns bytes into text: compression, encodings, notebooks and exported records. Knows no framework.
 
-mod json_line;
 mod line;
 mod notebook;
-mod own_report;
+mod packed;
+mod record;
 mod sniff;
 
-use std::io::{self, Write};
-
 use encoding_rs::{Decoder, Encoding, UTF_8};
-use flate2::write::MultiGzDecoder;
 
 pub(crate) use line::split_lines;
 pub(crate) use notebook::read_notebook;
-pub(crate) use own_report::{REPORT_END, REPORT_START, keep_quoted_log};
+use packed::Decompressor;
+pub(crate) use record::drop_envelopes;
 pub use sniff::looks_binary;
 pub(crate) use sniff::looks_like_notebook;
+
+use crate::vocab::{Text, tr};
 
 /// How many bytes decide what a stream is.
 pub(crate) const SNIFF_LEN: usize = 512;
@@ -23,135 +23,130 @@ pub(crate) const SNIFF_LEN: usize = 512;
 /// The most that one step of decompression or decoding is given, which bounds what it gives back.
 const STEP: usize = 4096;
 
-/// Undoes gzip and then UTF-16, for a stream that arrives in pieces.
+/// A log may be compressed again on its way, but a file can also unpack to itself.
+const MAX_LAYERS: usize = 2;
+
+type Sink<'a> = &'a mut dyn FnMut(&[u8]);
+
+/// Undoes compression and then UTF-16, for a stream that arrives in pieces.
 #[derive(Default)]
 pub(crate) struct Unpacker {
-    compression: Stage<MultiGzDecoder<Vec<u8>>>,
-    encoding: Stage<Decoder>,
-    is_damaged: bool,
-    other_archive: Option<&'static str>,
+    stage: Stage,
+    /// How many layers of compression are around it.
+    depth: usize,
+    is_binary: bool,
+    /// Why some or all of it cannot be read.
+    fault: Option<Text>,
 }
 
-enum Stage<T> {
+enum Stage {
     /// The stream's first bytes, too few yet to tell what it is.
     Undecided(Vec<u8>),
     Plain,
-    Packed(Box<T>),
+    Wide(Box<Decoder>),
+    Packed(Box<(Decompressor, Unpacker)>),
 }
 
-impl<T> Default for Stage<T> {
+impl Default for Stage {
     fn default() -> Self {
         Self::Undecided(Vec::new())
     }
 }
 
-impl<T> Stage<T> {
-    /// Holds back the first bytes. Returns all of them once `recognise` has decided the stage.
-    fn decide(
-        &mut self,
-        bytes: &[u8],
-        is_last: bool,
-        recognise: fn(&[u8]) -> Option<T>,
-    ) -> Option<Vec<u8>> {
-        let Self::Undecided(head) = self else { return None };
-        head.extend_from_slice(bytes);
-        if head.len() < SNIFF_LEN && !is_last {
-            return None;
-        }
-        let head = std::mem::take(head);
-        let unpacker = recognise(&head[..head.len().min(SNIFF_LEN)]);
-        *self = unpacker.map_or(Self::Plain, |unpacker| Self::Packed(Box::new(unpacker)));
-        Some(head)
-    }
-}
-
 impl Unpacker {
-    pub(crate) fn feed(&mut self, bytes: &[u8], is_last: bool, text: &mut dyn FnMut(&[u8])) {
-        let gzip = |head: &[u8]| sniff::is_gzip(head).then(|| MultiGzDecoder::new(Vec::new()));
-        let head = self.compression.decide(bytes, is_last, gzip);
-        self.other_archive = self.other_archive.or(head.as_deref().and_then(sniff::other_archive));
-        let bytes = head.as_deref().unwrap_or(bytes);
-        match &mut self.compression {
-            Stage::Undecided(_) => return,
-            Stage::Plain => decode(&mut self.encoding, bytes, false, text),
-            Stage::Packed(_) if self.is_damaged => {}
-            Stage::Packed(gzip) => {
-                let mut inflated = |bytes: &[u8]| decode(&mut self.encoding, bytes, false, text);
-                self.is_damaged = inflate(gzip, bytes, is_last, &mut inflated).is_err();
+    pub(crate) fn feed(&mut self, bytes: &[u8], is_last: bool, text: Sink<'_>) {
+        match &mut self.stage {
+            Stage::Undecided(head) => {
+                head.extend_from_slice(bytes);
+                if head.len() >= SNIFF_LEN || is_last {
+                    let head = std::mem::take(head);
+                    let mark_len = self.decide(&head[..head.len().min(SNIFF_LEN)]);
+                    self.feed(&head[mark_len..], is_last, text);
+                }
+            }
+            Stage::Plain => without_nul(bytes, text),
+            Stage::Wide(decoder) => {
+                let mut buffer = [0; 2 * STEP];
+                for piece in bytes.chunks(STEP) {
+                    let (_, _, written, _) = decoder.decode_to_utf8(piece, &mut buffer, false);
+                    without_nul(&buffer[..written], text);
+                }
+            }
+            Stage::Packed(packed) => {
+                let (decompressor, inner) = &mut **packed;
+                let mut unpacked = |bytes: &[u8]| inner.feed(bytes, false, text);
+                if self.fault.is_none() && decompressor.feed(bytes, is_last, &mut unpacked).is_err()
+                {
+                    let format = decompressor.name();
+                    self.fault = Some(tr!(
+                        "the {format} data is cut off or damaged; only what came before the fault was read",
+                        "{format} 数据被截断或已损坏；只读取了损坏处之前的内容"
+                    ));
+                }
+                inner.feed(&[], is_last, text);
             }
         }
-        if is_last {
-            decode(&mut self.encoding, &[], true, text);
-        }
+    }
+
+    /// Sets the stage, and returns the length of a byte-order mark.
+    fn decide(&mut self, head: &[u8]) -> usize {
+        let mark = Encoding::for_bom(head);
+        let (decompressor, mut archive) =
+            (Decompressor::for_head(head), sniff::other_archive(head));
+        self.stage = match (decompressor, mark) {
+            (Some(decompressor), _) if self.depth < MAX_LAYERS => Stage::Packed(Box::new((
+                decompressor,
+                Self { depth: self.depth + 1, ..Self::default() },
+            ))),
+            // UTF-8 is left to each line, since another program may have added to the file.
+            (_, Some((encoding, _))) if encoding != UTF_8 => {
+                Stage::Wide(Box::new(encoding.new_decoder_without_bom_handling()))
+            }
+            (too_deep, _) => {
+                archive = archive.or(too_deep.as_ref().map(Decompressor::name));
+                Stage::Plain
+            }
+        };
+        self.is_binary = looks_binary(head);
+        self.fault = archive.map(|format| {
+            tr!(
+                "this is {format} data, which whyoom cannot read; unpack it first",
+                "这是 {format} 格式的数据，whyoom 无法读取，请先解压"
+            )
+        });
+        mark.map_or(0, |(_, len)| len)
+    }
+
+    /// This one, and those for what it unpacks to.
+    fn layers(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |outer| match &outer.stage {
+            Stage::Packed(packed) => Some(&packed.1),
+            _ => None,
+        })
     }
 
     /// The first bytes of a stream that is still too short to tell, taken as plain text.
     pub(crate) fn held_back(&self) -> &[u8] {
-        match (&self.compression, &self.encoding) {
-            (Stage::Undecided(head), _) | (_, Stage::Undecided(head)) => head,
+        match self.layers().last().map(|layer| &layer.stage) {
+            Some(Stage::Undecided(head)) => head,
             _ => &[],
         }
     }
 
-    /// The stream's format, if it is an archive that cannot be unpacked.
-    pub(crate) fn other_archive(&self) -> Option<&'static str> {
-        self.other_archive
+    pub(crate) fn is_binary(&self) -> bool {
+        self.layers().any(|layer| layer.is_binary)
     }
 
-    /// Whether compressed data was cut off or corrupt.
-    pub(crate) fn is_damaged(&self) -> bool {
-        self.is_damaged
+    pub(crate) fn fault(&self) -> Option<&Text> {
+        self.layers().find_map(|layer| layer.fault.as_ref())
     }
 }
 
-fn inflate(
-    gzip: &mut MultiGzDecoder<Vec<u8>>,
-    bytes: &[u8],
-    is_last: bool,
-    out: &mut dyn FnMut(&[u8]),
-) -> io::Result<()> {
-    let mut drain = |gzip: &mut MultiGzDecoder<Vec<u8>>| {
-        out(gzip.get_ref());
-        gzip.get_mut().clear();
-    };
-    for piece in bytes.chunks(STEP) {
-        let result = gzip.write_all(piece);
-        // What was inflated before a fault is still worth reading.
-        let flushed = gzip.flush();
-        drain(gzip);
-        result.and(flushed)?;
-    }
-    let result = if is_last { gzip.try_finish() } else { Ok(()) };
-    drain(gzip);
-    result
-}
-
-fn decode(stage: &mut Stage<Decoder>, bytes: &[u8], is_last: bool, text: &mut dyn FnMut(&[u8])) {
-    // UTF-8 is left to each line, since another program may have added to the file.
-    let wide = |head: &[u8]| {
-        let (encoding, _) = Encoding::for_bom(head).filter(|mark| mark.0 != UTF_8)?;
-        Some(encoding.new_decoder_without_bom_handling())
-    };
-    let head = stage.decide(bytes, is_last, wide);
-    let mark_len = head.as_deref().and_then(Encoding::for_bom).map_or(0, |(_, len)| len);
-    let bytes = &head.as_deref().unwrap_or(bytes)[mark_len..];
-    // NUL would hide words from the search: it pads logs, and is half of UTF-16 without its mark.
-    let mut text = |bytes: &[u8]| {
-        let mut start = 0;
-        for end in memchr::memchr_iter(0, bytes).chain([bytes.len()]) {
-            text(&bytes[start..end]);
-            start = end + 1;
-        }
-    };
-    match stage {
-        Stage::Undecided(_) => {}
-        Stage::Plain => text(bytes),
-        Stage::Packed(decoder) => {
-            let mut buffer = [0; 2 * STEP];
-            for piece in bytes.chunks(STEP) {
-                let (_, _, written, _) = decoder.decode_to_utf8(piece, &mut buffer, false);
-                text(&buffer[..written]);
-            }
-        }
+/// NUL would hide words from the search: it pads logs, and is half of UTF-16 without its mark.
+fn without_nul(bytes: &[u8], text: Sink<'_>) {
+    let mut start = 0;
+    for end in memchr::memchr_iter(0, bytes).chain([bytes.len()]) {
+        text(&bytes[start..end]);
+        start = end + 1;
     }
 }

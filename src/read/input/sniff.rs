@@ -2,12 +2,14 @@
 
 use encoding_rs::Encoding;
 
+use super::packed::Decompressor;
+
 /// Whether a file that starts with these bytes is something other than a log, such as a checkpoint.
 ///
-/// Give it the first few kilobytes. Gzip, UTF-16 and logs padded with NUL count as logs.
+/// Give it the first few kilobytes. Gzip, zstd, UTF-16 and logs padded with NUL count as logs.
 pub fn looks_binary(head: &[u8]) -> bool {
     const MAGIC: [&[u8]; 5] = [b"GGUF", b"\x93NUMPY", b"\x89", b"\x7fELF", b"PAR1"];
-    if is_gzip(head) || Encoding::for_bom(head).is_some() {
+    if Decompressor::for_head(head).is_some() || Encoding::for_bom(head).is_some() {
         return false;
     }
     // Safetensors opens with the length of its header, which is JSON.
@@ -22,18 +24,16 @@ pub fn looks_binary(head: &[u8]) -> bool {
 
 /// The name of a compressed format that is not read.
 pub(super) fn other_archive(head: &[u8]) -> Option<&'static str> {
-    let formats: [(&[u8], &str); 5] = [
+    let formats: [(&[u8], &str); 7] = [
         (b"\xfd7zXZ", "xz"),
-        (b"\x28\xb5\x2f\xfd", "zstd"),
+        (b"\x04\x22\x4d\x18", "lz4"),
+        (b"Rar!\x1a", "rar"),
+        (b"\x1f\x9d\x90", "compress"),
         (b"BZh", "bzip2"),
         (b"PK\x03\x04", "zip"),
         (b"7z\xbc\xaf", "7z"),
     ];
     formats.iter().find(|(magic, _)| head.starts_with(magic)).map(|&(_, name)| name)
-}
-
-pub(super) fn is_gzip(head: &[u8]) -> bool {
-    head.starts_with(b"\x1f\x8b\x08")
 }
 
 pub(crate) fn looks_like_notebook(head: &[u8]) -> bool {

@@ -1,14 +1,20 @@
 //! Keeps all of a small text. Of a large one it keeps the start, the end, the surroundings of each
-//! new kind of failure, lines that state settings, and a thinning sample of the rest.
+//! new kind of failure, lines that state facts, and a thinning sample of the rest.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
 
-use memchr::{memchr_iter, memchr2, memrchr2};
+use memchr::{memchr_iter, memrchr2};
 
-use super::sieve::{Mark, Sieve, Triggers};
-use super::tally::{Signature, Tally, signature};
+use super::Triggers;
+use super::context::Context;
+use super::follower::Follower;
+use super::piece::{Piece, join, line_at};
+use super::sieve::Sieve;
+use super::spotter::{Spot, Spotter};
+use super::tally::{Signature, Tally, manner, signature};
+use crate::read::clean::rank_of;
 use crate::read::input::split_lines;
 use crate::read::log::{Log, push_line};
 use crate::vocab::tr;
@@ -28,56 +34,62 @@ const TAIL: usize = 6;
 const BEFORE: usize = 3;
 const AFTER: usize = 1;
 
-/// Blocks kept around failures. Past this, the earliest half stays and the rest gives way.
+/// Blocks kept around failures. Past this, those of least worth give way, from the middle.
 const MAX_KEPT: usize = 64;
 
-/// Lines of one kind that are kept before the rest is only counted. Enough for each rank of a job.
+/// Failures of one kind that are kept before the rest is only counted.
 const FAILURES_OF_A_KIND: u64 = 64;
-const CONTEXT_OF_A_KIND: u64 = 16;
 
-/// After this many familiar context lines, the rest of a block is searched for failures alone.
-const MAX_FAMILIAR: usize = 3;
+/// Bytes kept on each side of a line that states a fact, for its heading or its value.
+const MARGINS: [usize; 2] = [300, 120];
 
-/// Bytes of context lines, and the count and length of samples.
-const MAX_CONTEXT: usize = 192 * 1024;
 const MAX_SAMPLES: usize = 256;
 const MAX_SAMPLE_LEN: usize = 400;
+const MAX_RANKS: usize = 1 << 16;
 
-/// A part of the text.
-#[derive(Clone, Default)]
-struct Piece {
-    offset: u64,
-    /// The number of its first line.
-    number: u64,
-    bytes: Vec<u8>,
+/// Why a block is kept, least first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Worth {
+    #[default]
+    None,
+    Copy,
+    /// A known message in a new manner, or as the last of a run, may be the one that was fatal.
+    NewManner,
+    NewMessage,
 }
 
 #[derive(Clone, Default)]
 struct Block {
     piece: Piece,
-    is_wanted: bool,
-    failures: Vec<(usize, Signature)>,
-    new_context: Vec<Range<usize>>,
-    familiar_context: Option<Range<usize>>,
+    worth: Worth,
+    failures: Vec<(Range<usize>, Signature)>,
+    spots: Vec<(Spot, Range<usize>)>,
+}
+
+#[derive(Clone)]
+pub(super) struct Excerpts {
+    triggers: &'static Triggers,
+    /// Only a large text needs them.
+    finders: Option<(Arc<Sieve>, Option<Spotter>)>,
+    state: State,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Excerpts {
-    triggers: Triggers,
+struct State {
     /// The block that is being filled.
     open: Vec<u8>,
     offset: u64,
     newlines: u64,
-    /// Only a large text needs one.
-    sieve: Option<Arc<Sieve>>,
     /// The latest blocks, whose fate is not decided.
     recent: VecDeque<Block>,
-    blocks_to_want: usize,
+    /// The least worth of the blocks to come.
+    promised: VecDeque<Worth>,
     kept: Vec<Block>,
     seen: Tally,
     dropped: Tally,
-    context: VecDeque<Piece>,
-    context_len: usize,
+    dropped_ranks: BTreeSet<(Signature, u32)>,
+    context: Context,
+    follower: Follower,
     samples: Vec<Piece>,
     blocks_dropped: u64,
     /// One in 2^this of the dropped blocks is sampled.
@@ -86,121 +98,129 @@ pub(super) struct Excerpts {
 }
 
 impl Excerpts {
-    pub(super) fn new(triggers: Triggers) -> Self {
-        Self { triggers, ..Self::default() }
+    pub(super) fn new(triggers: &'static Triggers) -> Self {
+        Self { triggers, finders: None, state: State::default() }
     }
 
     pub(super) fn push(&mut self, mut text: &[u8]) {
         while !text.is_empty() {
-            let (now, later) = text.split_at(text.len().min(BLOCK + OVERLAP - self.open.len()));
-            self.open.extend_from_slice(now);
+            let open = &mut self.state.open;
+            let (now, later) = text.split_at(text.len().min(BLOCK + OVERLAP - open.len()));
+            open.extend_from_slice(now);
             text = later;
-            if self.open.len() == BLOCK + OVERLAP {
-                self.close_block(
-                    memrchr2(b'\n', b'\r', &self.open[..BLOCK]).map_or(BLOCK, |end| end + 1),
-                );
+            if open.len() == BLOCK + OVERLAP {
+                let len = memrchr2(b'\n', b'\r', &open[..BLOCK]).map_or(BLOCK, |end| end + 1);
+                self.close_block(len);
             }
         }
     }
 
     fn close_block(&mut self, len: usize) {
-        let piece = Piece {
-            offset: self.offset,
-            number: self.newlines + 1,
-            bytes: std::mem::take(&mut self.open),
-        };
-        self.offset += len as u64;
-        self.newlines += memchr_iter(b'\n', &piece.bytes[..len]).count() as u64;
-        let mut block = Block { piece, ..Block::default() };
-        if self.sieve.is_none() && self.offset > (WHOLE * BLOCK) as u64 {
+        let state = &mut self.state;
+        let bytes = std::mem::take(&mut state.open);
+        let piece = Piece { offset: state.offset, number: state.newlines + 1, bytes };
+        state.offset += len as u64;
+        state.newlines += memchr_iter(b'\n', &piece.bytes[..len]).count() as u64;
+        if self.finders.is_none() && state.offset > (WHOLE * BLOCK) as u64 {
             self.start_sifting();
         }
-        if self.sieve.is_some() {
-            self.sift(&mut block, len);
+        let state = &mut self.state;
+        while self.finders.is_some()
+            && state.recent.len() >= TAIL
+            && let Some(oldest) = state.recent.pop_front()
+        {
+            state.open = state.settle(oldest);
         }
-        while self.sieve.is_some() && self.recent.len() >= TAIL {
-            if let Some(oldest) = self.recent.pop_front() {
-                self.open = self.settle(oldest);
-            }
-        }
-        self.open.clear();
-        self.open.extend_from_slice(&block.piece.bytes[len..]);
-        block.piece.bytes.truncate(len);
-        self.recent.push_back(block);
+        state.open.clear();
+        state.open.extend_from_slice(&piece.bytes[len..]);
+        self.sift(piece, len);
     }
 
     fn start_sifting(&mut self) {
-        let blocks = std::mem::take(&mut self.recent);
-        let sample = blocks.iter().map(|block| &block.piece.bytes[..]);
-        self.sieve = Some(Arc::new(Sieve::new(self.triggers, sample)));
-        self.blocks_to_want = HEAD;
-        for mut block in blocks {
-            let len = block.piece.bytes.len();
-            self.sift(&mut block, len);
-            self.recent.push_back(block);
+        let blocks = std::mem::take(&mut self.state.recent);
+        let sieve =
+            Sieve::new(&self.triggers.failures, blocks.iter().map(|block| &block.piece.bytes[..]));
+        self.finders = Some((Arc::new(sieve), Spotter::new(self.triggers)));
+        self.state.promised = [Worth::NewMessage; HEAD].into();
+        for Block { piece, .. } in blocks {
+            let len = piece.bytes.len();
+            self.sift(piece, len);
         }
     }
 
-    /// Finds the lines of interest among the first `len` bytes of a block.
-    fn sift(&mut self, block: &mut Block, len: usize) {
-        let Some(sieve) = &self.sieve else { return };
-        let text = &block.piece.bytes;
-        let (mut from, mut familiar, mut has_news) = (0, 0, false);
-        // A line that was taken as context is searched on, for a failure alone.
-        let mut context_end = 0;
-        while let Some(hit) =
-            sieve.find(text, from, familiar < MAX_FAMILIAR).filter(|hit| hit.start < len)
-        {
-            let end =
-                memchr2(b'\n', b'\r', &text[hit.start..len]).map_or(len, |end| hit.start + end);
-            if hit.mark == Mark::Failure {
-                let signature = signature(&text[hit.start..end]);
-                has_news |= self.seen.add(signature, 1) <= FAILURES_OF_A_KIND;
-                block.failures.push((hit.start, signature));
-                from = end;
-                continue;
+    /// Makes a block of the first `len` bytes, with its lines of interest.
+    fn sift(&mut self, piece: Piece, len: usize) {
+        let (mut block, state) = (Block { piece, ..Block::default() }, &mut self.state);
+        let mut news = Worth::None;
+        if let Some((sieve, spotter)) = &mut self.finders {
+            let text = &block.piece.bytes;
+            let mut from = 0;
+            while let Some(at) = sieve.find(text, from).filter(|&at| at < len) {
+                let line = line_at(&text[..len], at);
+                let message = signature(&text[at..line.end]);
+                let copies = [message, manner(&text[line.clone()], at - line.start, message)]
+                    .map(|kind| state.seen.add(kind, 1));
+                news = news.max(match copies {
+                    [1, _] => Worth::NewMessage,
+                    [_, 1] => Worth::NewManner,
+                    [..=FAILURES_OF_A_KIND, _] => Worth::Copy,
+                    _ => Worth::None,
+                });
+                from = line.end;
+                block.failures.push((line, message));
             }
-            from = hit.start + 1;
-            if hit.start < context_end {
-                continue;
-            }
-            context_end = end;
-            let line = memrchr2(b'\n', b'\r', &text[..hit.start]).map_or(0, |start| start + 1)..end;
-            if self.seen.add(!signature(&text[hit.start..end]), 1) <= CONTEXT_OF_A_KIND {
-                block.new_context.push(line);
-            } else {
-                familiar += 1;
-                block.familiar_context.get_or_insert(line);
+            block.spots =
+                spotter.as_mut().map(|spotter| spotter.spot(&text[..len])).unwrap_or_default();
+        }
+        block.piece.bytes.truncate(len);
+        block.worth = state.promised.pop_front().unwrap_or_default();
+        let starts_run = block.spots.iter().any(|(spot, _)| spot.is_launch);
+        state.recent.push_back(block);
+        if starts_run {
+            let last = state.recent.iter().rev().take(2).find_map(|block| block.failures.last());
+            if last.is_some_and(|(_, message)| state.seen.add(!message, 1) == 1) {
+                news = news.max(Worth::NewManner);
             }
         }
-        if has_news {
-            self.recent.iter_mut().rev().take(BEFORE).for_each(|earlier| earlier.is_wanted = true);
-            self.blocks_to_want = self.blocks_to_want.max(1 + AFTER);
-        }
-        block.is_wanted = self.blocks_to_want > 0;
-        self.blocks_to_want = self.blocks_to_want.saturating_sub(1);
+        state.promised.resize(state.promised.len().max(AFTER), Worth::None);
+        let around = state.recent.iter_mut().rev().take(1 + BEFORE).map(|block| &mut block.worth);
+        around
+            .chain(state.promised.iter_mut().take(AFTER))
+            .for_each(|worth| *worth = news.max(*worth));
     }
 
+    pub(super) fn into_log(mut self) -> Log {
+        self.close_block(self.state.open.len());
+        self.state.into_log()
+    }
+}
+
+impl State {
     /// Keeps a block or what it has to tell, and returns a buffer to use again.
     fn settle(&mut self, mut block: Block) -> Vec<u8> {
-        if block.is_wanted {
+        self.follower.read(&block.piece, |start| block.holds_failure(start));
+        block.facts().for_each(|(spot, lines)| self.context.add(spot, block.piece.part(lines)));
+        if block.worth > Worth::Copy && !block.failures.is_empty() {
+            self.context.seal();
+        }
+        if block.worth > Worth::None {
             self.kept.push(block);
-            if self.kept.len() <= MAX_KEPT {
+            let least = self
+                .kept
+                .iter()
+                .enumerate()
+                .min_by_key(|(nth, block)| (block.worth, nth.abs_diff(MAX_KEPT / 2)));
+            let Some((nth, _)) = least.filter(|_| self.kept.len() > MAX_KEPT) else {
                 return Vec::new();
-            }
-            self.gave_way = true;
-            block = self.kept.remove(MAX_KEPT / 2);
+            };
+            block = self.kept.remove(nth);
+            self.gave_way |= block.worth == Worth::NewMessage;
         }
         for run in block.failures.chunk_by(|one, next| one.1 == next.1) {
             self.dropped.add(run[0].1, run.len() as u64);
-        }
-        for line in block.new_context.iter().cloned() {
-            self.context_len += line.len() + size_of::<Piece>();
-            self.context.push_back(block.piece.part(line));
-            while self.context_len > MAX_CONTEXT {
-                let middle = self.context.remove(self.context.len() / 2);
-                self.context_len -= middle.map_or(0, |line| line.bytes.len()) + size_of::<Piece>();
-            }
+            let ranks = run.iter().map_while(|(line, _)| rank_of(&block.piece.bytes[line.clone()]));
+            let room = MAX_RANKS.saturating_sub(self.dropped_ranks.len());
+            self.dropped_ranks.extend(ranks.take(room).map(|rank| (run[0].1, rank)));
         }
         self.sample(&block);
         block.piece.bytes
@@ -212,36 +232,35 @@ impl Excerpts {
         if self.blocks_dropped.trailing_zeros() < self.thinning || !block.failures.is_empty() {
             return;
         }
-        let first_line = || Some(0..memchr2(b'\n', b'\r', &block.piece.bytes)?);
-        let line = block
-            .familiar_context
-            .clone()
-            .or_else(first_line)
-            .filter(|line| line.len() <= MAX_SAMPLE_LEN);
-        self.samples.extend(line.map(|line| block.piece.part(line)));
+        let line =
+            line_at(&block.piece.bytes, block.spots.first().map_or(0, |(_, line)| line.start));
+        self.samples.extend((line.len() <= MAX_SAMPLE_LEN).then(|| block.piece.part(line)));
         if self.samples.len() == MAX_SAMPLES {
             self.samples = std::mem::take(&mut self.samples).into_iter().step_by(2).collect();
             self.thinning += 1;
         }
     }
 
-    pub(super) fn into_log(mut self) -> Log {
-        self.close_block(self.open.len());
+    fn into_log(mut self) -> Log {
+        self.recent
+            .iter()
+            .for_each(|block| self.follower.read(&block.piece, |start| block.holds_failure(start)));
         let blocks: Vec<Block> = self.kept.into_iter().chain(self.recent).collect();
         // The last kept line of each kind stands for those that were dropped.
-        let mut repeats: Vec<(u64, u64)> = Vec::new();
+        let mut repeats: Vec<(u64, Signature, u64)> = Vec::new();
         for block in blocks.iter().rev() {
-            let counts = block
-                .failures
-                .iter()
-                .rev()
-                .map(|&(at, kind)| (block.piece.offset + at as u64, self.dropped.take(kind)));
-            repeats.extend(counts.filter(|&(_, count)| count > 0));
+            let counts = block.failures.iter().rev().map(|(line, kind)| {
+                (block.piece.offset + line.start as u64, *kind, self.dropped.take(*kind))
+            });
+            repeats.extend(counts.filter(|&(.., count)| count > 0));
         }
-        let pieces =
-            blocks.into_iter().map(|block| block.piece).chain(self.context).chain(self.samples);
-
-        let mut log = Log::default();
+        let pieces = blocks.into_iter().map(|block| block.piece).chain(self.context.into_pieces());
+        let followed = self.follower.into_pieces();
+        let mut log = Log {
+            unbroken_traceback: followed.first().map(|heading| heading.number),
+            ..Log::default()
+        };
+        let pieces = pieces.chain(followed).chain(self.samples);
         for (nth, piece) in join(pieces.collect()).into_iter().enumerate() {
             let first = log.lines.len();
             let mut starts = Vec::new();
@@ -252,10 +271,14 @@ impl Excerpts {
             if let Some(line) = log.lines.get_mut(first) {
                 line.follows_gap = nth > 0;
             }
-            let end = piece.offset + piece.bytes.len() as u64;
-            for &(at, count) in repeats.iter().filter(|(at, _)| (piece.offset..end).contains(at)) {
+            for &(at, kind, count) in
+                repeats.iter().filter(|(at, ..)| (piece.offset..piece.end()).contains(at))
+            {
                 let row = starts.partition_point(|&start| start <= at).saturating_sub(1);
-                log.lines.get_mut(first + row).into_iter().for_each(|line| line.repeats += count);
+                let Some(line) = log.lines.get_mut(first + row) else { continue };
+                line.repeats += count;
+                let ranks = self.dropped_ranks.range((kind, 0)..=(kind, u32::MAX));
+                log.counted_ranks.extend(ranks.map(|&(_, rank)| (line.number, rank)));
             }
         }
         if self.gave_way {
@@ -268,25 +291,31 @@ impl Excerpts {
     }
 }
 
-impl Piece {
-    fn part(&self, range: Range<usize>) -> Self {
-        Self {
-            offset: self.offset + range.start as u64,
-            number: self.number + memchr_iter(b'\n', &self.bytes[..range.start]).count() as u64,
-            bytes: self.bytes[range].to_vec(),
-        }
+impl Block {
+    /// Whether the line that starts at `start` does.
+    fn holds_failure(&self, start: usize) -> bool {
+        self.failures.binary_search_by_key(&start, |(line, _)| line.start).is_ok()
     }
-}
 
-/// Puts pieces in order, and makes one of those that touch.
-fn join(mut pieces: Vec<Piece>) -> Vec<Piece> {
-    pieces.sort_by_key(|piece| piece.offset);
-    pieces.dedup_by(|next, kept| {
-        let end = kept.offset + kept.bytes.len() as u64;
-        if next.offset == end {
-            kept.bytes.append(&mut next.bytes);
-        }
-        next.offset <= end
-    });
-    pieces
+    /// Each spotted line with its margins. Failures are left out, since they are counted apart.
+    fn facts(&self) -> impl Iterator<Item = (Spot, Range<usize>)> {
+        let text = &self.piece.bytes[..];
+        self.spots.iter().filter(|(_, line)| !self.holds_failure(line.start)).map(
+            move |(spot, line)| {
+                let next = self.failures.partition_point(|(failure, _)| failure.start < line.start);
+                let floor = next.checked_sub(1).map_or(0, |nth| self.failures[nth].0.end);
+                let ceiling =
+                    self.failures.get(next).map_or(text.len(), |(failure, _)| failure.start);
+                let start = match line.start.checked_sub(MARGINS[0]) {
+                    Some(at) => line_at(text, at).end.min(line.start),
+                    None => 0,
+                };
+                let end = match line.end + MARGINS[1] {
+                    at if at < text.len() => line_at(text, at).start.max(line.end + 1),
+                    _ => text.len(),
+                };
+                (*spot, start.max(floor)..end.min(ceiling))
+            },
+        )
+    }
 }

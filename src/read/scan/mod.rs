@@ -1,20 +1,32 @@
 //! Reads a stream of any size in bounded memory, and keeps what a diagnosis needs.
 
+mod context;
 mod excerpts;
+mod follower;
+mod notebook;
+mod piece;
 mod sieve;
+mod spotter;
 mod tally;
 
 use crate::read::input::{self, SNIFF_LEN, Unpacker};
-use crate::read::log::{Log, Origin, SourceLine};
+use crate::read::log::Log;
 use crate::vocab::{Bytes, MIB, tr};
 use excerpts::Excerpts;
-pub(crate) use sieve::{Mark, Triggers};
+
+/// The words that mark a line of a large input as worth keeping.
+#[derive(Default)]
+pub(crate) struct Triggers {
+    /// Of six bytes or more, as they are printed but for their case.
+    pub(crate) failures: Vec<&'static str>,
+    /// The commands that start a job.
+    pub(crate) launches: Vec<&'static str>,
+    /// What any other fact is read from.
+    pub(crate) context: Vec<&'static str>,
+}
 
 /// A larger notebook is searched as plain text.
 const MAX_NOTEBOOK: usize = 16 * MIB as usize;
-
-/// A notebook with more text than this is excerpted like any large log.
-const MAX_NOTEBOOK_TEXT: usize = MIB as usize;
 
 /// Reads one input, in pieces of any size, into a [`Log`].
 pub(crate) struct Reader {
@@ -23,10 +35,15 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
-    pub(crate) fn new(triggers: Triggers) -> Self {
+    pub(crate) fn new(triggers: &'static Triggers) -> Self {
         Self {
             unpacker: Unpacker::default(),
-            text: Destination { triggers, ..Destination::default() },
+            text: Destination {
+                triggers,
+                held: Vec::new(),
+                excerpts: None,
+                notebook_was_too_large: false,
+            },
         }
     }
 
@@ -43,28 +60,21 @@ impl Reader {
     pub(crate) fn finish(mut self) -> Log {
         self.unpacker.feed(&[], true, &mut |text| self.text.push(text));
         let mut log = self.text.into_log();
-        if let Some(format) = self.unpacker.other_archive() {
-            log.is_unreadable = true;
-            log.notes.push(tr!(
-                "this is {format} data, which whyoom cannot read; unpack it first",
-                "这是 {format} 格式的数据，whyoom 无法读取，请先解压"
-            ));
-        }
-        if self.unpacker.is_damaged() {
-            log.is_unreadable = log.lines.is_empty();
-            log.notes.push(tr!(
-                "the gzip data is cut off or damaged; what came before the fault was read",
-                "gzip 数据被截断或已损坏；已读取损坏处之前的内容"
-            ));
-        }
+        (log.is_incomplete, log.is_binary) =
+            (self.unpacker.fault().is_some(), self.unpacker.is_binary());
+        log.notes.extend(self.unpacker.fault().cloned());
         log
+    }
+
+    pub(crate) fn is_binary(&self) -> bool {
+        self.unpacker.is_binary()
     }
 }
 
 /// Where decoded text goes.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Destination {
-    triggers: Triggers,
+    triggers: &'static Triggers,
     /// Text that is, or may yet prove to be, a notebook, which can only be read whole.
     held: Vec<u8>,
     excerpts: Option<Excerpts>,
@@ -89,7 +99,7 @@ impl Destination {
 
     fn into_log(self) -> Log {
         let notebook = input::looks_like_notebook(&self.held)
-            .then(|| notebook_log(&self.held, self.triggers))
+            .then(|| notebook::read(&self.held, self.triggers))
             .flatten();
         let mut log = notebook.unwrap_or_else(|| {
             let mut excerpts = self.excerpts.unwrap_or_else(|| Excerpts::new(self.triggers));
@@ -103,32 +113,7 @@ impl Destination {
                 "notebook 超过 {limit}，已按纯文本搜索"
             ));
         }
-        input::keep_quoted_log(&mut log.lines);
+
         log
     }
-}
-
-fn notebook_log(file: &[u8], triggers: Triggers) -> Option<Log> {
-    let mut lines: Vec<SourceLine> = Vec::new();
-    let mut len = 0;
-    // The same text with each line at its own number, in case there is too much to keep.
-    let (mut excerpts, mut number) = (Excerpts::new(triggers), 1);
-    let read = input::read_notebook(file, |line| {
-        if line.origin == Origin::Output {
-            (number..line.number).for_each(|_| excerpts.push(b"\n"));
-            number = number.max(line.number);
-            excerpts.push(line.text.as_bytes());
-            excerpts.push(b"\r");
-        }
-        len += line.text.len() + size_of::<SourceLine>();
-        if len <= MAX_NOTEBOOK_TEXT {
-            lines.push(line);
-        }
-    });
-    read.ok()?;
-    Some(if len <= MAX_NOTEBOOK_TEXT {
-        Log { lines, ..Log::default() }
-    } else {
-        excerpts.into_log()
-    })
 }

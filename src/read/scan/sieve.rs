@@ -4,9 +4,6 @@
 //! reads four bytes at every third position, and any six bytes hold one such reading. Each
 //! literal is represented by the six that are rarest in the start of the input.
 
-/// The words that mark a line of a large input as worth keeping. Those under six bytes are not found.
-pub(crate) type Triggers = &'static [(String, Mark)];
-
 const GRAM: usize = 4;
 const STRIDE: usize = 3;
 
@@ -18,22 +15,9 @@ const SLOTS: usize = 1 << 15;
 /// Looks that are made between two branches.
 const BATCH: usize = 8;
 
-/// What a literal marks. The values are bits of a slot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mark {
-    Failure = 1,
-    Context = 2,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Hit {
-    pub(super) start: usize,
-    pub(super) mark: Mark,
-}
-
 pub(super) struct Sieve {
-    marks: Box<[u8; SLOTS]>,
-    /// Sorted by gram, and failures first.
+    is_suspect: Box<[bool; SLOTS]>,
+    /// Sorted by gram.
     candidates: Vec<Candidate>,
 }
 
@@ -42,7 +26,6 @@ struct Candidate {
     /// Of the gram in the literal.
     offset: usize,
     literal: &'static [u8],
-    mark: Mark,
 }
 
 /// The four bytes at `at`, with letters in lower case.
@@ -55,67 +38,64 @@ fn slot(gram: u32) -> usize {
 }
 
 impl Sieve {
-    pub(super) fn new<'a>(triggers: Triggers, sample: impl Iterator<Item = &'a [u8]>) -> Self {
+    /// Literals under six bytes are not found.
+    pub(super) fn new<'a>(
+        literals: &[&'static str],
+        sample: impl Iterator<Item = &'a [u8]>,
+    ) -> Self {
         let mut counts = vec![0u32; SLOTS];
         for text in sample {
             (0..text.len().saturating_sub(GRAM))
                 .step_by(STRIDE)
                 .for_each(|at| counts[slot(gram(text, at))] += 1);
         }
-        let mut sieve = Self { marks: Box::new([0; SLOTS]), candidates: Vec::new() };
-        let literals = triggers.iter().map(|(literal, mark)| (literal.as_bytes(), *mark));
-        for (literal, mark) in literals.filter(|(literal, _)| literal.len() >= MIN_TRIGGER) {
+        let mut sieve = Self { is_suspect: Box::new([false; SLOTS]), candidates: Vec::new() };
+        let literals = literals.iter().map(|literal| literal.as_bytes());
+        for literal in literals.filter(|literal| literal.len() >= MIN_TRIGGER) {
             let frequency = |&start: &usize| {
                 (start..start + STRIDE).map(|at| counts[slot(gram(literal, at))]).sum::<u32>()
             };
             let rarest = (0..=literal.len() - MIN_TRIGGER).min_by_key(frequency).unwrap_or(0);
             for offset in rarest..rarest + STRIDE {
                 let gram = gram(literal, offset);
-                sieve.marks[slot(gram)] |= mark as u8;
-                sieve.candidates.push(Candidate { gram, offset, literal, mark });
+                sieve.is_suspect[slot(gram)] = true;
+                sieve.candidates.push(Candidate { gram, offset, literal });
             }
         }
-        sieve.candidates.sort_by_key(|candidate| (candidate.gram, candidate.mark as u8));
+        sieve.candidates.sort_by_key(|candidate| candidate.gram);
         sieve
     }
 
-    /// A literal that starts at or after `from`. None that was passed over lies wholly before it.
-    pub(super) fn find(&self, text: &[u8], from: usize, wants_context: bool) -> Option<Hit> {
-        let wanted = Mark::Failure as u8 | if wants_context { Mark::Context as u8 } else { 0 };
-        let marks = |bytes: &[u8], at: usize| self.marks[slot(gram(bytes, at))];
+    /// The start of a literal, at or after `from`. None that was passed over lies wholly before it.
+    pub(super) fn find(&self, text: &[u8], from: usize) -> Option<usize> {
+        let is_suspect = |bytes: &[u8], at: usize| self.is_suspect[slot(gram(bytes, at))];
         let mut at = from;
         while at + GRAM <= text.len() {
             while let Some(batch) = text[at..].first_chunk::<{ BATCH * STRIDE + GRAM }>() {
-                if (0..BATCH).fold(0, |all, nth| all | marks(batch, nth * STRIDE)) & wanted != 0 {
+                if (0..BATCH).fold(false, |any, nth| any | is_suspect(batch, nth * STRIDE)) {
                     break;
                 }
                 at += BATCH * STRIDE;
             }
             let end = (at + BATCH * STRIDE).min(text.len() + 1 - GRAM);
-            let mut suspects =
-                (at..end).step_by(STRIDE).filter(|&at| marks(text, at) & wanted != 0);
-            if let Some(hit) = suspects.find_map(|at| self.verify(text, from, at, wanted)) {
-                return Some(hit);
+            let mut suspects = (at..end).step_by(STRIDE).filter(|&at| is_suspect(text, at));
+            if let Some(start) = suspects.find_map(|at| self.verify(text, from, at)) {
+                return Some(start);
             }
             at += BATCH * STRIDE;
         }
         None
     }
 
-    fn verify(&self, text: &[u8], from: usize, at: usize, wanted: u8) -> Option<Hit> {
+    fn verify(&self, text: &[u8], from: usize, at: usize) -> Option<usize> {
         let gram = gram(text, at);
         let first = self.candidates.partition_point(|candidate| candidate.gram < gram);
-        self.candidates[first..].iter().take_while(|candidate| candidate.gram == gram).find_map(
-            |candidate| {
-                let start = at
-                    .checked_sub(candidate.offset)
-                    .filter(|&start| start >= from && candidate.mark as u8 & wanted != 0)?;
-                let found = text.get(start..start + candidate.literal.len())?;
-                found
-                    .eq_ignore_ascii_case(candidate.literal)
-                    .then_some(Hit { start, mark: candidate.mark })
-            },
-        )
+        let mut alike =
+            self.candidates[first..].iter().take_while(|candidate| candidate.gram == gram);
+        alike.find_map(|Candidate { offset, literal, .. }| {
+            let start = at.checked_sub(*offset).filter(|&start| start >= from)?;
+            text.get(start..start + literal.len())?.eq_ignore_ascii_case(literal).then_some(start)
+        })
     }
 }
 
@@ -123,28 +103,14 @@ impl Sieve {
 mod tests {
     use super::*;
 
-    fn sieve_for(literal: &str, mark: Mark) -> Sieve {
-        Sieve::new(vec![(literal.to_owned(), mark)].leak(), std::iter::empty())
-    }
-
     #[test]
     fn finds_a_trigger_at_every_alignment_and_in_any_case() {
         for trigger in ["Killed", "内存不足", "out of memory"] {
-            let sieve = sieve_for(trigger, Mark::Failure);
-            for padding in 0..BATCH * STRIDE {
-                let text = ".".repeat(40 + padding) + &trigger.to_ascii_uppercase();
-                assert!(sieve.find(text.as_bytes(), 0, false).is_some(), "{text}");
+            let sieve = Sieve::new(&[trigger], std::iter::empty());
+            for padding in 40..40 + BATCH * STRIDE {
+                let text = ".".repeat(padding) + &trigger.to_ascii_uppercase();
+                assert_eq!(sieve.find(text.as_bytes(), 0), Some(padding), "{text}");
             }
         }
-    }
-
-    #[test]
-    fn context_is_found_only_when_wanted() {
-        let sieve = sieve_for("batch_size", Mark::Context);
-        assert_eq!(
-            sieve.find(b"a batch_size of 8", 0, true),
-            Some(Hit { start: 2, mark: Mark::Context })
-        );
-        assert_eq!(sieve.find(b"a batch_size of 8", 0, false), None);
     }
 }

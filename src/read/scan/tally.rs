@@ -13,6 +13,14 @@ const MAX_KINDS: usize = 16 * 1024;
 /// Equal for lines that are alike.
 pub(super) type Signature = u64;
 
+/// How many bytes before a trigger show in what manner it was printed: raised, or caught and logged.
+const LEAD: usize = 24;
+
+/// Of the trigger at `at` with the words before it in its line.
+pub(super) fn manner(line: &[u8], at: usize, message: Signature) -> Signature {
+    message.rotate_left(1) ^ signature(&line[at.saturating_sub(LEAD)..at])
+}
+
 /// Of the text from a trigger to the end of its line.
 pub(super) fn signature(text: &[u8]) -> Signature {
     let mut kept = [0; COMPARED];

@@ -1,165 +1,94 @@
 //! Replaces user names, host names and addresses, each always by the same stand-in.
 
-use std::collections::HashSet;
-use std::net::{Ipv4Addr, Ipv6Addr};
-use std::sync::LazyLock;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
-use regex::{Captures, Regex};
+use super::names::{self, Named};
+use super::{addresses, is_ordinary};
 
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a valid pattern")
-}
+/// A cluster's list of nodes is learned only this far.
+const MAX_NAMES: usize = 4096;
 
-static USERS: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r#":[/\\]+Users[/\\]+([^/\\\n"':,]{1,40})[/\\]|(?:/home[0-9]*/|/[Uu]sers/|/scratch/(?:users/)?)([^/\\ \n"':,)]+)|torchinductor_((?-u:\w)+)|((?-u:[\w.-])+)@(?-u:[\w.-])+[: ][~/]"#,
-    )
-});
-
-static HOSTS: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
-        r#"(?-u)(?:(?i:\bhost(?:name)?|master_addr|rdzv_endpoint|\bnode(?:name|list)?)["']? *[:=] *["']?|--(?:master[_-]addr|rdzv[_-]endpoint|host) |srun: error: |slurmstepd-| ON |on node |://(?:[!-.0-?A-~]*@)?)([A-Za-z][\w.-]*\w)"#,
-        r"|\w@([A-Za-z][\w.-]*)[: ][~/]|\b([A-Za-z][\w.-]*):\d+:\d+ \[\d+\]|:\d\d ([A-Za-z][\w.-]*) kernel:",
-    ))
-});
-
-static ADDRESSES: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"(?-u)(?<email>[\w.+-]+@[A-Za-z][\w-]*(?:\.[\w-]+)*\.[A-Za-z]{2,})|\b\d+(?:\.\d+){3,}\b|\b[0-9a-fA-F]{1,4}(?::[0-9a-fA-F]{0,4}){2,7}\b",
-    )
-});
-
-/// Hosts that frameworks' messages link to, or that name no machine.
-const PUBLIC_HOSTS: &[&str] = &[
-    "localhost",
-    "pytorch.org",
-    "docs.pytorch.org",
-    "docs.nvidia.com",
-    "github.com",
-    "huggingface.co",
-    "docs.ray.io",
-    "www.tensorflow.org",
-    "docs.vllm.ai",
-];
-
-/// The first two numbers of the libraries' four-part versions are no higher than this.
-const HIGHEST_VERSION: u8 = 13;
-
-const VERSION_WORDS: &[&str] =
-    &["version", "cudnn", "cuda", "cublas", "nccl", "tensorrt", "opencv", "driver", "==", ".so"];
+/// A name of this length is known even inside another word.
+const DISTINCT_LEN: usize = 6;
 
 #[derive(Debug, Default)]
 pub(super) struct Identities {
-    users: Vec<String>,
-    hosts: Vec<String>,
-    ips: Vec<String>,
-    emails: Vec<String>,
-    replaced: HashSet<String>,
+    /// In lower case.
+    names: BTreeMap<String, Named>,
+    /// For each kind, what was replaced, in the order of the stand-ins' numbers.
+    replaced: HashMap<&'static str, Vec<String>>,
 }
 
 impl Identities {
     pub(super) fn learn(&mut self, text: &str) {
-        let names = |regex: &'static Regex| {
-            regex
-                .captures_iter(text)
-                .filter_map(|captures| Some(captures.iter().flatten().last()?.as_str()))
-        };
-        for user in names(&USERS) {
-            number_of(&mut self.users, user);
-        }
-        for host in names(&HOSTS)
-            .filter(|host| !PUBLIC_HOSTS.contains(host) && !matches!(*host, "None" | "null"))
-        {
-            number_of(&mut self.hosts, host);
+        for (name, named) in names::find(text) {
+            // A machine is known by the first part of its full name too.
+            let short = name
+                .split_once('.')
+                .map(|(first, _)| first)
+                .filter(|first| named == Named::Host && !is_ordinary(first) && *first != "www");
+            for name in
+                [name].into_iter().chain(short).take(MAX_NAMES.saturating_sub(self.names.len()))
+            {
+                self.names.entry(name.to_ascii_lowercase()).or_insert(named);
+            }
         }
     }
 
-    pub(super) fn replace(&mut self, text: String) -> String {
-        let replace_address = |captures: &Captures<'_>| {
-            let found = captures.get_match();
-            let (kind, known) = match captures.name("email") {
-                Some(_) if !self.hosts.iter().any(|host| found.as_str().ends_with(host)) => {
-                    ("email", &mut self.emails)
-                }
-                None if is_ip(&text[..found.start()], found.as_str()) => ("ip", &mut self.ips),
-                _ => return found.as_str().to_owned(),
-            };
-            self.replaced.insert(found.as_str().to_owned());
-            format!("{kind}{}", number_of(known, found.as_str()))
-        };
-        let text = ADDRESSES.replace_all(&text, replace_address).into_owned();
-        // A name may also be an ordinary word, so it counts only where a name would stand.
-        let text =
-            replace_names(&text, &self.users, "user", &mut self.replaced, |before, _, after| {
-                before.ends_with(['/', '\\', '_', '='])
-                    || before.ends_with("entity ")
-                    || before.ends_with("user ")
-                    || after.starts_with('@')
-            });
-        replace_names(&text, &self.hosts, "host", &mut self.replaced, |before, name, _| {
-            name.contains(|c: char| !c.is_ascii_alphabetic())
-                || before.trim_end().ends_with(['@', '/', ':', '=', '"', '\'', '-'])
-                || before.ends_with("ON ")
-                || before.ends_with("node ")
-        })
+    /// In one pass, since a stand-in can itself be a name that was learned.
+    pub(super) fn replace(&mut self, text: &str) -> String {
+        let lower = text.to_ascii_lowercase();
+        let mut found: Vec<(Range<usize>, &'static str)> = addresses::find(text).collect();
+        let kind = |named| if named == Named::User { "user" } else { "host" };
+        found.extend(names::find(text).map(|(name, named)| {
+            let at = name.as_ptr().addr() - text.as_ptr().addr();
+            (at..at + name.len(), kind(named))
+        }));
+        for (name, &named) in &self.names {
+            let places = lower.match_indices(name.as_str()).map(|(at, _)| at..at + name.len());
+            let is_name =
+                |span: &Range<usize>| stands(&lower[..span.start], name, &lower[span.end..]);
+            found.extend(places.filter(is_name).map(|span| (span, kind(named))));
+        }
+        found.sort_by_key(|(span, _)| (span.start, Reverse(span.end)));
+
+        let (mut masked, mut from) = (String::new(), 0);
+        for (span, kind) in found {
+            if span.start >= from {
+                let (known, name) = (self.replaced.entry(kind).or_default(), &lower[span.clone()]);
+                let nth = known.iter().position(|other| other == name).unwrap_or_else(|| {
+                    known.push(name.to_owned());
+                    known.len() - 1
+                });
+                masked += &format!("{}{kind}{}", &text[from..span.start], nth + 1);
+                from = span.end;
+            }
+        }
+        masked + &text[from..]
     }
 
     pub(super) fn count(&self) -> usize {
-        self.replaced.len()
+        self.replaced.values().map(Vec::len).sum()
     }
 }
 
-fn number_of(known: &mut Vec<String>, name: &str) -> usize {
-    1 + known.iter().position(|other| other == name).unwrap_or_else(|| {
-        known.push(name.to_owned());
-        known.len() - 1
-    })
-}
-
-/// In one pass, since a stand-in can itself be a name that was learned.
-fn replace_names(
-    text: &str,
-    names: &[String],
-    kind: &str,
-    replaced: &mut HashSet<String>,
-    stands: fn(&str, &str, &str) -> bool,
-) -> String {
-    let mut found: Vec<(usize, usize)> = Vec::new();
-    for (nth, name) in names.iter().enumerate() {
-        let is_whole = |&(at, _): &(usize, &str)| {
-            let (before, after) = (&text[..at], &text[at + name.len()..]);
-            !before.ends_with(char::is_alphanumeric)
-                && !after.starts_with(char::is_alphanumeric)
-                && stands(before, name, after)
-        };
-        found.extend(text.match_indices(name.as_str()).filter(is_whole).map(|(at, _)| (at, nth)));
+/// Whether a name that was learned elsewhere is meant here.
+fn stands(before: &str, name: &str, after: &str) -> bool {
+    if is_ordinary(name) || name.parse::<u64>().is_ok() {
+        // It is a folder's whole name, and not at the root or in a library.
+        let path = before.rsplit([' ', '"', '\'', '\n', '=']).next().unwrap_or_default();
+        let is_whole = !after.starts_with(|c: char| c.is_alphanumeric() || "_-.".contains(c));
+        return is_whole
+            && path.len() > 1
+            && path.ends_with(['/', '\\'])
+            && !path.contains("-packages");
     }
-    found.sort_by_key(|&(at, nth)| (at, std::cmp::Reverse(names[nth].len())));
-    let (mut out, mut from) = (String::new(), 0);
-    for (at, nth) in found {
-        if at >= from {
-            out += &format!("{}{kind}{}", &text[from..at], nth + 1);
-            from = at + names[nth].len();
-            replaced.insert(names[nth].clone());
-        }
-    }
-    out + &text[from..]
-}
-
-/// Four numbers with dots are also how NVIDIA writes versions.
-fn is_ip(before: &str, text: &str) -> bool {
-    let Ok(address) = text.parse::<Ipv4Addr>() else {
-        return text.parse::<Ipv6Addr>().is_ok() && text.contains(|c: char| c.is_ascii_digit());
-    };
-    let lead =
-        before[before.floor_char_boundary(before.len().saturating_sub(16))..].to_ascii_lowercase();
-    let last_word = lead.trim_end().rsplit([' ', ',', ';', '(']).next().unwrap_or_default();
-    let is_address =
-        ["ip=", "ip:", "addr", "//", "@", "host"].iter().any(|word| last_word.contains(word));
-    let is_named_so = VERSION_WORDS.iter().any(|word| last_word.contains(word))
-        && !last_word.starts_with("cuda:");
-    let is_version = is_named_so
-        || !address.is_private()
-            && address.octets()[..2].iter().all(|&part| part <= HIGHEST_VERSION);
-    !address.is_loopback() && !address.is_unspecified() && (is_address || !is_version)
+    let is_letter = |c: char| c.is_ascii_alphabetic();
+    let goes_on = after.starts_with(|c: char| c.is_ascii_digit())
+        && name.ends_with(|c: char| c.is_ascii_digit());
+    !goes_on
+        && (name.len() >= DISTINCT_LEN
+            || !before.ends_with(is_letter) && !after.starts_with(is_letter))
 }

@@ -1,11 +1,18 @@
 //! Finds access tokens, keys and passwords.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::{Match, Regex};
+use regex::Regex;
+
+use super::{is_ordinary, random};
 
 const MASKED: &str = "[masked]";
+
+/// A shorter secret is masked only where its key stands, and no more than so many anywhere else.
+const MIN_LEARNED_LEN: usize = 6;
+const MAX_LEARNED: usize = 512;
 
 /// A pattern, and the words without which it need not even be compiled.
 struct Pattern {
@@ -39,99 +46,199 @@ static PATTERNS: [Pattern; 5] = [
         r" +([\w.~+/=-]{8,})"
     ),
     pattern!(
-        ["hooks", "sig=", "signature=", "login(", "auth", "curl "],
-        r"(?-u)(?:hooks\.slack\.com/services/|/api/webhooks/",
-        r"|[?&](?i:sig|signature|x-amz-signature)=)([\w/%+=-]+)",
+        ["hooks", "login(", "auth", "curl ", "sshpass", "cookie"],
+        r"(?-u)(?:hooks\.slack\.com/services/|/api/webhooks/)([\w/%+=-]+)",
         r#"|login\((?:key=)?["']([\w-]{16,})"#,
         r#"|[Aa]uth ?=? ?\(["'][!#-&(-~]*["'], *["']([!#-&(-~]+)"#,
-        r#"|curl [ -~]*?(?:-u|--user) ["']?[\w.@-]+:([!#-&(-~]+)"#
+        r#"|(?:curl [ -~]*?(?:-u|--user) ["']?[\w.@-]+:|sshpass -p ?["']?)([!#-&(-~]+)"#,
+        r#"|(?i:cookies?)["']? ?[:= ] ?["']?([\w.-]+=[ !#-&(-~]+)"#
     ),
-    pattern!(["@"], r"://[^ /:@]*:([^ \n]+)@"),
+    pattern!(["@"], r"://[^ /:@]*:([^ \n]+)@|https?://([^ /:@\n]+)@"),
     pattern!(
-        ["token", "key", "secret", "pass", "auth", "pwd", "credential"],
-        r"(?<name>(?-u:[\w.-]*(?i:token|key|secret|password|passwd|passphrase|[_-]pass|[_-]auth",
-        r"|pwd|credentials?)\d*(?:_\w+)?))",
+        [
+            "token",
+            "key",
+            "secret",
+            "pass",
+            "auth",
+            "pw",
+            "credential",
+            "pat=",
+            "pat ",
+            "pat:",
+            "pat\"",
+            "pat'",
+            "sig",
+            "session"
+        ],
+        r"(?<name>(?-u:[?&]?[\w.-]*(?i:token|key|secret|pass(?:word|wd|phrase)?|auth|pwd?|pat|credentials?",
+        r"|sig(?:nature)?|session_?id)\d*(?:_\w+)?))",
         r#"(?<joint>["']?\]?(?:: *str)? *[=:] *|["'], *| +)"#,
-        r#"(?:[bfr]?"([^"\n]+)|[bfr]?'([^'\n]+)|([^ \n"',;)]+))"#
+        r#"(?:[bfr]?"([^"\n]{1,999})|[bfr]?'([^'\n]{1,999})|([^ \n"']{1,999}))"#
     ),
 ];
 
-/// Replaces each secret, and adds it to `found`.
-pub(super) fn mask(mut text: String, found: &mut HashSet<String>) -> String {
-    let lower = text.to_ascii_lowercase();
+#[derive(Debug, Default)]
+pub(super) struct Secrets {
+    learned: BTreeSet<String>,
+    replaced: HashSet<String>,
+}
+
+impl Secrets {
+    pub(super) fn learn(&mut self, text: &str) {
+        let is_distinct = |value: &&str| {
+            let is_words = || {
+                value
+                    .split(['_', '.', '-', ' ', '/'])
+                    .all(|word| word.parse::<u32>().is_ok() || is_ordinary(word))
+            };
+            value.len() >= MIN_LEARNED_LEN && !is_words()
+        };
+        // A header of cookies holds several.
+        let values = marked(text).into_iter().flat_map(|span| text[span].split("; "));
+        let values = values
+            .map(|value| {
+                value.split_once('=').map(|(_, rest)| rest).filter(is_distinct).unwrap_or(value)
+            })
+            .filter(is_distinct);
+        self.learned
+            .extend(values.take(MAX_LEARNED.saturating_sub(self.learned.len())).map(str::to_owned));
+    }
+
+    pub(super) fn replace(&mut self, text: &str) -> String {
+        let known = self.learned.iter().flat_map(|secret| text.match_indices(secret.as_str()));
+        let mut spans: Vec<Range<usize>> = known
+            .map(|(at, secret)| at..at + secret.len())
+            .chain(marked(text))
+            .chain(random::find(text))
+            .collect();
+        spans.sort_by_key(|span| span.start);
+        spans.dedup_by(|next, kept| {
+            let overlaps = next.start <= kept.end;
+            kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
+            overlaps
+        });
+        let (mut masked, mut from) = (String::new(), 0);
+        for span in spans {
+            masked.extend([&text[from..span.start], MASKED]);
+            from = span.end;
+            self.replaced.insert(text[span].to_owned());
+        }
+        masked + &text[from..]
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.replaced.len()
+    }
+}
+
+/// The secrets that their shape or their key gives away.
+fn marked(text: &str) -> Vec<Range<usize>> {
+    let (lower, mut found) = (text.to_ascii_lowercase(), Vec::new());
     for pattern in
         PATTERNS.iter().filter(|pattern| pattern.needs.iter().any(|word| lower.contains(word)))
     {
         let mut from = 0;
-        while let Some(captures) = pattern.regex.captures_at(&text, from) {
-            let Some(secret) = captures.iter().flatten().last() else { break };
-            let value = secret.as_str();
-            let is_named_so = |name: Match<'_>| is_secret(name.as_str(), &captures["joint"], value);
+        while let Some(captures) = pattern.regex.captures_at(text, from) {
+            let Some(value) = captures.iter().flatten().last() else { break };
+            let len = match captures.name("name") {
+                _ if value.as_str().starts_with(MASKED) => 0,
+                Some(name) => secret_len(
+                    name.as_str(),
+                    &captures["joint"],
+                    &text[..value.start()],
+                    value.as_str(),
+                ),
+                None => value.len(),
+            };
             // What followed a harmless name may itself be the name of a secret.
-            from = secret.start();
-            if value.starts_with(MASKED) {
-                from = secret.end();
-            } else if captures.name("name").is_none_or(is_named_so) {
-                found.insert(value.to_owned());
-                from += MASKED.len();
-                text.replace_range(secret.range(), MASKED);
-            }
+            from = value.start() + len;
+            found.extend((len > 0).then_some(value.start()..from));
         }
     }
-    text
+    found
 }
 
-fn is_secret(name: &str, joint: &str, value: &str) -> bool {
-    let is_flag = name.starts_with('-');
+/// How much of the text after a name is a secret.
+fn secret_len(name: &str, joint: &str, before: &str, text: &str) -> usize {
+    let (is_flag, is_query) = (name.starts_with('-'), name.starts_with(['?', '&']));
     let is_variable = !name.contains(char::is_lowercase);
+    // In a shell a comma is part of a value, and in code it ends one.
+    let value = match () {
+        _ if before.ends_with(['"', '\'']) => text,
+        _ if is_query => text.split('&').next().unwrap_or(text),
+        _ if is_flag || is_variable => text.trim_end_matches([',', ';', ')']),
+        _ => text.split([',', ';', ')']).next().unwrap_or(text),
+    };
     let is_assigned = joint.contains(['=', ':'])
         || is_flag && !value.starts_with('-')
         || is_variable && joint.contains(',');
     let is_empty = ["none", "null", "true", "false"].contains(&value.to_ascii_lowercase().as_str());
-    let is_code = value.starts_with(['<', '$', '{', '('])
+    let is_count = value.len() <= 7
+        && value.parse::<u32>().is_ok()
+        && name.to_ascii_lowercase().contains("token");
+    let is_reference = value
+        .strip_prefix('$')
+        .is_some_and(|name| !name.contains(char::is_lowercase) || name.starts_with(['{', '(']));
+    let is_code = is_reference && !before.ends_with('\'')
+        || value.starts_with(['<', '{', '('])
         || ["args.", "self.", "os."].iter().any(|start| value.starts_with(start));
     // A name that goes on may only describe a secret, as `token_length` and `secret_file` do.
     let is_opaque = value.len() >= 12
         && value.contains(|c: char| c.is_ascii_digit())
         && value.contains(char::is_alphabetic)
-        && !value.starts_with(['/', '.', '~']);
+        && value.chars().all(|c| c.is_ascii_alphanumeric() || "_-+=".contains(c));
+    let is_outside_code = is_flag || is_query || is_variable && joint.contains('=') || is_opaque;
     let mut stems = name.match_indices('_').map(|(end, _)| &name[..end]);
-    let is_named_so = ends_as_a_secret(name) || is_opaque && stems.any(ends_as_a_secret);
-    is_assigned && is_named_so && !is_empty && !is_code
+    let is_named_so = ends_as_a_secret(name, is_outside_code)
+        || is_opaque && stems.any(|stem| ends_as_a_secret(stem, false));
+    if is_assigned && is_named_so && !is_empty && !is_count && !is_code { value.len() } else { 0 }
 }
 
-fn ends_as_a_secret(name: &str) -> bool {
-    const MODEL_TOKENS: [&str; 14] = [
-        "pad", "eos", "bos", "unk", "sep", "cls", "mask", "image", "special", "next", "per",
-        "stop", "start", "end",
-    ];
-    const KEY_KINDS: [&str; 12] = [
-        "api", "access", "secret", "private", "auth", "wandb", "license", "account", "openai",
-        "app", "sign", "crypt",
-    ];
-    const OTHERS: [&str; 9] = [
-        "secret",
-        "password",
-        "passwd",
-        "passphrase",
-        "pass",
-        "auth",
-        "pwd",
-        "credential",
-        "credentials",
-    ];
-    let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
-    let lower = name.to_ascii_lowercase();
-    match (lower.strip_suffix("token"), lower.strip_suffix("key")) {
-        (Some(kind), _) => {
-            !kind.rsplit(['_', '-', '.']).take(2).any(|word| MODEL_TOKENS.contains(&word))
-        }
-        // In attention code a key is a tensor. In a flag or the environment it is a secret.
-        (_, Some(kind)) => {
-            KEY_KINDS.iter().any(|word| kind.contains(word))
-                || name == "--key"
-                || name.ends_with("_KEY")
-        }
-        _ => OTHERS.iter().any(|word| lower.ends_with(word)),
+#[rustfmt::skip]
+const MODEL_TOKENS: &[&str] = &["pad", "eos", "bos", "unk", "sep", "cls", "mask", "image", "special",
+    "next", "per", "stop", "start", "end"];
+
+#[rustfmt::skip]
+const KEY_KINDS: &[&str] = &["api", "access", "secret", "private", "auth", "wandb", "license",
+    "account", "openai", "app", "sign", "crypt", "comet", "hf", "master", "client"];
+
+/// A data set's columns are named by keys too.
+const COLUMNS: &[&str] =
+    &["input", "output", "label", "prompt", "text", "response", "json", "sort"];
+
+const SECRET_ENDINGS: &[&str] = &[
+    "secret",
+    "password",
+    "passwd",
+    "passphrase",
+    "pgpass",
+    "credential",
+    "credentials",
+    "sessionid",
+    "session_id",
+];
+
+/// Also the ends of other words, so these count only whole.
+const SECRET_WORDS: &[&str] = &["auth", "pw", "pwd"];
+
+/// In code these are also a tensor, a pattern or a function's.
+const AMBIGUOUS_WORDS: &[&str] = &["key", "pass", "pat", "sig", "signature"];
+
+fn ends_as_a_secret(name: &str, is_outside_code: bool) -> bool {
+    let lower =
+        name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_').to_ascii_lowercase();
+    let mut words = lower.rsplit(['_', '-', '.', '?', '&']);
+    let (last, before) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    if let Some(kind) = last.strip_suffix("token") {
+        return !MODEL_TOKENS.contains(&kind) && !MODEL_TOKENS.contains(&before);
     }
+    let is_credential = |kind: &str| KEY_KINDS.iter().any(|word| kind.contains(word));
+    // `PWD` alone is the working folder.
+    name != "PWD"
+        && (lower.strip_suffix("key").is_some_and(is_credential)
+            || SECRET_ENDINGS.iter().any(|ending| lower.ends_with(ending))
+            || SECRET_WORDS.contains(&last)
+            || last == "pass" && !["", "forward", "backward", "first", "second"].contains(&before)
+            || is_outside_code && AMBIGUOUS_WORDS.contains(&last) && !COLUMNS.contains(&before))
 }

@@ -1,0 +1,64 @@
+//! Follows one process through its traceback, which those of hundreds of others can spread over more
+//! text than is kept around a failure.
+
+use memchr::memmem;
+
+use super::piece::{Piece, line_at};
+
+/// A traceback is followed through this many bytes of text, and this many are kept of it.
+const REACH: u64 = 64 << 20;
+const MAX_LEN: usize = 64 * 1024;
+
+/// A prefix names the process within this many bytes.
+const MAX_PREFIX: usize = 160;
+
+#[derive(Clone, Default)]
+pub(super) struct Follower {
+    /// The word before the traceback's heading, while it is being followed.
+    writer: Option<(Vec<u8>, u64)>,
+    lines: Vec<Piece>,
+    len: usize,
+    is_done: bool,
+}
+
+impl Follower {
+    /// The first traceback stays that ends in a line, given by its start, that `holds_failure`.
+    pub(super) fn read(&mut self, block: &Piece, holds_failure: impl Fn(usize) -> bool) {
+        let text = &block.bytes[..];
+        let mut from = 0;
+        while !self.is_done {
+            self.writer.take_if(|(_, since)| block.offset > *since + REACH || self.len > MAX_LEN);
+            let Some((writer, _)) = &self.writer else {
+                let Some(heading) = memmem::find(&text[from..], b"Traceback (most") else { return };
+                let line = line_at(text, from + heading);
+                let word = text[line.start..from + heading]
+                    .trim_ascii_end()
+                    .rsplit(|&byte| byte == b' ')
+                    .next();
+                let word = word
+                    .filter(|word| word.len() <= MAX_PREFIX && word.iter().any(u8::is_ascii_digit));
+                self.writer = word.map(|word| ([word, b" "].concat(), block.offset));
+                (self.lines, self.len, from) = (vec![block.part(line.clone())], 0, line.end);
+                continue;
+            };
+            let Some(at) = memmem::find(&text[from..], writer).map(|at| from + at) else { return };
+            let line = line_at(text, at);
+            from = line.end;
+            if at - line.start > MAX_PREFIX || at > line.start && text[at - 1] != b' ' {
+                continue;
+            }
+            let is_indented = text.get(at + writer.len()).is_some_and(u8::is_ascii_whitespace);
+            self.is_done = !is_indented && holds_failure(line.start);
+            if !is_indented {
+                self.writer = None;
+            } else {
+                self.len += line.len();
+                self.lines.push(block.part(line));
+            }
+        }
+    }
+
+    pub(super) fn into_pieces(self) -> Vec<Piece> {
+        if self.is_done { self.lines } else { Vec::new() }
+    }
+}

@@ -1,0 +1,109 @@
+//! Reads whyoom's own reports where a log holds them. What they measured and quote is kept, and
+//! their advice is not.
+
+mod json;
+mod markdown;
+mod text;
+
+use super::bar::LEVELS;
+use crate::facts::Recalled;
+use crate::parse::size_in_words;
+use crate::read::{Log, SourceLine, strip_escapes, without_prefix};
+use crate::vocab::{Framework, Limit, Measurements};
+
+/// A report at the start of some lines.
+struct Found {
+    /// How many lines it has.
+    len: usize,
+    /// What takes their place.
+    quoted: Vec<SourceLine>,
+    recalled: Vec<Recalled>,
+}
+
+/// Takes each report out of `log`.
+pub(crate) fn read_back(log: &mut Log) -> Vec<Recalled> {
+    let (mut kept, mut recalled, mut row) = (Vec::new(), Vec::new(), 0);
+    while row < log.lines.len() {
+        let rest = &log.lines[row..];
+        let found = [markdown::read, json::read, text::read].iter().find_map(|read| read(rest));
+        row += found.as_ref().map_or(1, |found| found.len);
+        kept.extend(found.map(|found| {
+            recalled.extend(found.recalled);
+            (row - found.len..row, found.quoted)
+        }));
+    }
+    let mut lines = std::mem::take(&mut log.lines).into_iter();
+    let mut next = 0;
+    for (rows, quoted) in kept {
+        log.lines.extend(lines.by_ref().take(rows.start - next).chain(quoted));
+        lines.nth(rows.len() - 1);
+        next = rows.end;
+    }
+    log.lines.extend(lines);
+    recalled
+}
+
+/// The line as it was written, before colours and a logger's prefix.
+fn plain(line: &SourceLine) -> String {
+    without_prefix(&strip_escapes(&line.text)).trim_end().to_owned()
+}
+
+/// The measurements in a report's own words, in either language. `text` starts at the sparkline.
+fn measured(headline: &str, text: &str, limit: Option<u64>) -> Option<Measurements> {
+    let (sparkline, text) = text.trim_start().split_once(' ')?;
+    let levels: Vec<usize> = sparkline
+        .chars()
+        .map(|cell| LEVELS.iter().position(|&level| level == cell))
+        .collect::<Option<_>>()?;
+    let words = text.split_whitespace().collect::<String>();
+    let is_named = |kind: &Limit| {
+        [kind.name().en, kind.name().zh].iter().any(|name| words.contains(&name.replace(' ', "")))
+    };
+    let kind = Limit::ALL.into_iter().find(is_named)?;
+    let mut sizes = sizes(text);
+    let (peak, limit) = (sizes.next()?, sizes.next().or(limit)?);
+    let seconds = text
+        .trim_start()
+        .split_once(" s")
+        .and_then(|(seconds, _)| seconds.parse::<f64>().ok())
+        .filter(|seconds| seconds.is_finite());
+
+    // A cell is an eighth of the limit tall, and only the highest is known exactly.
+    let top = levels.iter().max()?;
+    let sample = |(nth, level): (usize, &usize)| {
+        let bytes = if level == top {
+            peak
+        } else {
+            (limit / 16).saturating_mul(2 * *level as u64 + 1).min(peak)
+        };
+        (seconds.unwrap_or(0.0) * (nth + 1) as f64 / levels.len() as f64, bytes)
+    };
+    let samples = levels.iter().enumerate().map(sample).collect();
+    let was_kernel = headline.contains(Framework::Linux.title());
+    let is_foreseen = headline.contains("bout to run") || headline.contains("即将");
+    Some(Measurements {
+        samples,
+        limit: Some((kind, limit)),
+        failed: !is_foreseen,
+        killed: was_kernel
+            || headline.contains("illed, perhaps")
+            || headline.contains("进程被杀死"),
+        kernel_killed: was_kernel.then_some(true),
+        ..Measurements::default()
+    })
+}
+
+/// The rate in "measured memory rose steadily, by 3 MiB a second".
+fn stated_growth(report: &str) -> Option<u64> {
+    let (_, rest) =
+        report.split_once("measured memory rose").or(report.split_once("实测内存稳定上升"))?;
+    sizes(rest).next()
+}
+
+fn sizes(text: &str) -> impl Iterator<Item = u64> {
+    let words = text
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '.')
+        .filter(|word| !word.is_empty());
+    let pairs = words.clone().zip(words.skip(1)).filter(|(_, unit)| unit.ends_with('B'));
+    pairs.filter_map(|(figure, unit)| size_in_words(&format!("{figure} {unit}"), 1))
+}
