@@ -154,7 +154,11 @@ impl Excerpts {
         let mut news = Worth::None;
         if let Some((sieve, spotter)) = &mut self.finders {
             let text = &block.piece.bytes;
-            let mut from = 0;
+            let may_fail;
+            (block.spots, may_fail) =
+                spotter.as_mut().map_or((Vec::new(), true), |spotter| spotter.spot(&text[..len]));
+            // A trigger can lie across the end of a block that cuts a line.
+            let mut from = if may_fail { 0 } else { len.saturating_sub(OVERLAP) };
             while let Some(at) = sieve.find(text, from).filter(|&at| at < len) {
                 let line = line_at(&text[..len], at);
                 let message = signature(&text[at..line.end]);
@@ -169,8 +173,6 @@ impl Excerpts {
                 from = line.end;
                 block.failures.push((line, message));
             }
-            block.spots =
-                spotter.as_mut().map(|spotter| spotter.spot(&text[..len])).unwrap_or_default();
         }
         block.piece.bytes.truncate(len);
         block.worth = state.promised.pop_front().unwrap_or_default();

@@ -1,13 +1,17 @@
 //! Follows one process through its traceback, which those of hundreds of others can spread over more
 //! text than is kept around a failure.
 
-use memchr::memmem;
+use std::sync::LazyLock;
+
+use memchr::memmem::{self, Finder};
 
 use super::piece::{Piece, line_at};
 
 /// A traceback is followed through this many bytes of text, and this many are kept of it.
 const REACH: u64 = 64 << 20;
 const MAX_LEN: usize = 64 * 1024;
+
+static HEADING: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("Traceback (most"));
 
 /// A prefix names the process within this many bytes.
 const MAX_PREFIX: usize = 160;
@@ -29,7 +33,7 @@ impl Follower {
         while !self.is_done {
             self.writer.take_if(|(_, since)| block.offset > *since + REACH || self.len > MAX_LEN);
             let Some((writer, _)) = &self.writer else {
-                let Some(heading) = memmem::find(&text[from..], b"Traceback (most") else { return };
+                let Some(heading) = HEADING.find(&text[from..]) else { return };
                 let line = line_at(text, from + heading);
                 let word = text[line.start..from + heading]
                     .trim_ascii_end()
@@ -38,7 +42,8 @@ impl Follower {
                 let word = word
                     .filter(|word| word.len() <= MAX_PREFIX && word.iter().any(u8::is_ascii_digit));
                 self.writer = word.map(|word| ([word, b" "].concat(), block.offset));
-                (self.lines, self.len, from) = (vec![block.part(line.clone())], 0, line.end);
+                (self.len, from) = (0, line.end);
+                self.lines = Vec::from_iter(word.map(|_| block.part(line)));
                 continue;
             };
             let Some(at) = memmem::find(&text[from..], writer).map(|at| from + at) else { return };

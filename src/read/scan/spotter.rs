@@ -1,4 +1,4 @@
-//! Finds the lines of a large text that may state a fact about the job.
+//! Finds the lines of a large text that may state a fact about the job, and rules out failures.
 //!
 //! Their words are too many and too short to look for at speed. But a log repeats a few forms of line
 //! with other figures, so each form is searched once, and known by a hash after that.
@@ -31,21 +31,31 @@ pub(super) struct Spot {
     pub(super) is_launch: bool,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Verdict {
+    spot: Option<Spot>,
+    may_fail: bool,
+}
+
 #[derive(Clone)]
 pub(super) struct Spotter {
+    /// The triggers of failures, then of launches, then the rest.
     words: Arc<AhoCorasick>,
-    /// The first so many words start a job.
+    failures: usize,
     launches: usize,
-    forms: Vec<(u64, Option<Spot>)>,
+    forms: Vec<(u64, Verdict)>,
     read: u64,
     searched: u64,
 }
 
-/// Case and the joints of names make no difference.
+/// Case, figures and the joints of names make no difference.
 fn fold(text: &[u8]) -> Vec<u8> {
-    text.iter()
-        .map(|&byte| if matches!(byte, b'-' | b' ') { b'_' } else { byte.to_ascii_lowercase() })
-        .collect()
+    let folded = |&byte: &u8| match byte {
+        b'-' | b' ' => b'_',
+        b'0'..=b'9' => b'0',
+        _ => byte.to_ascii_lowercase(),
+    };
+    text.iter().map(folded).collect()
 }
 
 /// A hash in which all digits are alike. Of a byte with bit 6 clear, only the upper half counts.
@@ -74,25 +84,33 @@ impl Spotter {
             named.chain(joined).filter(|word| !word.is_empty()).collect();
         context.sort_unstable();
         context.dedup();
-        let words = triggers.launches.iter().map(|word| fold(word.as_bytes())).chain(context);
+        let words = triggers
+            .failures
+            .iter()
+            .chain(&triggers.launches)
+            .map(|word| fold(word.as_bytes()))
+            .chain(context);
         let words =
             AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(words).ok()?;
         Some(Self {
             words: Arc::new(words),
+            failures: triggers.failures.len(),
             launches: triggers.launches.len(),
-            forms: vec![(0, None); FORMS],
+            forms: vec![Default::default(); FORMS],
             read: 0,
             searched: 0,
         })
     }
 
-    /// The first and the last line of each kind in `text`.
-    pub(super) fn spot(&mut self, text: &[u8]) -> Vec<(Spot, Range<usize>)> {
+    /// The first and the last line of each kind in `text`, and whether any may hold a failure.
+    pub(super) fn spot(&mut self, text: &[u8]) -> (Vec<(Spot, Range<usize>)>, bool) {
         self.read += text.len() as u64;
         let mut found: Vec<(Spot, [Range<usize>; 2])> = Vec::new();
-        let mut start = 0;
+        let (mut start, mut may_fail) = (0, false);
         for end in memchr::memchr2_iter(b'\n', b'\r', text).chain([text.len()]) {
-            if let Some(spot) = self.recall(&text[start..end]) {
+            let verdict = self.recall(&text[start..end]);
+            may_fail |= verdict.may_fail;
+            if let Some(spot) = verdict.spot {
                 match found.iter_mut().rfind(|(known, _)| *known == spot) {
                     Some((_, [_, last])) => *last = start..end,
                     None => found.push((spot, [start..end, start..end])),
@@ -104,15 +122,15 @@ impl Spotter {
             found.into_iter().flat_map(|(spot, ends)| ends.map(|line| (spot, line))).collect();
         lines.sort_by_key(|(_, line)| line.start);
         lines.dedup();
-        lines
+        (lines, may_fail)
     }
 
-    fn recall(&mut self, line: &[u8]) -> Option<Spot> {
+    fn recall(&mut self, line: &[u8]) -> Verdict {
         let form = form_of(line);
         let slot = (form >> (64 - FORMS.ilog2())) as usize;
         if self.forms[slot].0 != form {
             if self.searched > SEARCHED_FREELY + self.read / SEARCHED_SHARE {
-                return None;
+                return Verdict { spot: None, may_fail: true };
             }
             self.searched += line.len() as u64;
             self.forms[slot] = (form, self.search(line));
@@ -120,7 +138,7 @@ impl Spotter {
         self.forms[slot].1
     }
 
-    fn search(&self, line: &[u8]) -> Option<Spot> {
+    fn search(&self, line: &[u8]) -> Verdict {
         let mut text = fold(line);
         let is_letter =
             |at: Option<usize>| at.and_then(|at| line.get(at)).is_some_and(u8::is_ascii_alphabetic);
@@ -134,14 +152,20 @@ impl Spotter {
             let next = line[hit.end()..].iter().find(|byte| !b" \"'".contains(byte));
             line[..hit.start()].ends_with(b"-") || next.is_some_and(|byte| b":=|".contains(byte))
         };
-        let mut is_launch = false;
-        let hits = self.words.find_overlapping_iter(&text).filter(stands);
-        let best = hits
-            .inspect(|hit| is_launch |= hit.pattern().as_usize() < self.launches)
-            .max_by_key(|hit| (is_assigned(hit), hit.len()))?;
-        let topic = (best.pattern().as_u32() as u16, is_assigned(&best));
+        let (mut may_fail, mut is_launch, mut best) = (false, false, None);
+        for hit in self.words.find_overlapping_iter(&text) {
+            let nth = hit.pattern().as_usize();
+            may_fail |= nth < self.failures;
+            if nth >= self.failures && stands(&hit) {
+                is_launch |= nth < self.failures + self.launches;
+                best = best.max(Some((is_assigned(&hit), hit.len(), nth as u16)));
+            }
+        }
         text.retain(u8::is_ascii_lowercase);
-        Some(Spot { topic, kind: FixedState::default().hash_one(text) as u32, is_launch })
+        let kind = FixedState::default().hash_one(text) as u32;
+        let spot =
+            best.map(|(is_assigned, _, nth)| Spot { topic: (nth, is_assigned), kind, is_launch });
+        Verdict { spot, may_fail }
     }
 }
 
@@ -151,7 +175,7 @@ mod tests {
 
     fn spotted(text: &str) -> Vec<&str> {
         let triggers = Triggers { context: vec!["bs", "batch_size"], ..Triggers::default() };
-        let found = Spotter::new(&triggers).unwrap().spot(text.as_bytes());
+        let (found, _) = Spotter::new(&triggers).unwrap().spot(text.as_bytes());
         found.into_iter().map(|(_, line)| &text[line]).collect()
     }
 
@@ -161,6 +185,15 @@ mod tests {
             spotted("--batch-size 8\nBatchSize=8\njobs: 3\nbs=4"),
             ["--batch-size 8", "BatchSize=8", "bs=4"]
         );
+    }
+
+    #[test]
+    fn a_failure_is_not_ruled_out_by_a_line_that_differs_only_in_figures() {
+        let mut spotter =
+            Spotter::new(&Triggers { failures: vec!["signal 9"], ..Triggers::default() }).unwrap();
+        let verdicts =
+            ["all well", "by signal 6", "by signal 9"].map(|line| spotter.spot(line.as_bytes()).1);
+        assert_eq!(verdicts, [false, true, true]);
     }
 
     #[test]

@@ -10,6 +10,9 @@ use super::{is_ordinary, random};
 
 const MASKED: &str = "[masked]";
 
+/// No quote from a log is longer.
+const MAX_LEN: usize = 4096;
+
 /// A shorter secret is masked only where its key stands, and no more than so many anywhere else.
 const MIN_LEARNED_LEN: usize = 6;
 const MAX_LEARNED: usize = 512;
@@ -73,8 +76,7 @@ static PATTERNS: [Pattern; 5] = [
         ],
         r"(?<name>(?-u:[?&]?[\w.-]*(?i:token|key|secret|pass(?:word|wd|phrase)?|auth|pwd?|pat|credentials?",
         r"|sig(?:nature)?|session_?id)\d*(?:_\w+)?))",
-        r#"(?<joint>["']?\]?(?:: *str)? *[=:] *|["'], *| +)"#,
-        r#"(?:[bfr]?"([^"\n]{1,999})|[bfr]?'([^'\n]{1,999})|([^ \n"']{1,999}))"#
+        r#"(?<joint>["']?\]?(?:: *str)? *[=:] *|["'], *| +)(?:[bfr]?["'])?(?<value>)"#
     ),
 ];
 
@@ -141,14 +143,10 @@ fn marked(text: &str) -> Vec<Range<usize>> {
         let mut from = 0;
         while let Some(captures) = pattern.regex.captures_at(text, from) {
             let Some(value) = captures.iter().flatten().last() else { break };
+            let (before, rest) = text.split_at(value.start());
             let len = match captures.name("name") {
-                _ if value.as_str().starts_with(MASKED) => 0,
-                Some(name) => secret_len(
-                    name.as_str(),
-                    &captures["joint"],
-                    &text[..value.start()],
-                    value.as_str(),
-                ),
+                _ if rest.starts_with(MASKED) => 0,
+                Some(name) => secret_len(name.as_str(), &captures["joint"], before, rest),
                 None => value.len(),
             };
             // What followed a harmless name may itself be the name of a secret.
@@ -159,13 +157,16 @@ fn marked(text: &str) -> Vec<Range<usize>> {
     found
 }
 
-/// How much of the text after a name is a secret.
-fn secret_len(name: &str, joint: &str, before: &str, text: &str) -> usize {
+/// How much of what follows a name is a secret.
+fn secret_len(name: &str, joint: &str, before: &str, rest: &str) -> usize {
+    let quote = before.chars().next_back().filter(|&c| c == '"' || c == '\'');
+    let is_end = |c: char| c == '\n' || quote.map_or(" \"'".contains(c), |quote| c == quote);
+    let text = rest[..rest.floor_char_boundary(MAX_LEN)].split(is_end).next().unwrap_or_default();
     let (is_flag, is_query) = (name.starts_with('-'), name.starts_with(['?', '&']));
     let is_variable = !name.contains(char::is_lowercase);
     // In a shell a comma is part of a value, and in code it ends one.
     let value = match () {
-        _ if before.ends_with(['"', '\'']) => text,
+        _ if quote.is_some() => text,
         _ if is_query => text.split('&').next().unwrap_or(text),
         _ if is_flag || is_variable => text.trim_end_matches([',', ';', ')']),
         _ => text.split([',', ';', ')']).next().unwrap_or(text),
