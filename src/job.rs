@@ -55,10 +55,9 @@ impl Job {
         let ([context, failing], names) = (self.shelf.left_out, names());
         let private = Private::of(self.shelf.docs());
         let is_worth_reading = self.shelf.has_failure() || options.measurements.is_some();
-        let read = |Entry { doc, detected, recalled }| Source {
-            seen: parse::parse(&doc, detected, &names),
-            doc,
-            recalled,
+        let read = |Entry { doc, detected, recalled }| {
+            let seen = parse::parse(&doc, detected, &names);
+            Source::new(doc, seen, recalled)
         };
         let sources: Vec<Source> =
             self.shelf.into_entries().filter(|_| is_worth_reading).map(read).collect();

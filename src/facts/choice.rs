@@ -22,7 +22,15 @@ fn trust(stated: &Stated) -> Trust {
 /// files only if they agree.
 pub(super) fn choose(draft: &Draft, sources: &[Source], tools: &[&Tool]) -> BTreeMap<Key, Setting> {
     let mut elsewhere: BTreeMap<Key, (Trust, Option<Setting>)> = BTreeMap::new();
-    for (_, other) in sources.iter().enumerate().filter(|&(nth, _)| nth != draft.own) {
+    let own = sources[draft.own].command_before(draft.at);
+    // A log of work that another command started is another run's.
+    let is_same_run = |other: &Source| {
+        let theirs = other.seen.steps.last().map_or("", |step| other.command_before(step.at));
+        own.is_empty() || theirs.is_empty() || own == theirs
+    };
+    for (_, other) in
+        sources.iter().enumerate().filter(|&(nth, other)| nth != draft.own && is_same_run(other))
+    {
         let end =
             other.seen.failures.first().map_or(other.doc.text().len(), |first| first.span.start);
         for (key, (trust, setting)) in in_run(other, &other.seen.runs.around(end), end, tools) {

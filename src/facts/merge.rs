@@ -29,7 +29,7 @@ pub(super) fn groups(sources: &[Source]) -> Vec<Group<'_>> {
     let mut groups: Vec<Group<'_>> = Vec::new();
     for (nth, source) in sources.iter().enumerate() {
         for failure in &source.seen.failures {
-            let (place, command) = (place_of(failure), command_before(source, failure.span.start));
+            let (place, command) = (place_of(failure), source.command_before(failure.span.start));
             // A rerun with other settings is another story, even if it ends in the same place.
             let is_same_job =
                 |group: &&mut Group<'_>| group.first.0 != nth || group.command == command;
@@ -61,12 +61,6 @@ pub(super) fn groups(sources: &[Source]) -> Vec<Group<'_>> {
     groups.append(&mut later);
     groups.sort_by_key(|group| group.lead().1.status);
     groups
-}
-
-/// The command line of the run that holds `at`. Empty if none was echoed.
-fn command_before(Source { doc, seen, .. }: &Source, at: usize) -> &str {
-    let launch = seen.runs.launch_before(at);
-    launch.map_or("", |start| doc.slice(doc.line_at(start).span.clone()))
 }
 
 fn place_of(failure: &Failure) -> Option<Place> {

@@ -21,7 +21,7 @@ use std::ops::RangeInclusive;
 use crate::parse::Observations;
 pub(crate) use crate::parse::{Frame, Holder, Machine};
 use crate::read::Doc;
-use crate::vocab::{Cite, Clue, Measurements, Options, Setting};
+use crate::vocab::{Cite, Clue, Measurements, Options, Setting, Status};
 use draft::Draft;
 
 /// The most incidents that one report holds.
@@ -39,6 +39,7 @@ pub(crate) struct Source {
 pub(crate) struct Recalled {
     /// The numbers of the report's own lines.
     pub(crate) lines: RangeInclusive<u64>,
+    pub(crate) was_recovered: bool,
     pub(crate) settings: Vec<Setting>,
     pub(crate) measured: Option<Measurements>,
 }
@@ -72,6 +73,26 @@ pub(crate) fn gather(sources: &[Source], options: &Options) -> (Vec<Facts>, usiz
     }
     let settled = drafts.into_iter().map(|draft| draft.settle(sources, &options.settings));
     (settled.collect(), groups.len().saturating_sub(MAX_INCIDENTS))
+}
+
+impl Source {
+    pub(crate) fn new(doc: Doc, mut seen: Observations, recalled: Vec<Recalled>) -> Self {
+        // A report quotes a failure without what followed it.
+        for report in recalled.iter().filter(|report| report.was_recovered) {
+            let quoted = seen
+                .failures
+                .iter_mut()
+                .filter(|failure| report.lines.contains(&doc.line_at(failure.span.start).number));
+            quoted.for_each(|failure| failure.status = Status::Recovered);
+        }
+        Self { doc, seen, recalled }
+    }
+
+    /// The command line of the run that holds `at`. Empty if none was echoed.
+    fn command_before(&self, at: usize) -> &str {
+        let launch = self.seen.runs.launch_before(at);
+        launch.map_or("", |start| self.doc.slice(self.doc.line_at(start).span.clone()))
+    }
 }
 
 impl Clues {

@@ -161,6 +161,10 @@ fn yields(
     if same_line || kept.span.contains(&head.start) {
         return !std::ptr::eq(failure.message, kept.message);
     }
+    // What kills a job after it has caught a failure is another failure.
+    if failure.kind.is_kill() && !kept.kind.is_kill() {
+        return false;
+    }
     let is_better =
         kept.message.status == Some(Status::Fatal) && kept.message.precision < precision;
     is_better && (precision >= Precision::Vague || lines_apart <= SAME_ERROR_LINES)

@@ -98,12 +98,29 @@ pub(super) fn is_mention(doc: &Doc, failure: &Failure) -> bool {
 
 /// Whether a line suggests what stands at `at`, rather than stating it.
 pub(super) fn is_advised(doc: &Doc, at: usize) -> bool {
-    const SUGGESTING: [&str; 9] =
-        ["tip:", "hint:", "try ", "consider ", "you can ", "please ", "recommend", "建议", "可以"];
+    const SUGGESTING: &[&str] = &[
+        "tip:",
+        "hint:",
+        "try ",
+        "consider ",
+        "you can ",
+        "please ",
+        "recommend",
+        "for example",
+        "usage:",
+        "should i ",
+        "can i ",
+        "not tried",
+        "n't tried",
+        "建议",
+        "可以",
+        "例如",
+    ];
     let lead =
         doc.slice(doc.line_at(at).span.start.max(at.saturating_sub(LEAD))..at).to_lowercase();
     let is_own_attempt = lead.contains("i try ") || lead.contains("retry ");
     is_hypothetical(&lead)
+        || last_sentence(&lead).starts_with("example:")
         || !is_own_attempt && SUGGESTING.iter().any(|words| last_sentence(&lead).contains(words))
 }
 

@@ -122,10 +122,22 @@ pub(crate) fn triggers(names: &Names) -> Triggers {
         .filter(|message| message.status.is_some() && message.precision != Precision::Guess);
     let figures =
         DIALECTS.iter().flat_map(|dialect| dialect.context).map(|line| template::opening(line));
-    let listed = [readings::TRIGGERS, machine::TRIGGERS, recovery::FINISHED, &names.cards].concat();
+    let listed = [
+        readings::TRIGGERS,
+        machine::TRIGGERS,
+        recovery::FINISHED,
+        progress::TRIGGERS,
+        &names.cards,
+    ]
+    .concat();
     Triggers {
         failures: failures.map(|message| template::opening(message.template)).collect(),
-        launches: TOOLS.iter().flat_map(|tool| tool.commands).copied().collect(),
+        launches: TOOLS
+            .iter()
+            .flat_map(|tool| tool.commands)
+            .chain(runs::TRIGGERS)
+            .copied()
+            .collect(),
         context: figures
             .chain(listed)
             .chain(settings::triggers())

@@ -3,7 +3,7 @@
 use memchr::memmem::Finder;
 
 use super::{Spans, standing, token};
-use crate::read::Doc;
+use crate::read::{Doc, Span};
 
 /// Bars that count something other than the job's own steps, or have no rate since none has run.
 const OTHER_BARS: &[&str] = &[
@@ -30,6 +30,9 @@ const OTHER_BARS: &[&str] = &[
 const PLANNING: &[&str] = &["per", "each", "every", "num", "max", "maximum", "min", "total",
     "warmup", "accumulation", "save", "logging", "decay", "target", "until"];
 
+/// A large log is sampled for steps, but may name its epoch just once.
+pub(super) const TRIGGERS: &[&str] = &["epoch"];
+
 /// A line that shows work done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Step {
@@ -43,46 +46,45 @@ pub(crate) struct Step {
 
 /// At most one for each line, in the order of the log.
 pub(super) fn steps(doc: &Doc, printed: &Spans, prose: &Spans) -> Vec<Step> {
-    let counted = |word: &'static str| {
-        doc.find(word).filter(|span| doc.starts_word(span.start)).filter_map(move |span| {
-            let after = doc.slice(span.end..span.end + 24);
-            let after = after
-                .strip_prefix("ation")
-                .unwrap_or(after)
-                .trim_start_matches([' ', ':', '=', '[', '\'', '"']);
-            let count = token::number(after)
-                .ok()
-                .filter(|_| after.starts_with(|c: char| c.is_ascii_digit()))?
-                .1
-                .value() as u64;
-            let is_setting =
-                doc.slice(span.start.saturating_sub(1)..span.start).ends_with(['_', '-'])
-                    && !doc.slice(span.start.saturating_sub(7)..span.start).ends_with("global_");
-            let line =
-                doc.line_at(span.start).span.start.max(span.start.saturating_sub(60))..span.start;
-            let is_resumed = ["Resum", "resum", "Continuing"]
-                .iter()
-                .any(|word| doc.slice(line.clone()).contains(word));
-            let lead = doc.slice(line).to_ascii_lowercase();
-            let is_planned = lead
-                .split_whitespace()
-                .next_back()
-                .is_some_and(|word| PLANNING.contains(&word.trim_matches(['(', '\'', '"'])));
-            (!is_setting && !is_resumed && !is_planned && !standing::is_comment(doc, span.start))
-                .then_some(Step {
-                    at: span.start,
-                    count,
-                    is_epoch: word == "epoch",
-                    is_last: false,
-                })
+    let counted = ["step", "iter", "epoch"].into_iter().flat_map(|unit| {
+        doc.find(unit).filter_map(move |span| {
+            let count = count_after(doc, &span).filter(|_| counts_work(doc, &span))?;
+            Some(Step { at: span.start, count, is_epoch: unit == "epoch", is_last: false })
         })
-    };
-    let all = bars(doc).chain(counted("step")).chain(counted("iter")).chain(counted("epoch"));
+    });
+    let all = bars(doc).chain(counted);
     let mut steps: Vec<Step> =
         all.filter(|step| !printed.contains(step.at) && !prose.contains(step.at)).collect();
     steps.sort_by_cached_key(|step| (doc.row(step.at), step.is_epoch));
     steps.dedup_by_key(|step| doc.row(step.at));
     steps
+}
+
+fn count_after(doc: &Doc, unit: &Span) -> Option<u64> {
+    let after = doc.slice(unit.end..unit.end + 24);
+    let after = after
+        .strip_prefix("ation")
+        .unwrap_or(after)
+        .trim_start_matches([' ', ':', '=', '[', '\'', '"']);
+    let is_count = doc.starts_word(unit.start) && after.starts_with(|c: char| c.is_ascii_digit());
+    Some(token::number(after).ok().filter(|_| is_count)?.1.value() as u64)
+}
+
+/// As opposed to a setting, a plan, a checkpoint's name or the place where a job resumes.
+fn counts_work(doc: &Doc, unit: &Span) -> bool {
+    let lead = doc
+        .slice(doc.line_at(unit.start).span.start.max(unit.start.saturating_sub(60))..unit.start)
+        .to_ascii_lowercase();
+    let rest = doc.slice(unit.end..unit.end + 60).split([' ', '\n']).next().unwrap_or_default();
+    let word_before =
+        lead.split_whitespace().next_back().unwrap_or_default().trim_matches(['(', '\'', '"']);
+    let is_in_name = lead.ends_with(['_', '-', '@']) && !lead.ends_with("global_")
+        || [".ckpt", ".pt", ".safetensors"].iter().any(|file| rest.contains(file));
+    let is_resumed = lead.contains("resum") || lead.contains("continuing");
+    !is_in_name
+        && !is_resumed
+        && !PLANNING.contains(&word_before)
+        && !standing::is_comment(doc, unit.start)
 }
 
 /// tqdm's and Keras's `411/1000 [`, and `[411/1000]`.
@@ -119,6 +121,7 @@ mod tests {
             "Max epoch: 300",
             "save every step 500",
             "total iter: 9000",
+            "--ckpt runs/epoch=9-step=500.ckpt",
         ] {
             assert_eq!(count(text), None, "{text}");
         }

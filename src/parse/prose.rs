@@ -2,8 +2,6 @@
 
 mod vocabulary;
 
-use std::collections::HashSet;
-
 use super::{Spans, standing};
 use crate::read::{Doc, Line, Origin, Span};
 use crate::vocab::Clue;
@@ -13,18 +11,22 @@ use vocabulary::{FUNCTION_WORDS, NEGATIONS, NOTICES, SPEAKERS, STATEMENTS, Words
 const LONG_LOG: usize = 150;
 const END_LINES: usize = 12;
 
-/// Of sentences that differ in more than their figures.
+/// Past this many, those in the middle give way.
 const MAX_SENTENCES: usize = 400;
 const MAX_SENTENCE: usize = 600;
 
 /// How far before a predicate a negation still governs it.
 const NEGATION_REACH: usize = 16;
 
-/// What reads as a person's sentence, wherever it stands.
+/// What reads as a person's sentence, wherever it stands. People do not repeat a line.
 pub(super) fn sentences(doc: &Doc, printed: &Spans) -> Vec<Span> {
-    let (mut sentences, mut seen) = (Vec::new(), HashSet::new());
+    let (mut sentences, mut seen) = (Vec::new(), foldhash::HashSet::default());
     let is_written = |line: &&Line| {
-        matches!(line.origin, Origin::Unknown | Origin::TextCell) && !is_output(doc, line)
+        let words: Vec<u8> =
+            doc.slice(line.span.clone()).bytes().filter(|byte| !byte.is_ascii_digit()).collect();
+        matches!(line.origin, Origin::Unknown | Origin::TextCell)
+            && seen.insert(words)
+            && !is_output(doc, line)
     };
     for piece in
         doc.lines().iter().filter(is_written).flat_map(|line| printed.gaps(line.span.clone()))
@@ -33,14 +35,12 @@ pub(super) fn sentences(doc: &Doc, printed: &Spans) -> Vec<Span> {
             let text = normalise(doc.slice(span.clone()));
             let is_chinese = text.contains(|c| ('一'..='鿿').contains(&c));
             let is_notice = || find(&text, NOTICES).is_some() && find(&text, SPEAKERS).is_none();
-            if !seen.contains(&text)
-                && (is_chinese || find(&text, FUNCTION_WORDS).is_some())
+            if (is_chinese || find(&text, FUNCTION_WORDS).is_some())
                 && !is_notice()
                 && !standing::is_comment(doc, span.end - 1)
             {
                 sentences.push(span);
             }
-            seen.insert(text);
         }
         if sentences.len() >= MAX_SENTENCES {
             sentences.drain(MAX_SENTENCES / 2..sentences.len() - MAX_SENTENCES / 4);
@@ -81,11 +81,12 @@ pub(super) fn by_the_reporter(
     sentences.iter().filter(is_spoken).cloned().collect()
 }
 
-/// A warning, a progress bar or a command.
+/// A warning, a progress bar, a command, a record, or a line under a level such as `[W]`.
 fn is_output(doc: &Doc, line: &Line) -> bool {
     let text = doc.slice(line.span.clone());
     ["Warning:", "warnings.warn", "it/s", "s/it"].iter().any(|mark| text.contains(mark))
-        || text.starts_with("$ ")
+        || ["$ ", "{'", "{\""].iter().any(|start| text.starts_with(start))
+        || text.starts_with('[') && text.get(2..4) == Some("] ")
 }
 
 fn split(doc: &Doc, piece: Span) -> impl Iterator<Item = Span> {

@@ -9,6 +9,15 @@ use crate::tools::TOOLS;
 /// How much of a line is looked at for a prompt and a command.
 const OPENING: usize = 200;
 
+/// Programs that start a job without showing which.
+const SHELLS: &[&str] = &["bash", "sh", "make", "sbatch"];
+
+pub(super) const TRIGGERS: &[&str] = &["$ ", "Namespace("];
+
+/// What may stand before a command, and leaves it the same.
+const WRAPPERS: &[&str] =
+    &["nohup", "time", "srun", "sudo", "env", "whyoom", "uv", "poetry", "run", "--"];
+
 #[derive(Debug)]
 pub(crate) struct Runs {
     /// Where each command that starts a job was echoed.
@@ -76,9 +85,16 @@ fn launches(doc: &Doc, lines: &[Line]) -> impl Iterator<Item = usize> {
     static PROGRAMS: LazyLock<Vec<&str>> =
         LazyLock::new(|| TOOLS.iter().flat_map(|tool| tool.commands).copied().collect());
     let is_launch = |line: &&Line| {
-        let command = without_variables(command(doc, line).1);
-        PROGRAMS.iter().any(|program| command.starts_with(program))
-            && command.contains(['.', '-'])
+        let (is_typed, command) = command(doc, line);
+        let command = without_variables(command);
+        let program = command.split(' ').next().unwrap_or_default();
+        let is_known = PROGRAMS.iter().any(|program| command.starts_with(program))
+            && command.contains(['.', '-']);
+        let is_script = is_typed
+            && (SHELLS.contains(&program)
+                || [".sh", ".py", "-cli"].iter().any(|end| program.ends_with(end)));
+        // A script's dump of its arguments is the first thing that it prints.
+        (is_known || is_script || command.starts_with("Namespace("))
             && !standing::is_comment(doc, line.span.start)
     };
     lines.iter().filter(is_launch).map(|line| line.span.start)
@@ -88,11 +104,14 @@ fn launches(doc: &Doc, lines: &[Line]) -> impl Iterator<Item = usize> {
 fn command<'a>(doc: &'a Doc, line: &Line) -> (bool, &'a str) {
     let text = doc.slice(line.span.start..line.span.end.min(line.span.start + OPENING));
     let is_prompt = |(before, _): &(&str, &str)| {
-        before.split_whitespace().count() <= 3 && !before.ends_with(|c: char| c.is_ascii_digit())
+        before.split_whitespace().count() <= 3
+            && before.rsplit(' ').next().is_none_or(|word| word.parse::<f64>().is_err())
     };
-    let prompted =
-        ["$ ", "# ", "% "].iter().find_map(|mark| text.split_once(mark).filter(is_prompt));
-    let rest = prompted.map_or(text, |(_, command)| command).trim_start();
+    let prompted = memchr::memchr3_iter(b'$', b'#', b'%', text.as_bytes())
+        .filter_map(|at| Some((&text[..at], text[at + 1..].strip_prefix(' ')?)))
+        .find(is_prompt);
+    let prompted = prompted.map(|(_, command)| command).or_else(|| after_other_prompt(text));
+    let rest = prompted.unwrap_or(text).trim_start();
     let typed = rest.trim_start_matches(['+', '!', ' ']);
     (
         prompted.is_some() && !standing::is_comment(doc, line.span.start)
@@ -102,16 +121,24 @@ fn command<'a>(doc: &'a Doc, line: &Line) -> (bool, &'a str) {
     )
 }
 
+/// Windows', the arrows of themed shells, and the heading of a step in GitHub Actions.
+fn after_other_prompt(text: &str) -> Option<&str> {
+    if text.strip_prefix("PS ").unwrap_or(text).get(1..3) == Some(":\\") {
+        return Some(text.split_once('>')?.1);
+    }
+    let after_folder = || Some(text.strip_prefix('➜')?.trim_start().split_once(' ')?.1);
+    text.strip_prefix('❯').or(text.strip_prefix("##[group]Run ")).or_else(after_folder)
+}
+
 /// `python x.py` of `CUDA_VISIBLE_DEVICES=0 nohup /venv/bin/python x.py`.
 fn without_variables(mut command: &str) -> &str {
     while let Some((word, rest)) = command.split_once(' ') {
-        if !word.contains('=')
-            && !["nohup", "time", "srun", "sudo", "env", "whyoom", "run", "--", "uv"]
-                .contains(&word)
+        if !word.split_once('=').is_some_and(|(name, _)| !name.contains(char::is_lowercase))
+            && !WRAPPERS.contains(&word)
         {
             return &command[word.rfind('/').map_or(0, |slash| slash + 1)..];
         }
         command = rest.trim_start();
     }
-    command
+    command.rsplit('/').next().unwrap_or(command)
 }

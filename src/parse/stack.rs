@@ -44,7 +44,7 @@ impl<'a> Stack<'a> {
                 "{}|{}|{}",
                 frame.path.replace('\\', "/"),
                 frame.function,
-                frame.source
+                frame.source.split(" # ").next().unwrap_or_default()
             ))
         };
         Self { frames, keys: frames.iter().map(key).collect() }

@@ -8,7 +8,7 @@ const LEAD: usize = 400;
 const DIRECTIVES: [&str; 5] = ["#SBATCH", "#PBS", "#BSUB", "#$", "#!"];
 
 #[rustfmt::skip]
-const NEGATIONS: &[&str] = &["no", "not", "non", "without", "wo", "never", "unlike", "instead of",
+const NEGATIONS: &[&str] = &["no", "not", "non", "without", "wo", "never", "unlike", "no module named", "instead of",
     "rather than", "not using", "not use", "not under", "not with", "not in", "not on", "n't use",
     "n't using", "不是", "不用", "没用", "没有用", "未使用", "不使用"];
 
@@ -29,7 +29,7 @@ fn is_source(doc: &Doc, at: usize) -> bool {
 }
 
 pub(super) fn is_stated(doc: &Doc, at: usize) -> bool {
-    !is_comment(doc, at) && !is_negated(doc, at)
+    !is_comment(doc, at) && !is_negated(doc, at) && !is_switched_off(doc, at)
 }
 
 pub(super) fn is_comment(doc: &Doc, at: usize) -> bool {
@@ -40,8 +40,12 @@ pub(super) fn is_comment(doc: &Doc, at: usize) -> bool {
     // A flattened traceback goes on after a comment, and busybox's prompt is `/ #`.
     let trailing = [" # ", " // "].iter().filter_map(|mark| lead.rsplit_once(mark));
     if trailing.into_iter().any(|(code, rest)| {
-        !rest.contains("File \"") && (code.contains(['=', ':', '(', '\\']) || is_source(doc, at))
+        !rest.contains("File \"")
+            && (code.contains(['=', ':', '(', '\\']) || code.contains(" --") || is_source(doc, at))
     }) {
+        return true;
+    }
+    if ["REM ", "<!--", "; "].iter().any(|mark| opening.starts_with(mark)) {
         return true;
     }
     if !opening.starts_with('#') && !opening.starts_with("//")
@@ -53,12 +57,22 @@ pub(super) fn is_comment(doc: &Doc, at: usize) -> bool {
     let rest = opening[1..].trim_start();
     let is_command = rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '.')
         && rest.contains(" -")
-        && !rest.contains(": ");
+        && !rest.contains(": ")
+        && !is_beside_its_like(doc, at, rest);
     is_source(doc, at)
         || !(is_command
             || is_heading(doc, at)
             || rest.starts_with('#')
             || opening[1..].starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// Whether a neighbouring line runs the same program with no `#`, which is then no prompt.
+fn is_beside_its_like(doc: &Doc, at: usize, command: &str) -> bool {
+    let program = command.split(' ').next().unwrap_or(command);
+    doc.slice(doc.around(at, 2, 2))
+        .lines()
+        .take(5)
+        .any(|line| line.trim_start_matches(['$', ' ']).starts_with(program))
 }
 
 /// A comment is followed by its code, and a heading by a blank line or another heading.
@@ -75,9 +89,24 @@ fn is_heading(doc: &Doc, at: usize) -> bool {
         })
 }
 
+/// `deepspeed=None` in a dump of arguments.
+fn is_switched_off(doc: &Doc, at: usize) -> bool {
+    let after_name = doc
+        .slice(at..at + 60)
+        .trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_\"' .".contains(c));
+    let value = after_name.strip_prefix(['=', ':']).map_or("", str::trim_start);
+    ["None", "null", "False", "false"].iter().any(|off| value.starts_with(off))
+}
+
 fn is_negated(doc: &Doc, at: usize) -> bool {
-    let lead = doc.slice(doc.line_at(at).span.start.max(at.saturating_sub(24))..at).to_lowercase();
-    let lead = lead.trim_end_matches([' ', '_', '-', '`']);
+    let lead = doc.slice(doc.line_at(at).span.start.max(at.saturating_sub(48))..at).to_lowercase();
+    let lead = lead.trim_end_matches([' ', '_', '-', '`', '\'']);
+    // In "not using this or that", the denial reaches both.
+    let lead = lead
+        .strip_suffix(" or")
+        .or(lead.strip_suffix(" nor"))
+        .and_then(|first| first.rsplit_once(' '))
+        .map_or(lead, |(before, _)| before);
     NEGATIONS.iter().filter_map(|words| Some((words, lead.strip_suffix(words)?))).any(
         |(words, before)| {
             words.starts_with("n't")

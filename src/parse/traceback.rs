@@ -1,8 +1,8 @@
 //! Gives each failure its traceback.
 
-use super::Failure;
 use super::dialect::MESSAGE_REACH;
 use super::frame::{Frame, MAX_SOURCE, after_arrow, exception_start, own_lines};
+use super::{Failure, mention};
 use crate::read::{Doc, Line, Span};
 use crate::vocab::Kind;
 
@@ -189,7 +189,9 @@ fn lone_statement(doc: &Doc, failure: &Failure) -> Option<Frame> {
         let source = statement_in(after_arrow(text).map_or(text, |(_, source)| source))?;
         // A sentence that names a call goes on after it.
         let after = text.rsplit_once(source).map_or("", |(_, after)| after);
-        if after.split('#').next()?.split_whitespace().count() > MAX_WORDS_AFTER {
+        if mention::is_advised(doc, span.start + text.find(source)?)
+            || after.split('#').next()?.split_whitespace().count() > MAX_WORDS_AFTER
+        {
             return None;
         }
         Some(Frame { source: source.to_owned(), span, ..Frame::default() })

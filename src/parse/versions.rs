@@ -1,5 +1,6 @@
 //! The versions of software that a log states.
 
+use super::standing;
 use crate::read::{Doc, Span};
 use crate::tools::{TOOLS, Tool};
 use crate::vocab::Version;
@@ -8,6 +9,11 @@ use crate::vocab::Version;
 const PYTHON: (&str, &str) = ("Python", "python");
 const SYSTEM: [(&str, &str); 4] =
     [("CUDA", "cuda"), ("cuDNN", "cudnn"), ("NCCL", "nccl"), ("driver", "driver")];
+
+/// After these, a version is not the one that is installed. Nor is a checkpoint's `NAME_version`.
+#[rustfmt::skip]
+const OTHER_RELEASES: &[&str] = &["deprecated", "removed",  "requires", "trained with", "existing",
+    "uninstall", "worked", "upgrad", "recommend", "starting from", "sentence-", "sentence_"];
 
 /// Enough mentions of a name to find its version among paths.
 const MAX_MENTIONS: usize = 400;
@@ -45,14 +51,14 @@ fn stated(doc: &Doc, name: &str) -> Option<String> {
         let before = doc.slice(
             doc.line_at(span.start).span.start.max(span.start.saturating_sub(40))..span.start,
         );
-        // `sentence-transformers` is another package, and PyTorch is the same.
-        let word = before
-            .rsplit(|c: char| !c.is_ascii_alphabetic() && c != '-' && c != '_')
-            .next()
-            .unwrap_or_default();
-        word.len() < before.len() && doc.starts_word(span.start)
-            || word.is_empty()
-            || word.eq_ignore_ascii_case("py")
+
+        let word = before.rsplit(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+        let clause = before.rsplit(',').next().unwrap_or_default().to_ascii_lowercase();
+        let is_of_another = OTHER_RELEASES.iter().any(|words| clause.contains(words))
+            || doc.slice(span.end..span.end + 9) == "_version\"";
+        (doc.starts_word(span.start) || word.eq_ignore_ascii_case("py"))
+            && !is_of_another
+            && !standing::is_comment(doc, span.start)
     };
     let mut mentions = doc.find(name).take(MAX_MENTIONS).filter(is_whole);
     mentions.find_map(|span| version(doc.slice(span.end..span.end + 80)))
@@ -74,4 +80,28 @@ fn version(after_name: &str) -> Option<String> {
     let is_number = |part: Option<&str>| part.is_some_and(|part| part.parse::<u16>().is_ok());
     let is_size = rest[end..].trim_start().starts_with(['G', 'M']) && rest[end..].contains('B');
     (is_number(parts.next()) && is_number(parts.next()) && !is_size).then(|| version.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::read::doc_of;
+
+    #[test]
+    fn the_version_is_the_one_that_is_installed() {
+        for other in [
+            "# torch==1.13",
+            "Deprecated since PyTorch 1.9",
+            "Found existing installation: torch 2.1.0",
+            "x requires torch==2.4.0,",
+            "\"torch_version\": \"1.8\"",
+            "functorch 0.2",
+        ] {
+            assert_eq!(
+                stated(&doc_of(&format!("{other}\ntorch   2.5.1")), "torch").as_deref(),
+                Some("2.5.1"),
+                "{other}"
+            );
+        }
+    }
 }

@@ -3,6 +3,7 @@
 mod addresses;
 mod identities;
 mod names;
+mod paths;
 mod random;
 mod secrets;
 
@@ -85,7 +86,7 @@ fn is_ordinary(word: &str) -> bool {
             .failures
             .into_iter()
             .chain(known.context)
-            .chain([pages.as_str(), "site packages lib usr user host"]);
+            .chain([pages.as_str(), "site packages lib usr opt user host conda env venv tmp"]);
         let words = texts.flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric()));
         words.map(str::to_ascii_lowercase).collect()
     });
@@ -154,6 +155,10 @@ mod tests {
             "Cookie: a=1; id=sesame",
             "https://sesame@git.example/x",
             "sshpass -p sesame",
+            "--proxy bob:sesame@proxy:80",
+            "docker login -u bob -p sesame",
+            "ftp.login('bob', 'sesame')",
+            "conf.set('s3a.secret.key', 'sesame')",
         ] {
             assert!(!Mask::new(false).apply(text).contains("sesame"), "{text}");
         }
@@ -168,6 +173,14 @@ mod tests {
             r"c:\users\jdoe\a",
             "/global/homes/j/jdoe/a",
             "/home1/01234/jdoe",
+            "/home/CORP/jdoe/a",
+            "/home/lab/j/jdoe",
+            "/disk2/jdoe/miniconda3/bin",
+            "/media/jdoe/disk",
+            r"PS C:\Users\jdoe> ls",
+            r"\\wsl.localhost\Ubuntu\home\jdoe",
+            "Books-Pro:dir jdoe$ ls",
+            "sudo -u jdoe ls",
             "/scratch/gpfs/jdoe/a",
             "jdoe@box dir % ls",
             "[jdoe@box dir]$ ls",
@@ -177,11 +190,19 @@ mod tests {
             "ssh jdoe@box",
             "jdoe@lab.example",
         ] {
-            assert!(
-                redacted(&format!("{place}\nrun-JDoe_7 by jdoe")).ends_with("run-user1_7 by user1"),
-                "{place}"
-            );
+            let text = redacted(&format!("{place}\nrun-JDoe_7 by jdoe"));
+            assert!(!text.to_lowercase().contains("jdoe") && text.contains("_7 by user"), "{text}");
         }
+    }
+
+    #[test]
+    fn on_a_shared_disk_a_folder_that_may_be_a_persons_is_masked_and_a_model_is_not() {
+        assert_eq!(
+            redacted("/raid/jdoe/a.py /mnt/nvme/jdoe/a.py"),
+            "/raid/user1/a.py /mnt/nvme/user1/a.py"
+        );
+        let text = "/scratch/Qwen2.5-1.5B /scratch/models/gpt2 /data/llama-7b/config.json /opt/miniconda3/lib";
+        assert_eq!(redacted(text), text);
     }
 
     #[test]
@@ -198,7 +219,7 @@ mod tests {
 
     #[test]
     fn keeps_models_operators_and_figures_that_mix_letters_and_digits() {
-        let text = "Qwen2VLForConditionalGeneration Conv2DBackpropFilter DeepSeek-R1-0528-w4a8-per-channel 7981694976GpuMinChunkSize \
+        let text = "Qwen2VLForConditionalGeneration Conv2DBackpropFilter EfficientNetV2B3 DeepSeek-R1-0528-w4a8-per-channel 7981694976GpuMinChunkSize \
     anon-rss:486400000kB 0x7f5884df817a0000 2.5.1+cu124 gemma-3-27b-it-BF16-00001-of-00002 20260613T193500JST num_token=4096";
         assert_eq!(redacted(text), text);
     }

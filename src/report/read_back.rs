@@ -5,6 +5,8 @@ mod json;
 mod markdown;
 mod text;
 
+use std::collections::VecDeque;
+
 use super::bar::LEVELS;
 use crate::facts::Recalled;
 use crate::parse::size_in_words;
@@ -22,25 +24,52 @@ struct Found {
 
 /// Takes each report out of `log`.
 pub(crate) fn read_back(log: &mut Log) -> Vec<Recalled> {
-    let (mut kept, mut recalled, mut row) = (Vec::new(), Vec::new(), 0);
-    while row < log.lines.len() {
-        let rest = &log.lines[row..];
-        let found = [markdown::read, json::read, text::read].iter().find_map(|read| read(rest));
-        row += found.as_ref().map_or(1, |found| found.len);
-        kept.extend(found.map(|found| {
-            recalled.extend(found.recalled);
-            (row - found.len..row, found.quoted)
-        }));
+    let mut unread = VecDeque::from(std::mem::take(&mut log.lines));
+    let (mut recalled, mut above, mut rows_above) = (Vec::new(), String::new(), 0);
+    while !unread.is_empty() {
+        let rest = unread.make_contiguous();
+        let Some(found) =
+            [markdown::read, json::read, text::read].iter().find_map(|read| read(rest))
+        else {
+            log.lines.extend(unread.pop_front());
+            continue;
+        };
+        unread.drain(..found.len);
+        recalled.extend(found.recalled);
+        // The log itself tells more than its quote, such as whether the job went on.
+        if !found.quoted.is_empty() {
+            above.extend(
+                log.lines[rows_above..]
+                    .iter()
+                    .map(|line| letters(&plain(line)).collect::<String>()),
+            );
+            if !found
+                .quoted
+                .iter()
+                .flat_map(ends_of_message)
+                .any(|end| !end.is_empty() && above.contains(&end))
+            {
+                log.lines.extend(found.quoted);
+            }
+            rows_above = log.lines.len();
+        }
     }
-    let mut lines = std::mem::take(&mut log.lines).into_iter();
-    let mut next = 0;
-    for (rows, quoted) in kept {
-        log.lines.extend(lines.by_ref().take(rows.start - next).chain(quoted));
-        lines.nth(rows.len() - 1);
-        next = rows.end;
-    }
-    log.lines.extend(lines);
     recalled
+}
+
+/// Enough of a quoted message to know it again, though one end may have been masked.
+fn ends_of_message(line: &SourceLine) -> Vec<String> {
+    const LEN: usize = 72;
+    let text = plain(line);
+    if text.starts_with([' ', '|']) || text.starts_with("Traceback") {
+        return Vec::new();
+    }
+    let text: Vec<char> = letters(&text).collect();
+    vec![text.iter().take(LEN).collect(), text[text.len().saturating_sub(LEN)..].iter().collect()]
+}
+
+fn letters(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|c| c.is_alphanumeric())
 }
 
 /// The line as it was written, before colours and a logger's prefix.

@@ -76,7 +76,12 @@ pub(crate) fn parameters_in_name(name: &str) -> Option<u64> {
         let billions = words
             .find_map(|word| figure(word, 'b').filter(|count| (0.1..=700.0).contains(count)))?;
         let has_experts = words.next().is_some_and(|next| figure(next, 'e').is_some());
-        Some((!has_experts).then_some((billions * 1e9) as u64))
+        // After a size in millions, billions count the tokens that it was trained on.
+        let first_size = part
+            .split(['-', '_', ':'])
+            .find(|word| figure(word, 'b').or(figure(word, 'm')).is_some());
+        let counts_tokens = first_size.is_some_and(|word| figure(word, 'm').is_some());
+        Some((!has_experts && !counts_tokens).then_some((billions * 1e9) as u64))
     })?
 }
 
@@ -101,7 +106,12 @@ mod tests {
     #[test]
     fn a_name_implies_a_count() {
         assert_eq!(parameters_in_name("/runs/7b/Qwen3-30B-A3B"), Some(30_000_000_000));
-        for name in ["load_in_4bit", "Mixtral-8x22B-v0.1", "Llama-4-Scout-17B-16E-Instruct"] {
+        for name in [
+            "load_in_4bit",
+            "pythia-410m-300B",
+            "Mixtral-8x22B-v0.1",
+            "Llama-4-Scout-17B-16E-Instruct",
+        ] {
             assert_eq!(parameters_in_name(name), None);
         }
     }

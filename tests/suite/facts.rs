@@ -53,7 +53,8 @@ proptest! {
     fn a_log_with_its_own_report_gives_the_same_settings(log: Index, format in select(&FORMATS[..]), lang in select(&[Lang::En, Lang::Zh][..])) {
         let log = log.get(logs());
         let report = render(&whyoom::analyze(log.as_bytes()), format, lang);
-        prop_assert_eq!(settings(&format!("{log}\n{report}")), settings(log), "{}", report);
+        let gist = |root: Value| ["settings", "status", "operator"].map(|part| root[part].clone());
+prop_assert_eq!(gist(root_of(&format!("{log}\n{report}"))), gist(root_of(log)), "{}", report);
     }
 
     #[test]
@@ -100,6 +101,9 @@ fn a_failure_takes_nothing_from_an_earlier_run() {
         "$ python new.py --fp16",
         "Training complete\npython new.py --fp16",
         "+ CUDA_VISIBLE_DEVICES=1 /venv/bin/python new.py --fp16",
+        "me@box1:~$ ./train.sh --fp16",
+        r"PS C:\work> python new.py --fp16",
+        "Training complete\nNamespace(fp16=True)",
     ] {
         let root = root_of(&format!("{earlier}{later}\n{FAILURE}"));
         assert_eq!(
@@ -154,7 +158,13 @@ fn a_tool_that_is_denied_listed_or_part_of_a_word_is_not_in_use() {
         .split(' ')
         .map(|name| format!("{name}   1.0\n"))
         .collect();
-    for text in ["This is my own script, not ComfyUI.", "def fsdp_sft_trainer():", &listing] {
+    for text in [
+        "This is my own script, not ComfyUI.",
+        "def fsdp_sft_trainer():",
+        "Namespace(deepspeed=None, use_vllm=False)",
+        "I am not using LoRA or DeepSpeed",
+        &listing,
+    ] {
         assert_eq!(root_of(&format!("{text}\n{FAILURE}"))["libraries"], json!([]), "{text}");
     }
     let root = root_of("  File \"a.py\", line 9, in process_batch\n    list(rows)\nMemoryError\n");
@@ -241,6 +251,42 @@ fn what_run_measured_is_read_back_from_each_form_of_its_report() {
             gist(&root_of(&format!("starting\n\n{text}"))),
             gist(&to_json(&report)["incidents"][0]),
             "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_report_of_a_recovery_is_not_read_as_a_failure() {
+    let message = FAILURE.lines().last().unwrap();
+    let report = whyoom::analyze(format!("skipping batch: {message}\nstep 1\nstep 2\n").as_bytes());
+    for format in &FORMATS[1..] {
+        assert_eq!(root_of(&render(&report, *format, Lang::En))["status"], "recovered");
+    }
+}
+
+#[test]
+fn an_example_a_question_or_an_expression_sets_nothing() {
+    for text in [
+        "Load it in 16 bits. Example: `model = AutoModel.from_pretrained(\"openai/whisper-tiny\", torch_dtype=torch.float16)`",
+        "usage: train.py [-h]\n                [--fp16] [--use_lora]",
+        "Should I set batch_size=1?",
+        "go(batch_size=2 * n)",
+        "python t.py\n# python t.py --batch_size 64",
+    ] {
+        assert_eq!(settings(&format!("{text}\n{FAILURE}")), json!({}), "{text}");
+    }
+}
+
+#[test]
+fn a_report_that_was_cut_off_gives_no_advice_as_a_setting() {
+    let log = format!("$ python t.py --batch_size 8\n{FAILURE}");
+    for format in &FORMATS[..3] {
+        let report = render(&whyoom::analyze(log.as_bytes()), *format, Lang::En);
+        let cut: Vec<&str> = report.lines().take(report.lines().count() - 4).collect();
+        assert_eq!(
+            settings(&format!("{}\n{FAILURE}", cut.join("\n")))["accumulation_steps"],
+            Value::Null,
+            "{report}"
         );
     }
 }

@@ -183,6 +183,8 @@ fn an_export_gives_what_the_plain_log_does() {
         "timestamp,message\n".to_owned() + &log.lines().map(row).collect::<String>(),
         log.lines().map(|line| format!("EVENTS\t1700000000500\t{line}\t1700000000000\n")).collect(),
         each(journal, "\n"),
+log.lines().map(|line| format!("2025-03-04T10:00:00Z,web-1,\"{}\"\n", line.replace('"', "\"\""))).collect(),
+json!({"results": records(|line| json!([{"field": "@timestamp", "value": "2025-03-04 10:00:00"}, {"field": "@message", "value": line}]))}).to_string(),
         each(|line| json!({"MESSAGE": format!("\x1b[31m{line}").into_bytes(), "_PID": "7"}), "\n"),
     ];
     for export in exports {
@@ -206,4 +208,9 @@ fn data_that_fails_its_checksum_does_not_pass_as_healthy() {
         packed[last] ^= 1;
         assert!(whyoom::analyze(&packed).has_unreadable_input());
     }
+}
+
+#[test]
+fn a_kill_soon_after_a_caught_failure_is_the_root() {
+    assert_eq!(root_of(&(skipped(1) + "Killed\n"))["status"], "suspected");
 }

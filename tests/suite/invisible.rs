@@ -215,7 +215,7 @@ fn sigkill_ends_the_job_too() {
 #[test]
 fn the_copy_goes_on_until_a_signalled_job_has_saved() {
     for signal in [Signal::TERM, Signal::HUP, Signal::USR1] {
-        let job = "trap 'sleep 0.3; echo saved; exit' TERM HUP USR1; echo ready; while :; do sleep 0.05; done";
+        let job = "trap 'sleep 0.3; echo saved; exit 0' TERM HUP USR1; echo ready; while :; do sleep 0.05; done";
         let script =
             format!("[[ $TEE = cat ]] && exec sh -c \"{job}\"; exec $TEE < <(sh -c \"{job}\")");
         assert_eq!(signalled(&script, |child| send_to_group(child, signal)).0, "saved\n");
@@ -282,4 +282,74 @@ fn the_job_learns_the_windows_new_size() {
         read_until(master, "\n")
     });
     assert_eq!(seen, "resized\r\n");
+}
+
+#[test]
+fn a_job_that_stops_itself_gives_the_prompt_back() {
+    let script = "set -m; $RUN sh -c 'kill -STOP $$; echo back'; echo status $?; fg >/dev/null";
+    let seen = on_terminal(script, |master| {
+        read_until(master, "status ");
+        read_until(master, "back")
+    });
+    assert_eq!(seen, "147\r\nback");
+}
+
+#[test]
+fn a_job_that_is_stopped_and_resumed_alone_is_still_waited_for() {
+    assert_eq!(
+        output("$RUN sh -c '(sleep 0.5; kill -CONT $$) & kill -STOP $$; exit 4'; echo $?"),
+        "4\n"
+    );
+}
+
+#[test]
+fn a_job_that_leads_its_own_group_can_read_the_terminal() {
+    let seen = on_terminal(
+        "set -m; $RUN timeout 60 sh -c 'echo ready; read line; echo got $line'; :",
+        |master| {
+            read_until(master, "ready\r\n");
+            master.write_all(b"hi\n").unwrap();
+            read_until(master, "got hi")
+        },
+    );
+    assert_eq!(seen, "hi\r\ngot hi");
+}
+
+#[test]
+fn a_full_screen_program_in_the_background_waits_for_the_foreground() {
+    let job = "python3 -c 'import termios, tty; old = termios.tcgetattr(1); tty.setcbreak(1); print(\"DRAWN\".lower()); input(); termios.tcsetattr(1, 0, old)'";
+    let seen = on_terminal(
+        &format!("set -m; $RUN {job} & wait $!; echo waited; fg >/dev/null"),
+        |master| {
+            let before = read_until(master, "waited");
+            read_until(master, "drawn");
+            master.write_all(b"\n").unwrap();
+            before.contains("drawn").to_string()
+        },
+    );
+    assert_eq!(seen, "false");
+}
+
+#[test]
+fn what_the_job_has_closed_is_not_held() {
+    let worker = "(while [ ! -e checked ]; do sleep 0.05; done) 9>&- &";
+    assert_eq!(
+        output(&format!(
+            "(flock 9; $RUN sh -c '{worker}') 9>lock; flock -n lock echo free; touch checked"
+        )),
+        "free\n"
+    );
+    let job = "exec >&-; while [ ! -e ended ]; do sleep 0.05; done";
+    assert_eq!(output(&format!("$RUN sh -c '{job}' | {{ cat; echo end; touch ended; }}")), "end\n");
+}
+
+#[test]
+fn a_stalled_reader_does_not_outlast_a_signal() {
+    let reader = "while [ ! -e ended ]; do sleep 0.05; done; cat ended";
+    assert_eq!(
+        output(&format!(
+            "{{ timeout 0.5 $RUN yes; echo $? >status; mv status ended; }} | {{ {reader}; }}"
+        )),
+        "124\n"
+    );
 }

@@ -21,6 +21,8 @@ fn the_jobs_log_is_kept_and_the_report_goes_to_standard_error() {
         "$W run -o job.log -- cat failure >job.log",
         "$W --tee -o job.log <failure >job.log",
         "cp failure job.log; $W run -o job.log -- cat <job.log",
+        "cp failure job.log; cat job.log | $W -o job.log",
+        "$W run -o job.log -- sh -c 'sleep 0.3; cat failure' | tac | tac >job.log",
         "cp failure job.log; $W run -o job.log -- sh -c 'cat ${0#*=}' --input=job.log",
         "$W run -o job.log -- sh -c 'tee job.${0}g <failure' lo",
     ] {
@@ -35,6 +37,7 @@ fn a_file_that_takes_the_reports_own_stream_is_added_to() {
     for script in [
         "$W run -o job.log -- cat failure >job.log 2>&1",
         "cp failure job.log; $W failure -o /dev/stdout >>job.log",
+        "cp failure job.log; $W run -o /dev/fd/3 -- cat failure 3>>job.log",
     ] {
         let (log, _) = play(script);
         assert!(log.starts_with(FAILURE) && log.contains("asked for 96 MiB"), "{script}: {log}");

@@ -54,7 +54,10 @@ pub(crate) fn expand(paths: &[PathBuf]) -> (Vec<Input>, Outcome) {
             let entries = WalkDir::new(path).sort_by_file_name().into_iter();
             for entry in entries.filter_entry(|entry| entry.file_name() != ".git") {
                 match entry {
-                    Ok(entry) if entry.path().is_file() => {
+                    Ok(entry)
+                        if entry.path().is_file()
+                            || !entry.path().exists() && is_named_as_log(entry.path()) =>
+                    {
                         inputs.push(Input::File { path: entry.into_path(), is_found: true })
                     }
                     Ok(_) => {}

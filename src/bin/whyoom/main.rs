@@ -1,6 +1,8 @@
 //! The `whyoom` command: arguments, files, the terminal, pipes and child processes.
 
 mod args;
+#[cfg(unix)]
+mod descriptors;
 mod each;
 mod files;
 mod outcome;

@@ -84,6 +84,11 @@ impl Output {
         style
     }
 
+    /// Takes the start of standard input, to tell whether it comes from the file that was asked for.
+    pub(crate) fn spare(&mut self, input: &[u8]) {
+        self.target.iter_mut().for_each(|target| target.compare(input));
+    }
+
     /// A closed pipe is no error: the reader has seen enough.
     pub(crate) fn write(&mut self, text: &str) -> io::Result<()> {
         match self.target.take().map(|target| target.open()) {

@@ -86,7 +86,7 @@ impl Reader<'_> {
         let interrupt = Arc::new(AtomicBool::new(false));
         flag::register(SIGINT, Arc::clone(&interrupt))?;
         let (mut interrupted_at, mut was_told) = (None::<Instant>, false);
-        let (mut buffer, mut news_at) = (vec![0; READ_SIZE], None::<Instant>);
+        let (mut buffer, mut news_at, mut is_first) = (vec![0; READ_SIZE], None::<Instant>, true);
         loop {
             let is_interrupted = interrupt.swap(false, Ordering::Relaxed);
             if is_interrupted && interrupted_at.replace(Instant::now()).is_some() {
@@ -113,6 +113,9 @@ impl Reader<'_> {
                 }
                 Ok(0) => return Ok(End::Complete),
                 Ok(len) => {
+                    if std::mem::take(&mut is_first) {
+                        self.output.spare(&buffer[..len]);
+                    }
                     self.take(&buffer[..len]);
                     news_at = Some(Instant::now());
                 }

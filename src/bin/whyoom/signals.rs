@@ -11,6 +11,7 @@ use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use libc::{SIG_BLOCK, SIG_DFL, SIG_IGN, SIG_SETMASK, SIG_UNBLOCK, SIGCHLD, SIGPIPE, sigset_t};
+use rustix::process::{Pid, getpgrp};
 
 /// Numbers that a system lacks are left out of a set.
 pub(crate) const ALL: RangeInclusive<i32> = 1..=64;
@@ -101,6 +102,11 @@ pub(crate) fn take(number: i32) -> bool {
 pub(crate) fn send(id: i32, number: i32) {
     // SAFETY: it touches no memory.
     unsafe { libc::kill(id, number) };
+}
+
+/// `kill` takes group 1, which is a container's first, for every process.
+pub(crate) fn send_to_group(group: Pid, number: i32) {
+    send(if group == getpgrp() { 0 } else { -group.as_raw_pid() }, number);
 }
 
 /// Ends or stops this process, as the signal does by default.

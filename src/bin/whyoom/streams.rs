@@ -3,8 +3,8 @@
 use std::io::{self, ErrorKind, Write};
 use std::time::Duration;
 
-/// How long to wait for room in a stream that another process has made non-blocking.
-const FULL_STREAM_PAUSE: Duration = Duration::from_millis(1);
+/// Between two tries at what cannot be waited for.
+const PAUSE: Duration = Duration::from_millis(1);
 
 /// Writes all of `bytes` now, even to a stream that refuses to block.
 pub(crate) fn pass_on(sink: &mut impl Write, mut bytes: &[u8]) -> io::Result<()> {
@@ -14,10 +14,23 @@ pub(crate) fn pass_on(sink: &mut impl Write, mut bytes: &[u8]) -> io::Result<()>
             Ok(_) if bytes.is_empty() => return Ok(()),
             Ok(0) => return Err(ErrorKind::WriteZero.into()),
             Ok(len) => bytes = &bytes[len..],
-            Err(error) if is_transient(&error) => std::thread::sleep(FULL_STREAM_PAUSE),
+            Err(error) if is_transient(&error) => std::thread::sleep(PAUSE),
             Err(error) => return Err(error),
         }
     }
+}
+
+/// Whether `is_done` came true in time.
+#[cfg(unix)]
+pub(crate) fn wait_until(timeout: Duration, is_done: impl Fn() -> bool) -> bool {
+    let started = std::time::Instant::now();
+    while !is_done() {
+        if started.elapsed() >= timeout {
+            return false;
+        }
+        std::thread::sleep(PAUSE);
+    }
+    true
 }
 
 pub(crate) fn is_transient(error: &io::Error) -> bool {

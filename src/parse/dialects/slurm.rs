@@ -51,10 +51,11 @@ fn read_sacct(doc: &Doc, failure: &mut Failure) -> bool {
         let Some(found) = doc.find_in(heading, failure.around(doc, 8, 0)).last() else { continue };
         let header = doc.line_at(found.start).span.start..found.end;
         let size = |cell: &str| token::size(cell.trim_end_matches('n')).ok()?.1;
+        let columns = doc.slice(doc.around(found.start, 0, 0)).split_whitespace().count();
         let in_column = doc
             .slice(rows.clone())
             .lines()
-            .filter_map(|row| size(cell_under(doc.slice(header.clone()), row)?));
+            .filter_map(|row| size(cell_under(doc.slice(header.clone()), columns, row)?));
         // A paste may have lost its columns, and then the usual units tell the figures apart.
         let by_unit = || {
             let cells = doc.slice(rows.clone()).split([' ', '\n', '|']);
@@ -73,9 +74,12 @@ fn read_sacct(doc: &Doc, failure: &mut Failure) -> bool {
 }
 
 /// Cells are parted by bars, or stand under the end of their heading. `header` ends with the heading.
-fn cell_under<'a>(header: &str, row: &'a str) -> Option<&'a str> {
+fn cell_under<'a>(header: &str, columns: usize, row: &'a str) -> Option<&'a str> {
     if header.contains('|') {
         return row.split('|').nth(header.matches('|').count());
+    }
+    if row.split_whitespace().count() == columns {
+        return row.split_whitespace().nth(header.split_whitespace().count() - 1);
     }
     // Rows that were aligned by hand may be a column or two off.
     let inside = header.len().saturating_sub(3);

@@ -18,7 +18,7 @@ static DEVICES: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) const TRIGGERS: &[&str] =
-    &["gpu", "gpus", "cards", "full fine", "full param", "卡", "全量", "全参"];
+    &["gpu", "gpus", "cards", "x", "×", "full fine", "full param", "卡", "全量", "全参"];
 
 pub(super) const MENTIONS: &[(&str, Key)] = &[
     ("gradient checkpointing", Key::Checkpointing),

@@ -30,7 +30,10 @@ pub(super) fn read(
 ) -> Option<Stated> {
     let (Change::Set(key, _), Words::Name(_, of)) = (row.change, row.words) else { return None };
     let (typed, in_prose) = (Typed::around(doc, stem.clone()), sources.prose.contains(stem.start));
-    if !typed.spells(name, row.is_part) || mention::is_advised(doc, stem.start) {
+    if !typed.spells(name, row.is_part)
+        || typed.is_in_usage()
+        || mention::is_advised(doc, stem.start)
+    {
         return None;
     }
     let (value, is_default) = typed.value(row, key, of, in_prose)?;
@@ -115,6 +118,12 @@ impl<'a> Typed<'a> {
         self.lead.starts_with('-')
     }
 
+    /// `[--fp16]`, as a program lists the flags that it takes.
+    fn is_in_usage(&self) -> bool {
+        self.is_flag()
+            && self.before.strip_suffix(self.lead).is_some_and(|opening| opening.ends_with('['))
+    }
+
     fn is_words(&self) -> bool {
         self.stem.contains(' ')
     }
@@ -168,6 +177,7 @@ impl<'a> Typed<'a> {
                 Value::Number(spoken::number_after(self.after)?)
             }
             Type::Number if is_also_a_counter && !is_assigned => return None,
+            Type::Number if joint == "=" && !in_prose && goes_on(next) => return None,
             Type::Number => Value::Number(number(text)?),
             Type::Switch if self.is_flag() && joint.is_empty() => {
                 let is_own = !captures[0].contains('\n') && !next.starts_with('%');
@@ -181,6 +191,13 @@ impl<'a> Typed<'a> {
         };
         Some((value, joint.contains("default")))
     }
+}
+
+/// Whether a number is only the start of an expression.
+fn goes_on(next: &str) -> bool {
+    let next = next.trim_start_matches(' ');
+    ["*", "+ ", "/ ", "if "].iter().any(|operator| next.starts_with(operator))
+        && !next.starts_with("**")
 }
 
 /// A literal, as opposed to the next flag or an expression in code.

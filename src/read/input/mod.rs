@@ -75,13 +75,20 @@ impl Unpacker {
             Stage::Packed(packed) => {
                 let (decompressor, inner) = &mut **packed;
                 let mut unpacked = |bytes: &[u8]| inner.feed(bytes, false, text);
-                if self.fault.is_none() && decompressor.feed(bytes, is_last, &mut unpacked).is_err()
+                if self.fault.is_none()
+                    && let Err(error) = decompressor.feed(bytes, is_last, &mut unpacked)
                 {
                     let format = decompressor.name();
-                    self.fault = Some(tr!(
-                        "the {format} data is cut off or damaged; only what came before the fault was read",
-                        "{format} 数据被截断或已损坏；只读取了损坏处之前的内容"
-                    ));
+                    self.fault = Some(match error.kind() {
+                        std::io::ErrorKind::Unsupported => tr!(
+                            "this {format} data takes too much memory to read; unpack it first",
+                            "读取这份 {format} 数据所需的内存太多，请先解压"
+                        ),
+                        _ => tr!(
+                            "the {format} data is cut off or damaged; only what came before the fault was read",
+                            "{format} 数据被截断或已损坏；只读取了损坏处之前的内容"
+                        ),
+                    });
                 }
                 inner.feed(&[], is_last, text);
             }

@@ -10,7 +10,7 @@ use super::{STEP, Sink};
 
 pub(super) enum Decompressor {
     Gzip(MultiGzDecoder<Vec<u8>>),
-    Zstd(Zstd),
+    Zstd(Box<Zstd>),
 }
 
 impl Decompressor {
@@ -19,7 +19,7 @@ impl Decompressor {
             [0x1f, 0x8b, 8, ..] => Some(Self::Gzip(MultiGzDecoder::new(Vec::new()))),
             // The second opens a frame of other data, which pzstd puts first.
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-                Some(Self::Zstd(Zstd::default()))
+                Some(Self::Zstd(Box::default()))
             }
             _ => None,
         }
@@ -78,7 +78,10 @@ impl Zstd {
         let mut rest = &pending[..];
         while rest.len() >= ZSTD_STEP || is_last && !(rest.is_empty() && self.decoder.is_finished())
         {
-            self.step(&mut rest).map_err(io::Error::other)?;
+            self.step(&mut rest).map_err(|error| match error {
+                FrameDecoderError::WindowSizeTooBig { .. } => io::ErrorKind::Unsupported,
+                _ => io::ErrorKind::InvalidData,
+            })?;
             self.drain(out);
             let stated = self.decoder.get_checksum_from_data();
             if stated.is_some() && stated != self.decoder.get_calculated_checksum() {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::read::log::{Origin, SourceLine};
 
 /// The fields that hold a line of output, and nothing else in a file of records.
-const LINE_FIELDS: &[&str] = &["log", "message", "@message", "msg", "textpayload", "data"];
+const LINE_FIELDS: &[&str] = &["log", "message", "@message", "msg", "textpayload", "data", "_raw"];
 
 /// Other fields that hold text.
 #[rustfmt::skip]
@@ -46,6 +46,9 @@ fn json(line: &str) -> Option<String> {
 }
 
 fn lines_of(record: &Value) -> String {
+    if let Value::Array(records) = record {
+        return records.iter().map(lines_of).collect();
+    }
     let (mut text, mut rest) = (String::new(), String::new());
     collect(record, &mut text, &mut rest);
     // Nothing may come between the lines of a traceback.
@@ -59,7 +62,9 @@ fn lines_of(record: &Value) -> String {
 
 fn collect(record: &Value, text: &mut String, rest: &mut String) {
     for (key, value) in record.as_object().into_iter().flatten() {
-        let name = key.to_ascii_lowercase();
+        // CloudWatch's query results name each field in a field of its own.
+        let name = if key == "value" { record["field"].as_str().unwrap_or(key) } else { key }
+            .to_ascii_lowercase();
         let is_text = [LINE_FIELDS, TEXT_FIELDS].iter().any(|names| names.contains(&name.as_str()));
         // The journal starts its own fields with an underscore.
         let is_stamp = STAMPS.contains(&name.as_str())
@@ -68,10 +73,17 @@ fn collect(record: &Value, text: &mut String, rest: &mut String) {
             || name.starts_with("syslog_");
         match value {
             Value::Object(_) => collect(value, text, rest),
-            Value::Array(items) if items.iter().any(Value::is_object) => {
+            Value::Array(items)
+                if items.iter().any(|item| item.is_object() || item[0].is_object()) =>
+            {
                 text.extend(items.iter().map(lines_of))
             }
-            _ if is_text && let Some(printed) = printed(value) => text.extend([&printed, "\n"]),
+            // Some loggers give the message by itself, and again as part of the formatted line.
+            _ if is_text && let Some(printed) = printed(value) => {
+                if !text.contains(&printed) {
+                    text.extend([&printed, "\n"])
+                }
+            }
             _ if is_stamp => {}
             Value::String(string) if string.contains([' ', '\n']) => rest.extend([string, "\n"]),
             Value::Number(_) | Value::Bool(_) => rest.push_str(&format!("{key}={value} ")),
@@ -104,22 +116,35 @@ fn split_member(line: &str) -> Option<(&str, &str)> {
     Some((name, rest.trim_start().strip_prefix(':')?.trim().trim_end_matches(',')))
 }
 
-/// A row of CSV: milliseconds since 1970 or a time with a fraction, and then the text.
+/// A row of CSV that opens with a time. Its text is the longest field in quotes, or else the last.
 fn row(line: &str) -> Option<String> {
-    let (stamp, text) = line.split_once(',')?;
-    let stamp = stamp.trim_matches('"');
-    let is_epoch = stamp.len() == 13 && stamp.bytes().all(|byte| byte.is_ascii_digit());
-    let is_time = stamp.contains(':')
-        && stamp.contains('.')
-        && stamp.bytes().all(|byte| b"0123456789-:.TZ+ ".contains(&byte));
-    (is_epoch || is_time).then(|| match text.strip_prefix('"') {
-        Some(quoted) => quoted
-            .split("\"\"")
-            .map(|piece| piece.split('"').next().unwrap_or(piece))
-            .collect::<Vec<_>>()
-            .join("\""),
-        None => text.to_owned(),
-    })
+    let (stamp, rest) = line.split_once([',', ';', '\t'])?;
+    let (separator, stamp) = (char::from(line.as_bytes()[stamp.len()]), stamp.trim_matches('"'));
+    let is_time = stamp.len() >= 10
+        && stamp.bytes().all(|byte| b"0123456789-/:.TZ+ ".contains(&byte))
+        && (stamp.contains(':') || stamp.parse::<f64>().is_ok());
+    // Python's logging has its milliseconds after a comma, and a list in words has a space.
+    let is_other = rest.get(..3).is_some_and(|millis| millis.parse::<u16>().is_ok())
+        || rest.starts_with(' ') && !rest.starts_with("  ");
+    if !is_time || is_other {
+        return None;
+    }
+    let mut is_quoted = false;
+    let fields = rest.split(|c| {
+        is_quoted ^= c == '"';
+        c == separator && !is_quoted
+    });
+    let fields: Vec<&str> = fields.collect();
+    let text = match fields
+        .iter()
+        .filter(|field| field.starts_with('"'))
+        .max_by_key(|field| field.len())
+    {
+        Some(quoted) => quoted[1..].strip_suffix('"').unwrap_or(&quoted[1..]).replace("\"\"", "\""),
+        None if separator == '\t' => return None,
+        None => fields.last()?.to_string(),
+    };
+    Some(text)
 }
 
 /// Where records are indented over several lines, drops the lines that they all have around their text.

@@ -35,13 +35,15 @@ impl Follower {
             let Some((writer, _)) = &self.writer else {
                 let Some(heading) = HEADING.find(&text[from..]) else { return };
                 let line = line_at(text, from + heading);
-                let word = text[line.start..from + heading]
+                let prefix = &text[line.start..from + heading];
+                let start = prefix
                     .trim_ascii_end()
-                    .rsplit(|&byte| byte == b' ')
-                    .next();
-                let word = word
+                    .iter()
+                    .rposition(|&byte| byte == b' ')
+                    .map_or(0, |space| space + 1);
+                let word = Some(&prefix[start..])
                     .filter(|word| word.len() <= MAX_PREFIX && word.iter().any(u8::is_ascii_digit));
-                self.writer = word.map(|word| ([word, b" "].concat(), block.offset));
+                self.writer = word.map(|word| (word.to_vec(), block.offset));
                 (self.len, from) = (0, line.end);
                 self.lines = Vec::from_iter(word.map(|_| block.part(line)));
                 continue;

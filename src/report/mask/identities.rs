@@ -23,7 +23,7 @@ pub(super) struct Identities {
 
 impl Identities {
     pub(super) fn learn(&mut self, text: &str) {
-        for (name, named) in names::find(text) {
+        for (name, named) in names::find(text).filter(|&(_, named)| named != Named::Folder) {
             // A machine is known by the first part of its full name too.
             let short = name
                 .split_once('.')
@@ -41,7 +41,7 @@ impl Identities {
     pub(super) fn replace(&mut self, text: &str) -> String {
         let lower = text.to_ascii_lowercase();
         let mut found: Vec<(Range<usize>, &'static str)> = addresses::find(text).collect();
-        let kind = |named| if named == Named::User { "user" } else { "host" };
+        let kind = |named| if named == Named::Host { "host" } else { "user" };
         found.extend(names::find(text).map(|(name, named)| {
             let at = name.as_ptr().addr() - text.as_ptr().addr();
             (at..at + name.len(), kind(named))

@@ -4,10 +4,14 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::paths;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Named {
     User,
     Host,
+    /// It may be a person's, and is masked only where it stands.
+    Folder,
 }
 
 fn regex(parts: &[&str]) -> Regex {
@@ -17,23 +21,24 @@ fn regex(parts: &[&str]) -> Regex {
 
 static USERS: LazyLock<Regex> = LazyLock::new(|| {
     regex(&[
-        r#"(?i-u::[/\\]+users[/\\]+)([^/\\\n"':,]{1,40})[/\\]"#,
-        // Below a folder of homes there may be others that only sort them.
-        r#"(?-u:/(?:home[\w-]*|[Uu]sers?|u\d*|p?scratch\w*|nobackup|people)(?:/(?:[Uu]sers\w*|user[a-z]{3,}|home\w*|gpfs\w*|lustre\w*|sd|\w|\d+))*/)([^/\\ \n"':,;)\]`]+)"#,
-        r#"(?-u:\b(?:(?i:user(?:_?name|id)?|logname)["']? ?[:=] ?["']?|--(?:mail-)?user(?:name)?[= ]|uid=\d+\())(NAME)"#,
-        r"(?:torchinductor_|pytest-of-|logged in as: |wandb\.ai/|entity[= ]|[ =]~)(NAME)",
+        r#"(?-u:\b(?:(?i:user(?:_?name|id)?|logname)["']? ?[:=] ?["']?|uid=\d+\())(NAME)"#,
+        r"(?:--(?:mail-)?user(?:name)?|--account|entity|ENTITY|sudo -u|ssh -l)[= ](NAME)",
+        r"(?:torchinductor_|pytest-of-|logged in as: |wandb\.ai/)(NAME)|[ =]~(NAME)/",
         r"(NAME)@(?:NAME|[0-9]+\.[0-9]+\.[0-9]+\.[0-9]+)",
+        // The prompts of macOS's bash and of tcsh.
+        r"(?m:^)\[?NAME:[!-~]+ (NAME)[$%] ",
     ])
 });
 
 static HOSTS: LazyLock<Regex> = LazyLock::new(|| {
     regex(&[
-        r#"(?i-u:(?:\bhost|hostname|master_addr|rdzv_endpoint|\bnode|nodename|nodelist)["']? *[:=] *["']?)(NAME)"#,
-        r"(?:--(?:master[_-]addr|rdzv[_-]endpoint|host|nodelist) |slurmstepd-|on (?:node|host):? |://(?:[!-.0-?A-~]*@)?)(NAME)",
-        r"srun: error: (NAME): | ON (NAME) CANCELLED|Linux (NAME) [0-9]+\.[0-9]+\.[0-9]",
-        r"[A-Za-z0-9]@(NAME)",
-        // NCCL's prefix, Open MPI's and syslog's.
+        r#"(?i-u:(?:\bhost|hostname|master_addr|rdzv_endpoint|process_ip|no_proxy|\bnode|nodename|nodelist)["']? *[:=] *["']?)(NAME)"#,
+        r"(?:--(?:master[_-]addr|rdzv[_-]endpoint|main_process_ip|host|nodelist)|on (?:node|host):?|srun -w|ssh -l NAME) (NAME)",
+        r"(?:slurmstepd-| node/|://(?:[!-.0-?A-~]*@)?|[A-Za-z0-9]@)(NAME)",
+        r"srun: error: (NAME): | ON (NAME) CANCELLED|Linux (NAME) [0-9]+\.[0-9]+\.[0-9]|\((NAME) executor [0-9]|--include[= ](NAME):[0-9]",
+        // NCCL's prefix, Open MPI's and syslog's, and the prompts above.
         r"(NAME):[0-9]+:[0-9]+ \[[0-9]+\]|\[(NAME):[0-9]{5,}\]|[a-z] +[0-9]+ [0-9:]{8} (NAME) NAME(?:\[[0-9]+\])?:",
+        r"(?m:^)\[?(NAME):[!-~]+ NAME[$%] ",
     ])
 });
 
@@ -44,28 +49,21 @@ const PUBLIC: &[&str] = &["localhost", "pytorch.org", "docs.pytorch.org", "docs.
     "None", "null", "True", "False", "true", "false", "root", "git", "users", "Public"];
 
 pub(super) fn find(text: &str) -> impl Iterator<Item = (&str, Named)> {
-    [(&USERS, Named::User), (&HOSTS, Named::Host)].into_iter().flat_map(move |(regex, named)| {
-        let names = regex.captures_iter(text).filter_map(|captures| {
-            let name = captures.iter().flatten().last()?;
-            // Without a shell's prompt or a domain after it, `@` may multiply matrices or pin a version.
-            let (whole, rest) = (captures.get_match(), &text[captures.get_match().end()..]);
-            let is_operator = whole.as_str().contains('@')
-                && !whole.as_str().contains("://")
-                && !is_login(&text[..whole.start()], whole.as_str(), rest);
-            // A folder of one letter sorts the names that start with it, and is otherwise a name itself.
-            let mut folders = text[..name.start()].rsplit('/').skip(1);
-            let letter = folders.next().filter(|folder| {
-                whole.as_str().starts_with('/')
-                    && whole.as_str().matches('/').count() > 2
-                    && folder.len() == 1
-            });
-            (!is_operator && letter.is_none_or(|letter| name.as_str().starts_with(letter)))
-                .then_some(name.as_str())
-        });
-        names
-            .filter(|name| !PUBLIC.contains(name) && !name.starts_with(['.', '$', '[']))
-            .map(move |name| (name, named))
-    })
+    let marked = [(&USERS, Named::User), (&HOSTS, Named::Host)].into_iter().flat_map(
+        move |(regex, named)| {
+            regex.captures_iter(text).filter_map(move |captures| {
+                // Without a shell's prompt or a domain after it, `@` may multiply matrices or pin a version.
+                let whole = captures.get_match();
+                let has_at = whole.as_str().contains('@') && !whole.as_str().contains("://");
+                let is_operator = has_at
+                    && !is_login(&text[..whole.start()], whole.as_str(), &text[whole.end()..]);
+                Some((captures.iter().flatten().last().filter(|_| !is_operator)?.as_str(), named))
+            })
+        },
+    );
+    marked
+        .chain(paths::find(text))
+        .filter(|(name, _)| !PUBLIC.contains(name) && !name.starts_with(['.', '$', '[', '{']))
 }
 
 fn is_login(before: &str, login: &str, after: &str) -> bool {

@@ -55,7 +55,8 @@ fn is_readable(word: &[u8]) -> bool {
     let spoken: usize = pieces(word).filter(is_spoken).map(<[u8]>::len).sum();
     let numbers = pieces(word).filter(|piece| piece[0].is_ascii_digit()).count();
     let is_hex = numbers > 1 && word.iter().all(u8::is_ascii_hexdigit);
-    let is_choppy = is_hex || numbers > 2 || word.len() < 3 * pieces(word).count();
+    let is_choppy = is_hex
+        || (numbers > 2 || word.len() < 3 * pieces(word).count()) && 3 * spoken <= 2 * word.len();
     word.starts_with(b"0x") || 2 * spoken > word.len() && !(is_choppy && word.len() >= MIN_LEN)
 }
 

@@ -49,14 +49,17 @@ static PATTERNS: [Pattern; 5] = [
         r" +([\w.~+/=-]{8,})"
     ),
     pattern!(
-        ["hooks", "login(", "auth", "curl ", "sshpass", "cookie"],
+        ["hooks", "login", "auth", "curl ", "sshpass", "cookie", "mysql ", "secretstr", "--creds"],
         r"(?-u)(?:hooks\.slack\.com/services/|/api/webhooks/)([\w/%+=-]+)",
         r#"|login\((?:key=)?["']([\w-]{16,})"#,
-        r#"|[Aa]uth ?=? ?\(["'][!#-&(-~]*["'], *["']([!#-&(-~]+)"#,
-        r#"|(?:curl [ -~]*?(?:-u|--user) ["']?[\w.@-]+:|sshpass -p ?["']?)([!#-&(-~]+)"#,
+        r#"|(?:(?:[Aa]uth ?=? ?|login)\(["'][!#-&(-~]*["'], *|SecretStr\()["']([!#-&(-~]+)"#,
+        r#"|(?:(?:curl [ -~]*?(?:-u|--user)|--creds) ["']?[\w.@-]+:|(?:sshpass|mysql|login)(?: -u ?[!-~]+)? -p ?["']?)([!#-&(-~]+)"#,
         r#"|(?i:cookies?)["']? ?[:= ] ?["']?([\w.-]+=[ !#-&(-~]+)"#
     ),
-    pattern!(["@"], r"://[^ /:@]*:([^ \n]+)@|https?://([^ /:@\n]+)@"),
+    pattern!(
+        ["@"],
+        r"(?:://[^ /:@]*|[ =][A-Za-z][A-Za-z0-9._-]*):([^ \n/][^ \n]*)@|https?://([^ /:@\n]+)@"
+    ),
     pattern!(
         [
             "token",
@@ -173,7 +176,7 @@ fn secret_len(name: &str, joint: &str, before: &str, rest: &str) -> usize {
     };
     let is_assigned = joint.contains(['=', ':'])
         || is_flag && !value.starts_with('-')
-        || is_variable && joint.contains(',');
+        || joint.contains(',') && (is_variable || quote.is_some() && name.contains('.'));
     let is_empty = ["none", "null", "true", "false"].contains(&value.to_ascii_lowercase().as_str());
     let is_count = value.len() <= 7
         && value.parse::<u32>().is_ok()

@@ -6,19 +6,23 @@ use super::{Found, plain};
 use crate::facts::{Frame, Recalled};
 use crate::read::{Origin, SourceLine};
 use crate::report::markdown::quoted_log;
-use crate::vocab::{Framework, Key, Limit, Measurements, Setting, Value};
+use crate::vocab::{Framework, Key, Limit, Measurements, Setting, Status, Value};
 
 pub(super) fn read(lines: &[SourceLine]) -> Option<Found> {
+    let opens = |nth: usize, field| lines.get(nth).is_some_and(|line| line.text.contains(field));
     let is_indented =
-        lines[0].text.ends_with('{') && lines.get(1)?.text.ends_with("  \"schema\": 1,");
+        lines[0].text.ends_with('{') && opens(1, "  \"schema\": 1,") && opens(3, "  \"files\": [");
     if !is_indented && !lines[0].text.contains("{\"schema\":1,\"version\"") {
         return None;
     }
-    let len = 1 + lines
-        .iter()
-        .enumerate()
-        .take_while(|(nth, line)| *nth == 0 || plain(line) != "{")
-        .position(|(_, line)| !is_indented || plain(line) == "}")?;
+    let is_inside =
+        |line: &&SourceLine| line.origin == Origin::Output || plain(line).starts_with("  ");
+    let inside = 1 + lines[1..].iter().take_while(is_inside).count();
+    let len = if is_indented {
+        inside + usize::from(lines.get(inside).is_some_and(|line| plain(line) == "}"))
+    } else {
+        1
+    };
     // Each message has been taken out of its field, as a log record's is.
     let (mut text, mut numbers) = (String::new(), Vec::new());
     for field in lines[..len].chunk_by(|one, next| one.number == next.number) {
@@ -30,21 +34,29 @@ pub(super) fn read(lines: &[SourceLine]) -> Option<Found> {
             text += &plain(&field[0]);
         }
     }
-    let report: Json = serde_json::from_str(&text).ok()?;
-
     let mut found = Found { len, quoted: Vec::new(), recalled: Vec::new() };
-    for (nth, incident) in report["incidents"].as_array()?.iter().enumerate() {
+    let Ok(report) = serde_json::from_str::<Json>(&text) else {
+        // Of a report that was cut off, the messages are left.
+        found
+            .quoted
+            .extend(lines[..len].iter().filter(|line| line.origin == Origin::Output).cloned());
+        return is_indented.then_some(found);
+    };
+    for (nth, incident) in list(&report["incidents"]).enumerate() {
         let number = numbers.get(nth).copied().unwrap_or(lines[len - 1].number);
         let frames: Vec<Frame> = list(&incident["traceback"]).map(frame).collect();
         let versions = incident["versions"].as_object().into_iter().flatten();
         let mut log: String =
-            versions.map(|(name, version)| format!("{name} {}\n", string(version))).collect();
+            versions.map(|(name, version)| format!("| {name} {} |\n", string(version))).collect();
         log += &quoted_log(&frames, usize::MAX, &string(&incident["message"]));
         found.quoted.extend(log.lines().map(|line| SourceLine::new(number, line, Origin::Output)));
         let settings =
             incident["settings"].as_object().into_iter().flatten().filter_map(setting).collect();
+        // On one line, the incidents cannot be told apart, and the first is the most serious.
+        let status = &report["incidents"][if is_indented { nth } else { 0 }]["status"];
         found.recalled.push(Recalled {
             lines: number..=number,
+            was_recovered: status == Status::Recovered.id(),
             settings,
             measured: measured(incident),
         });

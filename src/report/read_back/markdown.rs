@@ -12,11 +12,7 @@ const MAX_LINES: usize = 2000;
 
 pub(super) fn read(lines: &[SourceLine]) -> Option<Found> {
     lines[0].text.trim_end().ends_with(REPORT_START).then_some(())?;
-    let own =
-        lines[1..].iter().take(MAX_LINES).take_while(|line| !line.text.ends_with(REPORT_START));
-    // A report that was cut off is read like any text, since what follows it may be a log.
-    let len = 2 + own.into_iter().position(|line| line.text.trim_end().ends_with(REPORT_END))?;
-
+    let len = length(lines);
     let mut found = Found { len, quoted: Vec::new(), recalled: Vec::new() };
     let mut incidents: Vec<Vec<(u64, String)>> = Vec::new();
     let mut fence: Option<String> = None;
@@ -47,6 +43,21 @@ pub(super) fn read(lines: &[SourceLine]) -> Option<Found> {
     Some(found)
 }
 
+/// A report that was cut off ends with the last line that can be its own, since a log may follow.
+fn length(lines: &[SourceLine]) -> usize {
+    let own =
+        || lines[1..].iter().take(MAX_LINES).take_while(|line| !line.text.ends_with(REPORT_START));
+    let mut is_fenced = false;
+    let can_be_own = |line: &String| {
+        is_fenced ^= line.starts_with("```");
+        is_fenced
+            || line.starts_with(['#', '|', '-', '<', '`', ' '])
+            || line.get(1..3) == Some(". ")
+    };
+    let end = own().position(|line| line.text.trim_end().ends_with(REPORT_END));
+    1 + end.map_or_else(|| own().map(plain).take_while(can_be_own).count(), |end| end + 1)
+}
+
 fn incident(lines: &[(u64, String)]) -> Option<Recalled> {
     let row = |name| lines.iter().find_map(|(_, text)| cell(text, name));
     let ((first, headline), (last, _)) = (lines.first()?, lines.last()?);
@@ -57,7 +68,8 @@ fn incident(lines: &[(u64, String)]) -> Option<Recalled> {
     });
     let settings =
         row(words::SETTINGS).unwrap_or_default().split('`').filter_map(setting).collect();
-    Some(Recalled { lines: *first..=*last, settings, measured })
+    let was_recovered = headline.contains(", and recovered") || headline.contains("已恢复");
+    Some(Recalled { lines: *first..=*last, was_recovered, settings, measured })
 }
 
 fn cell(row: &str, name: Phrase) -> Option<&str> {

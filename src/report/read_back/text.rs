@@ -57,7 +57,7 @@ pub(super) fn read(lines: &[SourceLine]) -> Option<Found> {
     Some(Found {
         len,
         quoted: Vec::new(),
-        recalled: vec![Recalled { lines, settings: Vec::new(), measured }],
+        recalled: vec![Recalled { lines, was_recovered: false, settings: Vec::new(), measured }],
     })
 }
 

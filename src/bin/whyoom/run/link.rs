@@ -73,21 +73,20 @@ impl Parent {
 
     /// A watcher that has gone says no.
     pub(super) fn ask(&self, request: Request) -> bool {
-        self.ask_patiently(request, Duration::ZERO, || ())
+        self.tell(request);
+        self.answer()
     }
 
-    /// Calls `meanwhile` if the answer takes longer than `patience`.
-    pub(super) fn ask_patiently(
-        &self,
-        request: Request,
-        patience: Duration,
-        meanwhile: impl FnOnce(),
-    ) -> bool {
+    pub(super) fn tell(&self, request: Request) {
         let text = format!("{:REQUEST_LEN$}", serde_json::json!(request).to_string());
         let _ = (&self.socket).write_all(text.as_bytes());
-        if !wait_for_input(&self.socket, patience) {
-            meanwhile();
-        }
+    }
+
+    pub(super) fn answers_within(&self, timeout: Duration) -> bool {
+        wait_for_input(&self.socket, timeout)
+    }
+
+    pub(super) fn answer(&self) -> bool {
         let mut answer = [0];
         (&self.socket).read_exact(&mut answer).is_ok() && answer == [1]
     }

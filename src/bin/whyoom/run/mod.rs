@@ -7,6 +7,8 @@
 mod cgroup;
 #[cfg(target_os = "linux")]
 mod counters;
+#[cfg(unix)]
+mod job;
 #[cfg(target_os = "linux")]
 mod kills;
 #[cfg(unix)]
@@ -27,6 +29,8 @@ mod terminal;
 mod transcript;
 #[cfg(unix)]
 mod watcher;
+#[cfg(unix)]
+mod witness;
 
 use std::ffi::OsString;
 

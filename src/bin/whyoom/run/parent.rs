@@ -1,15 +1,18 @@
 //! Stands in for the job: what is sent to whyoom reaches the job, and whyoom stops and ends with it.
 
 use std::ffi::OsString;
+use std::io::{self, IsTerminal};
 use std::time::Duration;
 
-use libc::{SIGCHLD, SIGCONT, SIGINT};
-use rustix::process::{Pid, WaitOptions, getpgid, getpgrp, getpid, getppid, wait};
+use libc::{SIGCHLD, SIGCONT, SIGINT, SIGPIPE, SIGQUIT};
+use rustix::process::{Pid, WaitOptions, getpid, getppid, wait};
 use same_file::Handle;
 
+use super::job::Job;
 use super::link::{self, Request};
 use super::start::start;
 use crate::args::ReportArgs;
+use crate::descriptors;
 use crate::outcome::complain;
 use crate::signals::{self, Held};
 use crate::target::Target;
@@ -17,8 +20,8 @@ use crate::target::Target;
 /// A shell's status for a job that a signal ended is this plus its number.
 const SIGNALLED: u8 = 128;
 
-/// A reader that keeps the last of the output waiting for longer no longer makes whyoom deaf.
-const PATIENCE: Duration = Duration::from_secs(5);
+/// How long a reader may keep the last of the output waiting before whyoom heeds signals again.
+const PATIENCE: Duration = Duration::from_millis(1500);
 
 pub(super) fn run(command: &[OsString], args: &ReportArgs) -> u8 {
     let held = Held::new(signals::ALL);
@@ -34,40 +37,29 @@ pub(super) fn run(command: &[OsString], args: &ReportArgs) -> u8 {
     });
     // These copies of the writing ends would keep the streams from ever ending.
     drop(streams);
-    let job = match job {
-        Ok(job) => job,
+    let child = match job {
+        Ok(child) => child,
         Err(status) => return status,
     };
-    let mut parent = Parent {
-        job: Pid::from_child(&job),
-        link,
-        is_stopped: false,
-        stop: None,
-        was_interrupted: false,
-    };
+    let job = Job::new(Pid::from_child(&child), Some(getpid()));
+    let mut parent = Parent { job, link, stopped_by: None, received: Vec::new() };
     if args.output.as_ref().is_some_and(|path| Target::new(path, &[]).is(Handle::stdin())) {
         parent.ask(Request::SpareTarget);
     }
-    parent.ask(Request::Started { pid: job.id() });
+    parent.ask(Request::Started { pid: child.id() });
+    descriptors::close_inherited(None);
+    [0, 1].into_iter().for_each(descriptors::let_go);
 
     let (status, signal) = parent.wait(&held);
-    let ended = Request::Ended { status };
-    let has_lost_output =
-        parent.link.is_some_and(|link| link.ask_patiently(ended, PATIENCE, || held.release()));
-    // A shell ends a loop on Ctrl-C only if its child died of it.
-    if signal == Some(SIGINT) && (parent.was_interrupted || signals::is_waiting(SIGINT)) {
-        signals::obey(SIGINT);
-    }
-    status.max(has_lost_output.into())
+    parent.end(status, signal, &held)
 }
 
 struct Parent {
-    job: Pid,
+    job: Job,
     link: Option<link::Parent>,
-    is_stopped: bool,
-    /// The signal to stop with, once the job has stopped.
-    stop: Option<i32>,
-    was_interrupted: bool,
+    stopped_by: Option<i32>,
+    /// Each kind of signal that was meant for the job.
+    received: Vec<i32>,
 }
 
 impl Parent {
@@ -79,17 +71,31 @@ impl Parent {
     fn wait(&mut self, held: &Held) -> (u8, Option<i32>) {
         loop {
             let (number, sender) = held.next();
-            self.was_interrupted |= number == SIGINT;
+            if number != SIGCHLD && !self.received.contains(&number) {
+                self.received.push(number);
+            }
             if let Some(end) = self.reap() {
                 return end;
             }
+            let watcher = self.link.as_ref().map(|link| link.watcher);
             match number {
                 SIGCHLD => {}
-                SIGCONT => self.resume(),
+                SIGCONT if sender.is_some() && sender == watcher => {}
+                // It went to whyoom alone, and the watcher may be stopped as well.
+                SIGCONT if self.stopped_by.take().is_some() => {
+                    let job = self
+                        .job
+                        .own_group()
+                        .map_or(self.job.pid.as_raw_pid(), |group| -group.as_raw_pid());
+                    watcher.into_iter().chain([job]).for_each(|id| signals::send(id, SIGCONT));
+                }
                 _ => self.pass_on(number, sender),
             }
-            if self.is_stopped
-                && let Some(number) = self.stop.take()
+            // Where the watcher could not see a job go on, whyoom stops only when it was asked to.
+            let is_asked = || self.received.iter().any(|number| signals::STOPS.contains(number));
+            if let Some(number) = self.stopped_by
+                && !signals::is_waiting(SIGCONT)
+                && self.job.is_stopped().unwrap_or_else(is_asked)
             {
                 self.ask(Request::Stopped);
                 signals::obey(number);
@@ -102,44 +108,60 @@ impl Parent {
         let changes = WaitOptions::NOHANG | WaitOptions::UNTRACED | WaitOptions::CONTINUED;
         while let Ok(Some((child, state))) = wait(changes) {
             match (state.exit_status(), state.terminating_signal()) {
-                _ if child != self.job => {}
+                _ if child != self.job.pid => {}
                 (Some(status), _) => return Some((status as u8, None)),
                 (_, Some(signal)) => return Some((SIGNALLED + signal as u8, Some(signal))),
-                _ => self.is_stopped = state.stopped(),
+                _ => self.stopped_by = state.stopping_signal(),
             }
         }
         None
     }
 
-    /// If SIGCONT went to the whole group, the job is running already.
-    fn resume(&mut self) {
-        self.stop = None;
-        if self.is_stopped {
-            signals::send(self.own_group().unwrap_or(self.job.as_raw_pid()), SIGCONT);
-            self.link.iter().for_each(|link| signals::send(link.watcher, SIGCONT));
-        }
-    }
-
     /// Nothing in a signal says whether it went to the whole group, and so to the job. But then the
     /// watcher, which is in the group, has it too.
-    fn pass_on(&mut self, number: i32, sender: Option<i32>) {
-        if signals::STOPS.contains(&number) {
-            self.stop = Some(number);
+    fn pass_on(&self, number: i32, sender: Option<i32>) {
+        let job = self.job.pid.as_raw_pid();
+        if !self.ask(Request::Received { signal: number }) {
+            // What the job sends to its parent is for whoever started whyoom.
+            let receiver =
+                if sender == Some(job) { getppid().map(Pid::as_raw_pid) } else { Some(job) };
+            return receiver.into_iter().for_each(|id| signals::send(id, number));
         }
-        if self.ask(Request::Received { signal: number }) {
-            // The watcher may have counted two in quick succession as one.
-            signals::take(number);
-            self.own_group().into_iter().for_each(|group| signals::send(group, number));
-        } else if sender == Some(self.job.as_raw_pid()) {
-            getppid().into_iter().for_each(|above| signals::send(above.as_raw_pid(), number));
-        } else {
-            signals::send(self.job.as_raw_pid(), number);
+        // The watcher may have counted two in quick succession as one.
+        signals::take(number);
+        self.job.own_group().into_iter().for_each(|group| signals::send_to_group(group, number));
+        // A shell without job control waits for ever on a command that Ctrl-Z has stopped.
+        if matches!(number, SIGINT | SIGQUIT)
+            && self.received.contains(&libc::SIGTSTP)
+            && !self.received.contains(&SIGCONT)
+        {
+            signals::send(0, SIGCONT);
         }
     }
 
-    /// The group that the job has made for itself, if without whyoom it would have led this one.
-    fn own_group(&self) -> Option<i32> {
-        (getpgrp() == getpid() && getpgid(Some(self.job)) == Ok(self.job))
-            .then(|| -self.job.as_raw_pid())
+    fn end(self, status: u8, signal: Option<i32>, held: &Held) -> u8 {
+        let was_sent = signal
+            .is_some_and(|signal| self.received.contains(&signal) || signals::is_waiting(signal));
+        let has_lost_output = self.link.is_some_and(|link| {
+            link.tell(Request::Ended { status });
+            let is_late = !link.answers_within(PATIENCE);
+            if is_late && !was_sent {
+                held.release();
+            }
+            // Whoever ended the job is not kept waiting, and the watcher finishes by itself.
+            !(is_late && was_sent) && link.answer()
+        });
+        match signal {
+            // A shell ends a loop on Ctrl-C only if its child died of it.
+            Some(SIGINT) if was_sent => signals::obey(SIGINT),
+            None | Some(SIGINT | SIGPIPE) => {}
+            // The shell would have said so, had it seen the signal.
+            Some(signal) if io::stderr().is_terminal() => {
+                let name = signal_hook::low_level::signal_name(signal).unwrap_or("a signal");
+                complain(format!("{name} ended the job"));
+            }
+            Some(_) => {}
+        }
+        status.max(has_lost_output.into())
     }
 }

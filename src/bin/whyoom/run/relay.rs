@@ -12,8 +12,10 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 use same_file::Handle;
 
+use super::job::Job;
 use super::terminal::StandIn;
 use super::transcript::Transcript;
+use crate::descriptors;
 use crate::files::READ_SIZE;
 use crate::outcome::complain;
 use crate::streams::{is_transient, pass_on};
@@ -76,8 +78,10 @@ impl Relay {
             .for_each(|channel| channel.flush());
     }
 
-    pub(super) fn resize(&self) {
-        self.open().for_each(|channel| channel.terminal.iter().for_each(StandIn::resize));
+    pub(super) fn serve(&self, job: Job) {
+        self.open().for_each(|channel| {
+            channel.terminal.iter().for_each(|terminal| terminal.serve(job, channel.stream == 0))
+        });
     }
 
     pub(super) fn open_streams(&self) -> usize {
@@ -93,12 +97,9 @@ impl Relay {
     }
 
     /// A reader waits for the end of a stream for as long as any process holds it.
-    pub(super) fn let_go_of_closed_streams(&self) {
-        let replacers = [rustix::stdio::dup2_stdout::<File>, rustix::stdio::dup2_stderr];
-        for (channel, replace) in self.channels.iter().zip(replacers) {
-            if channel.strong_count() == 0 {
-                let _ = File::create("/dev/null").map(replace);
-            }
+    pub(super) fn let_go_if_closed(&self, stream: usize) {
+        if self.channels[stream].strong_count() == 0 {
+            descriptors::let_go(stream + 1);
         }
     }
 }
@@ -160,6 +161,9 @@ impl Channel {
     /// Passes on what there is, and returns its length. `None` when either end has closed.
     fn pump(&self) -> Option<usize> {
         let mut buffer = self.buffer.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.terminal.as_ref().is_some_and(StandIn::waits_for_foreground) {
+            return Some(0);
+        }
         let read = (&self.source).read(&mut buffer);
         self.terminal.iter().for_each(StandIn::follow);
         let bytes = match read {

@@ -6,14 +6,16 @@
 use std::ffi::CString;
 use std::fs::File;
 use std::os::fd::OwnedFd;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use rustix::fs::{Mode, OFlags};
 use rustix::io::{self, Errno};
+use rustix::process::{Pid, getpgrp};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Termios};
 
+use super::job::Job;
 use crate::signals;
 
 /// How often to look at the stand-in while the job wants whole lines, and single keys.
@@ -25,6 +27,8 @@ pub(super) struct StandIn {
     name: CString,
     /// As they were last seen.
     modes: Mutex<Termios>,
+    /// And whether it has the terminal to itself, with no pager after it.
+    job: OnceLock<(Job, bool)>,
 }
 
 impl StandIn {
@@ -40,7 +44,11 @@ impl StandIn {
         termios::tcsetattr(&end, OptionalActions::Now, &modes).ok()?;
         termios::tcsetwinsize(&end, termios::tcgetwinsize(real).ok()?).ok()?;
         let (real, source) = (real.try_clone().ok()?.into(), master.try_clone().ok()?);
-        Some((Self { real, master, name, modes: Mutex::new(modes) }, source, end))
+        Some((
+            Self { real, master, name, modes: Mutex::new(modes), job: OnceLock::new() },
+            source,
+            end,
+        ))
     }
 
     fn modes(&self) -> MutexGuard<'_, Termios> {
@@ -51,28 +59,61 @@ impl StandIn {
         TICKS[usize::from(!self.modes().local_modes.contains(LocalModes::ICANON))]
     }
 
-    /// The job may have asked for the size before it was copied, and so is told again.
-    pub(super) fn resize(&self) {
-        if let Ok(size) = termios::tcgetwinsize(&self.real)
-            && termios::tcgetwinsize(&self.master).is_ok_and(|old| old != size)
-            && termios::tcsetwinsize(&self.master, size).is_ok()
-        {
-            signals::send(0, libc::SIGWINCH);
-        }
+    pub(super) fn serve(&self, job: Job, is_alone: bool) {
+        self.job.get_or_init(|| (job, is_alone));
     }
 
-    /// Does to the real terminal what the job has done to the stand-in.
+    /// The job's process group, if it is the terminal's foreground. A terminal that controls no one has no other.
+    fn foreground(&self) -> Option<Pid> {
+        let own = self.job.get().and_then(|(job, _)| job.own_group());
+        let front = termios::tcgetpgrp(&self.real).unwrap_or_else(|_| getpgrp());
+        (front == getpgrp() || Some(front) == own).then_some(front)
+    }
+
+    /// A job that sets the modes from the background is stopped, before it draws over the shell.
+    pub(super) fn waits_for_foreground(&self) -> bool {
+        let Some((job, _)) = self.job.get().filter(|_| self.foreground().is_none()) else {
+            return false;
+        };
+        if self.new_modes().is_none() {
+            return false;
+        }
+        if job.is_stopped() == Some(false) {
+            signals::send(0, libc::SIGTTOU);
+        }
+        std::thread::sleep(TICKS[0]);
+        job.is_stopped() == Some(true)
+    }
+
+    /// Keeps the two terminals alike.
     pub(super) fn follow(&self) {
-        let is_background =
-            termios::tcgetpgrp(&self.real).is_ok_and(|group| group != rustix::process::getpgrp());
-        if !is_background {
-            let _ = self.copy_modes();
-            let _ = self.copy_keys();
+        let Some(front) = self.foreground() else { return };
+        let _ = self.copy_size(front);
+        let _ = self.copy_modes();
+        let _ = self.copy_keys();
+        let own = self
+            .job
+            .get()
+            .and_then(|&(job, is_alone)| job.own_group().filter(|&own| is_alone && own != front));
+        // It may have been stopped for reading before it had the terminal.
+        if let Some(own) = own
+            && termios::tcsetpgrp(&self.real, own).is_ok()
+        {
+            signals::send_to_group(own, libc::SIGCONT);
         }
     }
 
-    /// curses sets the modes through its output, and reads keys from its input.
-    fn copy_modes(&self) -> io::Result<()> {
+    /// The job may have asked for the size before it was copied, and so is told again.
+    fn copy_size(&self, group: Pid) -> io::Result<()> {
+        let size = termios::tcgetwinsize(&self.real)?;
+        if size != termios::tcgetwinsize(&self.master)? {
+            termios::tcsetwinsize(&self.master, size)?;
+            signals::send_to_group(group, libc::SIGWINCH);
+        }
+        Ok(())
+    }
+
+    fn new_modes(&self) -> Option<Termios> {
         let gist = |modes: &Termios| {
             let timing = [SpecialCodeIndex::VMIN, SpecialCodeIndex::VTIME];
             (
@@ -82,11 +123,13 @@ impl StandIn {
                 timing.map(|code| modes.special_codes[code]),
             )
         };
-        let (mut known, mut modes) = (self.modes(), termios::tcgetattr(&self.master)?);
-        if gist(&modes) == gist(&known) {
-            return Ok(());
-        }
-        *known = modes.clone();
+        termios::tcgetattr(&self.master).ok().filter(|modes| gist(modes) != gist(&self.modes()))
+    }
+
+    /// curses sets the modes through its output, and reads keys from its input.
+    fn copy_modes(&self) -> io::Result<()> {
+        let Some(mut modes) = self.new_modes() else { return Ok(()) };
+        *self.modes() = modes.clone();
         let translates = termios::tcgetattr(&self.real)?.output_modes.contains(OutputModes::OPOST);
         modes.output_modes.set(OutputModes::OPOST, translates);
         termios::tcsetattr(&self.real, OptionalActions::Now, &modes)

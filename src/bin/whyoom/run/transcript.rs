@@ -37,7 +37,7 @@ impl Transcript {
         let parts = self
             .command
             .iter()
-            .flat_map(|word| word.split([' ', '=', '<', '>', ';']).chain([&**word]));
+            .flat_map(|word| word.split(|c| " =<>;|&()'\"".contains(c)).chain([&**word]));
         let files: Vec<Input> =
             parts.map(|part| Input::File { path: part.into(), is_found: false }).collect();
         Output::new(args, Stream::Err, &files)

@@ -6,26 +6,25 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use rustix::process::{Pid, getppid};
 use whyoom::Measurements;
 
+use super::job::Job;
 use super::link::{self, Request};
 use super::relay::Relay;
 use super::transcript::Transcript;
+use super::witness::Witness;
 use crate::args::ReportArgs;
 use crate::output::{Output, Stream};
 use crate::pipe::QUIET;
-use crate::signals;
+use crate::streams::wait_until;
+use crate::{descriptors, signals};
 
-/// A scheduler signals a job's processes one after another, and may take this long to get here.
-const SIGNAL_DELAY: Duration = Duration::from_millis(100);
-
-/// A signal that the parent has not asked about in this time never reached it.
-const SIGNAL_LIFE: Duration = Duration::from_millis(500);
+/// How often to look at what no event announces.
+const TICK: Duration = Duration::from_millis(100);
 
 /// How long a failed job's error may take to come through a filter that the job started.
 const LAST_WORDS: Duration = Duration::from_secs(1);
-
-const TICK: Duration = Duration::from_millis(5);
 
 /// The status that shells give a job after SIGKILL.
 const KILLED: u8 = 137;
@@ -33,6 +32,7 @@ const KILLED: u8 = 137;
 pub(super) fn run(link: link::Watcher, command: &[OsString], args: &ReportArgs) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     rustix::thread::set_name(&std::ffi::CString::new(link::NAME)?)?;
+    descriptors::close_inherited(args.output.as_deref());
     let transcript = Arc::new(Transcript::new(command, args.options()));
     let mut output = transcript.output(args);
     let (relay, streams) = Relay::start(&transcript)?;
@@ -40,29 +40,44 @@ pub(super) fn run(link: link::Watcher, command: &[OsString], args: &ReportArgs) 
     let mut sampler = super::sampler::Sampler::new(command, args.lang());
     link.offer(streams)?;
 
-    let mut unclaimed = Vec::new();
+    let (mut witness, mut job, mut is_suspended) = (Witness::default(), None, false);
+    let parent = getppid();
     let status = loop {
-        match link.request(SIGNAL_LIFE) {
+        match link.request(TICK) {
             Ok(Some(Request::SpareTarget)) => output = Output::to_stream(args, Stream::Err),
-            #[cfg(target_os = "linux")]
             Ok(Some(Request::Started { pid })) => {
-                let (transcript, mut early) =
-                    (Arc::clone(&transcript), Output::to_stream(args, Stream::Err));
-                sampler.start(pid, move |measured| _ = transcript.report(measured, &mut early));
+                job = Pid::from_raw(pid.cast_signed()).map(|pid| Job::new(pid, parent));
+                job.into_iter().for_each(|job| relay.serve(job));
+                #[cfg(target_os = "linux")]
+                {
+                    let (transcript, mut early) =
+                        (Arc::clone(&transcript), Output::to_stream(args, Stream::Err));
+                    sampler.start(pid, move |measured| _ = transcript.report(measured, &mut early));
+                }
             }
-            #[cfg(not(target_os = "linux"))]
-            Ok(Some(Request::Started { .. })) => {}
             Ok(Some(Request::Received { signal })) => {
-                unclaimed.retain(|&other| other != signal);
-                relay.resize();
-                link.answer(wait_until(SIGNAL_DELAY, || signals::take(signal)));
+                is_suspended &= signal != libc::SIGCONT;
+                link.answer(witness.has_received(signal));
                 continue;
             }
-            Ok(Some(Request::Stopped)) => relay.flush_terminals(),
+            Ok(Some(Request::Stopped)) => {
+                is_suspended = true;
+                relay.flush_terminals();
+            }
             Ok(Some(Request::Ended { status })) => break Some(status),
             Ok(None) => {
-                unclaimed.drain(..).for_each(|signal| _ = signals::take(signal));
-                unclaimed.extend(signals::ALL.filter(|&signal| signals::is_waiting(signal)));
+                witness.forget_old();
+                // Someone has resumed or killed the job alone.
+                if is_suspended && job.and_then(Job::is_stopped) == Some(false) {
+                    is_suspended = false;
+                    parent
+                        .into_iter()
+                        .for_each(|parent| signals::send(parent.as_raw_pid(), libc::SIGCONT));
+                }
+                // Standard error is kept for the report, and `-o` may name standard output.
+                if args.output.is_none() {
+                    relay.let_go_if_closed(0);
+                }
                 continue;
             }
             Err(_) => break None,
@@ -102,18 +117,7 @@ fn outlive(relay: &Relay, mut unreported: Option<(&Transcript, Measurements, Out
         if open == 0 {
             return;
         }
-        relay.let_go_of_closed_streams();
-        thread::sleep(20 * TICK);
-    }
-}
-
-fn wait_until(timeout: Duration, is_done: impl Fn() -> bool) -> bool {
-    let started = Instant::now();
-    while !is_done() {
-        if started.elapsed() >= timeout {
-            return false;
-        }
+        [0, 1].into_iter().for_each(|stream| relay.let_go_if_closed(stream));
         thread::sleep(TICK);
     }
-    true
 }

@@ -33,7 +33,11 @@ pub(super) fn layer(input: &str) -> Parsed<'_, Layer<'_>> {
 /// `[rank3]:`, `[default3]:`, Open MPI's `[1,3]<stderr>:` and srun's `3:`.
 fn rank(input: &str) -> Parsed<'_> {
     let named = delimited((char('['), alt((tag("rank"), tag("default")))), digit1, tag("]:"));
-    let mpi = delimited((char('['), digit1, char(',')), digit1, (tag("]<"), alpha1, tag(">:")));
+    let mpi = delimited(
+        (char('['), digit1, char(','), opt(tag("mpirank:"))),
+        digit1,
+        (opt((char(','), take_while1(is_name_char))), tag("]<"), alpha1, tag(">:")),
+    );
     let label = terminated(digits(1, 5), (char(':'), peek(alt((space1, eof)))));
     alt((named, mpi, label)).parse(input)
 }
