@@ -133,7 +133,7 @@ fn after_other_prompt(text: &str) -> Option<&str> {
 /// `python x.py` of `CUDA_VISIBLE_DEVICES=0 nohup /venv/bin/python x.py`.
 fn without_variables(mut command: &str) -> &str {
     while let Some((word, rest)) = command.split_once(' ') {
-        if !word.split_once('=').is_some_and(|(name, _)| !name.contains(char::is_lowercase))
+        if word.split_once('=').is_none_or(|(name, _)| name.contains(char::is_lowercase))
             && !WRAPPERS.contains(&word)
         {
             return &command[word.rfind('/').map_or(0, |slash| slash + 1)..];

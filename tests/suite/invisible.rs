@@ -297,7 +297,9 @@ fn a_job_that_stops_itself_gives_the_prompt_back() {
 #[test]
 fn a_job_that_is_stopped_and_resumed_alone_is_still_waited_for() {
     assert_eq!(
-        output("$RUN sh -c '(sleep 0.5; kill -CONT $$) & kill -STOP $$; exit 4'; echo $?"),
+        output(
+            "$RUN sh -c 'while sleep 0.5; kill -CONT $$; do :; done & kill -STOP $$; exit 4'; echo $?"
+        ),
         "4\n"
     );
 }
@@ -332,7 +334,7 @@ fn a_full_screen_program_in_the_background_waits_for_the_foreground() {
 
 #[test]
 fn what_the_job_has_closed_is_not_held() {
-    let worker = "(while [ ! -e checked ]; do sleep 0.05; done) 9>&- &";
+    let worker = "exec 9>&-; while [ ! -e checked ]; do sleep 0.05; done &";
     assert_eq!(
         output(&format!(
             "(flock 9; $RUN sh -c '{worker}') 9>lock; flock -n lock echo free; touch checked"

@@ -9,14 +9,14 @@ use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 use super::{STEP, Sink};
 
 pub(super) enum Decompressor {
-    Gzip(MultiGzDecoder<Vec<u8>>),
+    Gzip(Box<MultiGzDecoder<Vec<u8>>>),
     Zstd(Box<Zstd>),
 }
 
 impl Decompressor {
     pub(super) fn for_head(head: &[u8]) -> Option<Self> {
         match head {
-            [0x1f, 0x8b, 8, ..] => Some(Self::Gzip(MultiGzDecoder::new(Vec::new()))),
+            [0x1f, 0x8b, 8, ..] => Some(Self::Gzip(Box::new(MultiGzDecoder::new(Vec::new())))),
             // The second opens a frame of other data, which pzstd puts first.
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
                 Some(Self::Zstd(Box::default()))

@@ -80,9 +80,8 @@ fn collect(record: &Value, text: &mut String, rest: &mut String) {
             }
             // Some loggers give the message by itself, and again as part of the formatted line.
             _ if is_text && let Some(printed) = printed(value) => {
-                if !text.contains(&printed) {
-                    text.extend([&printed, "\n"])
-                }
+                let is_repeat = text.trim_end().ends_with(printed.trim_end());
+                text.extend([&printed, "\n"].into_iter().filter(|_| !is_repeat));
             }
             _ if is_stamp => {}
             Value::String(string) if string.contains([' ', '\n']) => rest.extend([string, "\n"]),
