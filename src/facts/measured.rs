@@ -50,7 +50,8 @@ pub(super) fn apply(
         .iter()
         .flat_map(|source| &source.seen.tools)
         .any(|(tool, _)| tool.layer == Layer::Platform);
-    if measured.kernel_killed == Some(false) && !is_launched && !was_full(measured) {
+    let may_be_uncounted = measured.failed && (is_launched || was_full(measured));
+    if measured.kernel_killed == Some(false) && !may_be_uncounted {
         drafts.retain(|draft| {
             !(draft.failure.is_kill() && draft.failure.status == Status::Suspected)
         });

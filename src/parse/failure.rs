@@ -1,25 +1,15 @@
 //! Finds the dialects' messages in a log, and settles overlapping matches.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
-use std::hash::BuildHasher;
 
-use foldhash::fast::FixedState;
-
+use super::copies::{manner, worth_reading};
 use super::dialect::{Dialect, MESSAGE_REACH, Message, Precision};
 use super::dialects::DIALECTS;
 use super::figures::Figures;
 use super::frame::Frame;
-use super::{Spans, mention, runs, template};
+use super::{Spans, mention, template};
 use crate::read::{Doc, Span};
 use crate::vocab::{DeviceKind, Framework, Kind, Phase, Resource, Status};
-
-/// Of many copies of one message, this many at each end are read, and twice as many odd ones between.
-/// The rest are only counted.
-const COPIES_READ: usize = 64;
-
-/// How many bytes before a message show its manner.
-const MANNER_LEAD: usize = 32;
 
 /// Openings shorter than this are also parts of unrelated words.
 const SHORT_OPENING: usize = 14;
@@ -233,32 +223,6 @@ fn read_all(
         read_context(doc, template, &mut found);
     }
     found
-}
-
-/// The words before a message, and whether it stands under code, as the end of a traceback does.
-fn manner(doc: &Doc, at: usize) -> u64 {
-    let lead = doc.slice(doc.line_at(at).span.start.max(at.saturating_sub(MANNER_LEAD))..at);
-    let is_under_code = doc.row(at) > 0 && doc.slice(doc.around(at, 1, 0)).starts_with(' ');
-    FixedState::default().hash_one((lead.replace(|c: char| !c.is_alphabetic(), ""), is_under_code))
-}
-
-/// Any copy may be the one that was fatal. It stands out by its manner, or by being the last of a run.
-fn worth_reading(doc: &Doc, heads: &[Span], manners: &[u64]) -> Vec<bool> {
-    let mut totals: HashMap<u64, usize> = HashMap::new();
-    manners.iter().for_each(|&manner| *totals.entry(manner).or_default() += 1);
-    let (mut counts, mut spare) = (HashMap::new(), 2 * COPIES_READ);
-    let mut is_read = |nth: usize| {
-        let count: &mut usize = counts.entry(manners[nth]).or_default();
-        *count += 1;
-        let is_at_end = nth < COPIES_READ || nth + COPIES_READ >= heads.len();
-        let ends_run = || runs::has_launch(doc, heads[nth].end..heads[nth + 1].start);
-        let is_odd = !is_at_end
-            && spare > 0
-            && (*count == 1 || *count == totals[&manners[nth]] || ends_run());
-        spare -= usize::from(is_odd);
-        is_at_end || is_odd
-    };
-    (0..heads.len()).map(&mut is_read).collect()
 }
 
 fn read_clauses(doc: &Doc, failure: &mut Failure, next_copy: usize) {

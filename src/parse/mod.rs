@@ -1,6 +1,7 @@
 //! Reads a cleaned log: failures, tracebacks, settings and symptoms. Knows no cause.
 
 mod code;
+mod copies;
 mod dialect;
 mod dialects;
 mod failure;

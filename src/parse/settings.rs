@@ -2,6 +2,8 @@
 
 mod implied;
 mod names;
+mod signs;
+mod sources;
 mod spoken;
 mod statement;
 
@@ -9,10 +11,11 @@ use std::collections::HashMap;
 
 use memchr::memmem;
 
-use super::{Frame, Names, Spans, stack, standing};
-use crate::read::{Doc, Origin, Span};
-use crate::tools::{self, Change, Layer, Row, To, Tool, Words};
+use super::{Frame, Names, Spans, standing};
+use crate::read::{Doc, Span};
+use crate::tools::{self, Change, Layer, Tool, Words};
 use crate::vocab::{Key, Value};
+use sources::Sources;
 
 /// A setting as one place in the log states it.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,9 +50,6 @@ pub(crate) enum Authority {
 /// A name that is printed more often than this keeps its first and last places.
 const MAX_PLACES: usize = 64;
 
-/// IPython shows this many lines of a frame's source after the one that ran.
-const SOURCE_LINES_AFTER: usize = 8;
-
 pub(super) fn triggers() -> impl Iterator<Item = &'static str> {
     let signs = tools::rows()
         .filter_map(|(_, row)| if let Words::Sign(words) = row.words { Some(words) } else { None });
@@ -59,58 +59,6 @@ pub(super) fn triggers() -> impl Iterator<Item = &'static str> {
         .chain(signs)
         .chain(others)
         .chain(spoken::MENTIONS.iter().map(|&(word, _)| word))
-}
-
-/// What kind of text each part of a log is.
-pub(super) struct Sources {
-    pub(super) prose: Spans,
-    /// What tracebacks show of the user's own code, and of libraries'.
-    own_code: Spans,
-    library_code: Spans,
-}
-
-impl Sources {
-    fn new(doc: &Doc, sentences: &[Span], frames: &[Frame]) -> Self {
-        let shown = |frame: &Frame| {
-            let later =
-                doc.lines()[doc.row(frame.span.end)..].iter().skip(1).take(SOURCE_LINES_AFTER);
-            let is_numbered = |text: &str| {
-                text.starts_with(' ') && text.trim_start().starts_with(|c: char| c.is_ascii_digit())
-            };
-            let numbered = later.take_while(|line| is_numbered(doc.slice(line.span.clone())));
-            frame.span.start..numbered.last().map_or(frame.span.end, |line| line.span.end)
-        };
-        let code = |is_library| {
-            Spans::new(
-                frames.iter().filter(|frame| stack::is_installed(frame) == is_library).map(shown),
-            )
-        };
-        Self {
-            prose: Spans::new(sentences.iter().cloned()),
-            own_code: code(false),
-            library_code: code(true),
-        }
-    }
-
-    pub(super) fn is_code(&self, doc: &Doc, at: usize) -> bool {
-        self.own_code.contains(at)
-            || doc.line_at(at).origin == Origin::CodeCell
-            || doc.name().is_some_and(|name| name.ends_with(".py"))
-    }
-
-    pub(super) fn is_traced(&self, at: usize) -> bool {
-        self.own_code.contains(at) || self.library_code.contains(at)
-    }
-
-    fn authority(&self, doc: &Doc, at: usize) -> Authority {
-        if self.is_code(doc, at) || self.library_code.contains(at) {
-            Authority::Code
-        } else if standing::is_config_file(doc) {
-            Authority::Config
-        } else {
-            Authority::Given
-        }
-    }
 }
 
 pub(super) fn find(
@@ -125,7 +73,7 @@ pub(super) fn find(
     let mut statements: HashMap<_, Vec<Stated>> = HashMap::new();
     let mut settings = Vec::new();
     for (tool, row) in tools::rows() {
-        settings.extend(signs(doc, row, advice));
+        settings.extend(signs::find(doc, row, advice));
         let (Change::Set(key, _), Words::Name(_, of)) = (row.change, row.words) else { continue };
         let only_for = (!row.is_anywhere && tool.layer != Layer::Script).then_some(tool);
         for name in row.names() {
@@ -189,46 +137,11 @@ fn is_for(tool: &Tool, name: &str, doc: &Doc, at: usize) -> bool {
         || doc.find_any(tool.commands, doc.line_at(at).span.start..at).is_some()
 }
 
-fn signs(doc: &Doc, row: &Row, advice: &Spans) -> Vec<Stated> {
-    let (Words::Sign(words), Change::Set(key, to)) = (row.words, row.change) else {
-        return Vec::new();
-    };
-    let value = match to {
-        To::Number(number) => Value::Number(number),
-        To::Word(word) => Value::Word(word.to_owned()),
-        _ => Value::Switch(to == To::On),
-    };
-    let is_whole =
-        |span: &Span| !doc.slice(span.end..span.end + 1).starts_with(|c: char| c.is_ascii_digit());
-    let places = doc.find_words(words).filter(is_whole).take(MAX_PLACES).map(|span| span.start);
-    let stated = places.filter(|&at| {
-        !advice.contains(at) && standing::is_stated(doc, at) && !is_conditional(doc, at)
-    });
-    // A file's name says what it was meant for, and its contents what it does.
-    let authority = |at| if is_in_path(doc, at) { Authority::Spoken } else { Authority::Given };
-    stated
-        .map(|at| Stated { authority: authority(at), ..Stated::in_words(key, value.clone(), at) })
-        .collect()
-}
-
 /// The word that holds `at`, up to spaces and quotes.
 fn word_at(doc: &Doc, at: usize) -> Span {
     let is_end = |c: char| !c.is_ascii_graphic() || "\"'`,()[]=".contains(c);
     let before = doc.slice(at.saturating_sub(200)..at).rsplit(is_end).next().unwrap_or_default();
     at - before.len()..at + doc.slice(at..at + 200).split(is_end).next().map_or(0, str::len)
-}
-
-fn is_in_path(doc: &Doc, at: usize) -> bool {
-    let word = doc.slice(word_at(doc, at));
-    word.contains('/') || word.ends_with(".json") || word.ends_with(".yaml")
-}
-
-/// Whether the line above is an `if`, so that the code at `at` may never have run.
-fn is_conditional(doc: &Doc, at: usize) -> bool {
-    let Some(row) = doc.row(at).checked_sub(1) else { return false };
-    let above = doc.slice(doc.lines()[row].span.clone());
-    let code = above.trim_matches(|c: char| c.is_ascii_digit() || "│ ".contains(c));
-    code.starts_with("if ") && code.ends_with(':')
 }
 
 impl Stated {

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod identities;
+mod keys;
 mod names;
 mod paths;
 mod random;

@@ -123,6 +123,7 @@ fn a_kill_under_a_launcher_stays_suspected() {
     let suspects =
         |output: Output| String::from_utf8(output.stderr).unwrap().contains("killed, perhaps");
     assert!(suspects(shell("echo 'srun: error: n1: task 0: Killed'; exit 137")));
+    assert!(!suspects(shell("echo 'srun: error: n1: task 0: Killed'")));
     let folder = tempfile::tempdir().unwrap();
     let docker = folder.path().join("docker");
     std::os::unix::fs::symlink("/bin/sh", &docker).unwrap();

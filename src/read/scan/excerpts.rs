@@ -2,17 +2,18 @@
 //! new kind of failure, lines that state facts, and a thinning sample of the rest.
 
 use std::collections::{BTreeSet, VecDeque};
-use std::ops::Range;
+
 use std::sync::Arc;
 
 use memchr::{memchr_iter, memrchr2};
 
 use super::Triggers;
+use super::block::{Block, Worth};
 use super::context::Context;
 use super::follower::Follower;
 use super::piece::{Piece, join, line_at};
 use super::sieve::Sieve;
-use super::spotter::{Spot, Spotter};
+use super::spotter::Spotter;
 use super::tally::{Signature, Tally, manner, signature};
 use crate::read::clean::rank_of;
 use crate::read::input::split_lines;
@@ -40,31 +41,9 @@ const MAX_KEPT: usize = 64;
 /// Failures of one kind that are kept before the rest is only counted.
 const FAILURES_OF_A_KIND: u64 = 64;
 
-/// Bytes kept on each side of a line that states a fact, for its heading or its value.
-const MARGINS: [usize; 2] = [300, 120];
-
 const MAX_SAMPLES: usize = 256;
 const MAX_SAMPLE_LEN: usize = 400;
 const MAX_RANKS: usize = 1 << 16;
-
-/// Why a block is kept, least first.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Worth {
-    #[default]
-    None,
-    Copy,
-    /// A known message in a new manner, or as the last of a run, may be the one that was fatal.
-    NewManner,
-    NewMessage,
-}
-
-#[derive(Clone, Default)]
-struct Block {
-    piece: Piece,
-    worth: Worth,
-    failures: Vec<(Range<usize>, Signature)>,
-    spots: Vec<(Spot, Range<usize>)>,
-}
 
 #[derive(Clone)]
 pub(super) struct Excerpts {
@@ -290,34 +269,5 @@ impl State {
             ));
         }
         log
-    }
-}
-
-impl Block {
-    /// Whether the line that starts at `start` does.
-    fn holds_failure(&self, start: usize) -> bool {
-        self.failures.binary_search_by_key(&start, |(line, _)| line.start).is_ok()
-    }
-
-    /// Each spotted line with its margins. Failures are left out, since they are counted apart.
-    fn facts(&self) -> impl Iterator<Item = (Spot, Range<usize>)> {
-        let text = &self.piece.bytes[..];
-        self.spots.iter().filter(|(_, line)| !self.holds_failure(line.start)).map(
-            move |(spot, line)| {
-                let next = self.failures.partition_point(|(failure, _)| failure.start < line.start);
-                let floor = next.checked_sub(1).map_or(0, |nth| self.failures[nth].0.end);
-                let ceiling =
-                    self.failures.get(next).map_or(text.len(), |(failure, _)| failure.start);
-                let start = match line.start.checked_sub(MARGINS[0]) {
-                    Some(at) => line_at(text, at).end.min(line.start),
-                    None => 0,
-                };
-                let end = match line.end + MARGINS[1] {
-                    at if at < text.len() => line_at(text, at).start.max(line.end + 1),
-                    _ => text.len(),
-                };
-                (*spot, start.max(floor)..end.min(ceiling))
-            },
-        )
     }
 }

@@ -1,5 +1,6 @@
 //! Reads a stream of any size in bounded memory, and keeps what a diagnosis needs.
 
+mod block;
 mod context;
 mod excerpts;
 mod follower;

@@ -15,17 +15,19 @@ use same_file::Handle;
 use super::job::Job;
 use super::terminal::StandIn;
 use super::transcript::Transcript;
-use crate::descriptors;
+
 use crate::files::READ_SIZE;
 use crate::outcome::complain;
 use crate::streams::{is_transient, pass_on};
+
+pub(super) const STREAMS: usize = 2;
 
 /// No pipe holds more, so what follows was written after a flush began.
 const MAX_BUFFERED: usize = 1 << 20;
 
 pub(super) struct Relay {
     /// For standard output and error, which may share one. Its thread closes it by dropping it.
-    channels: [Weak<Channel>; 2],
+    channels: [Weak<Channel>; STREAMS],
     totals: Arc<Totals>,
 }
 
@@ -84,8 +86,12 @@ impl Relay {
         });
     }
 
-    pub(super) fn open_streams(&self) -> usize {
-        self.open().count()
+    /// By their descriptors, 1 and 2.
+    pub(super) fn closed_streams(&self) -> impl Iterator<Item = usize> {
+        (1..)
+            .zip(&self.channels)
+            .filter(|(_, channel)| channel.strong_count() == 0)
+            .map(|(number, _)| number)
     }
 
     pub(super) fn bytes_read(&self) -> usize {
@@ -94,13 +100,6 @@ impl Relay {
 
     pub(super) fn has_lost_output(&self) -> bool {
         self.totals.has_lost_output.load(Relaxed)
-    }
-
-    /// A reader waits for the end of a stream for as long as any process holds it.
-    pub(super) fn let_go_if_closed(&self, stream: usize) {
-        if self.channels[stream].strong_count() == 0 {
-            descriptors::let_go(stream + 1);
-        }
     }
 }
 

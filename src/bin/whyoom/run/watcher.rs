@@ -11,7 +11,7 @@ use whyoom::Measurements;
 
 use super::job::Job;
 use super::link::{self, Request};
-use super::relay::Relay;
+use super::relay::{Relay, STREAMS};
 use super::transcript::Transcript;
 use super::witness::Witness;
 use crate::args::ReportArgs;
@@ -75,8 +75,8 @@ pub(super) fn run(link: link::Watcher, command: &[OsString], args: &ReportArgs) 
                         .for_each(|parent| signals::send(parent.as_raw_pid(), libc::SIGCONT));
                 }
                 // Standard error is kept for the report, and `-o` may name standard output.
-                if args.output.is_none() {
-                    relay.let_go_if_closed(0);
+                if args.output.is_none() && relay.closed_streams().next() == Some(1) {
+                    descriptors::let_go(1);
                 }
                 continue;
             }
@@ -93,31 +93,38 @@ pub(super) fn run(link: link::Watcher, command: &[OsString], args: &ReportArgs) 
         (status.is_some_and(|status| status != 0), status == Some(KILLED));
     relay.flush();
     if measured.failed {
-        wait_until(LAST_WORDS, || relay.open_streams() == 0);
+        wait_until(LAST_WORDS, || relay.closed_streams().count() == STREAMS);
     }
+    let read = relay.bytes_read();
     let has_reported = transcript.report(measured.clone(), &mut output);
     link.answer(relay.has_lost_output());
-    outlive(&relay, (!has_reported).then_some((&transcript, measured, output)));
+    outlive(&relay, read, (!has_reported).then_some((&transcript, measured, output)));
     Ok(())
 }
 
 /// Carries on for the processes that the job left behind, which may yet print its failure.
-fn outlive(relay: &Relay, mut unreported: Option<(&Transcript, Measurements, Output)>) {
-    let (mut read, mut news_at) = (relay.bytes_read(), None);
+fn outlive(
+    relay: &Relay,
+    mut read: usize,
+    mut unreported: Option<(&Transcript, Measurements, Output)>,
+) {
+    let mut news_at = None;
     loop {
-        let open = relay.open_streams();
+        let closed: Vec<usize> = relay.closed_streams().collect();
+        let is_over = closed.len() == STREAMS;
         if std::mem::replace(&mut read, relay.bytes_read()) != read {
             news_at = Some(Instant::now());
         }
-        if news_at.take_if(|at| open == 0 || at.elapsed() >= QUIET).is_some() {
+        if news_at.take_if(|at| is_over || at.elapsed() >= QUIET).is_some() {
             unreported.take_if(|(transcript, measured, output)| {
                 transcript.report(measured.clone(), output)
             });
         }
-        if open == 0 {
+        if is_over {
             return;
         }
-        [0, 1].into_iter().for_each(|stream| relay.let_go_if_closed(stream));
+        // A reader waits for the end of a stream for as long as any process holds it.
+        closed.into_iter().for_each(descriptors::let_go);
         thread::sleep(TICK);
     }
 }
