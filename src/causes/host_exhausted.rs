@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::vocab::Status;
 
 const PAGE: Page = page! {
     title: "RAM ran out, and the log does not say on what", "内存耗尽，日志看不出被什么占用";
@@ -31,6 +32,11 @@ fn signals(Facts { failure, clues, .. }: &Facts, _: &Memory, case: &mut Case) {
         case.support(Usual).because(tr!("the job was killed for RAM: either the machine's ran out, or it met the limit of its container or service", "任务因内存不足被杀死：可能是整台机器的内存耗尽，也可能是触及了容器或服务的限额"));
     } else if failure.is_kill() {
         case.support(Fallback).because(tr!("SIGKILL is how the kernel ends a job when RAM runs out, though other things send it too", "内存耗尽时内核会用 SIGKILL 结束任务，但别的原因也会发出这个信号"));
+    } else if failure.status == Status::Suspected && !failure.in_model_memory {
+        case.support(Fallback).because(tr!(
+            "it looks like a lack of RAM, and the log does not show what held it",
+            "看起来是内存不足，日志看不出内存被什么占用"
+        ));
     } else if !failure.in_model_memory {
         case.support(Fallback).because(tr!(
             "the system refused RAM, and the log does not show what held it",

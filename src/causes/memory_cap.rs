@@ -8,9 +8,8 @@ const PAGE: Page = page! {
         "提高上限后用 whyoom run 重跑，看占用是否会趋于平稳";
 };
 
-pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[MoreMemory])
-    .first_fixes(first_fixes)
-    .better_check(super::host_exhausted::RULE.better_check);
+pub(super) const RULE: Rule =
+    Rule::new(PAGE, signals, &[MoreMemory]).first_fixes(first_fixes).better_check(better_check);
 
 fn signals(facts: &Facts, _: &Memory, case: &mut Case) {
     let Facts { failure, job, ledger, .. } = facts;
@@ -113,4 +112,21 @@ fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
     } else {
         &[]
     }
+}
+
+fn better_check(facts: &Facts, memory: &Memory) -> Option<Text> {
+    if facts.failure.is(Kind::NumaKill) {
+        return Some(tr!(
+            "run numactl --show where the job runs: membind lists the nodes that it may use",
+            "在任务运行的环境里执行 numactl --show：membind 列出了它可以使用的节点"
+        ));
+    }
+    // `whyoom run` does not sample a device.
+    let on_device = facts.failure.on_device().then(|| {
+        tr!(
+            "raise the limit: if the job then runs, this is the cause",
+            "提高上限：如果任务能运行，就是这个原因"
+        )
+    });
+    on_device.or_else(|| (super::host_exhausted::RULE.better_check)(facts, memory))
 }

@@ -13,6 +13,12 @@ pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free)
     .adapt(adapt);
 
 fn objection(facts: &Facts, _: &Memory, _: &Ranking) -> Option<Text> {
+    if facts.failure.is(Kind::SegmentReserve) {
+        return Some(tr!(
+            "it was the allocator's own cap that refused",
+            "拒绝申请的是分配器自己的上限"
+        ));
+    }
     (facts.ledger.requested > Some(4096 * GIB))
         .then(|| tr!("no machine has that much", "没有机器有这么多内存"))
 }

@@ -33,6 +33,7 @@ registry! {
     tgi,
     sglang,
     vllm,
+    continuous_batching,
     bmtrain,
     megatron,
     mmengine,

@@ -290,3 +290,11 @@ fn a_report_that_was_cut_off_gives_no_advice_as_a_setting() {
         );
     }
 }
+
+#[test]
+fn a_typed_batch_is_the_global_one_only_if_the_batch_per_device_divides_it() {
+    let batch = |typed| {
+        settings(&format!("$ python t.py --batch_size {typed}\nmicro_batch_size: 4\n{FAILURE}"))["batch_size"].clone()
+    };
+    assert_eq!([batch(128), batch(10)], [4, 10]);
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::common::{FAILURE, root_of};
+use crate::common::{FAILURE, root, root_of};
 
 fn under(path: &str, printed: &str) -> Value {
     root_of(&format!("{printed}\n{}", FAILURE.replace("/srv/app/train.py", path)))
@@ -82,4 +82,14 @@ fn an_engine_that_failed_keeps_its_words_inside_another_tool() {
     ] {
         assert_eq!(code(&root_of(&format!("{outer}\n{failure}")), id), expected);
     }
+}
+
+#[test]
+fn continuous_batching_is_told_to_take_fewer_requests() {
+    let log =
+        std::fs::read_to_string(root().join("fixtures/dialects/pytorch/continuous-batching.log"));
+    assert_eq!(
+        code(&root_of(&log.unwrap()), "reduce-batch"),
+        "ContinuousBatchingConfig(..., max_requests_per_batch=<N>)"
+    );
 }

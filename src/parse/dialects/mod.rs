@@ -94,7 +94,8 @@ mod tests {
             "# What is recognised\n\n\
              This page is generated from the dialects. `{…}` stands for a figure or a name, and `…` for\n\
              any short stretch. The operator, phase and location come from the traceback, for every\n\
-             framework. A message marked ? is reported as `suspected`, since it has other causes too.\n\n\
+             framework. A message marked ? is reported as `suspected`, since it has other causes too.\n\
+             A bare `Error:` stands for any exception that names memory and a lack of it.\n\n\
              | framework | memory | figures read | messages |\n| --- | --- | --- | --- |\n",
         );
         for &framework in Framework::ALL {

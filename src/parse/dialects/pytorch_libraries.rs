@@ -25,12 +25,12 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::PyTorch)
         library("Unable to find a valid cuDNN algorithm to run convolution").suspected(),
         library("was unable to find an engine to execute this computation").suspected(),
         Message::host("CUDNN_STATUS_INTERNAL_ERROR_HOST_ALLOCATION_FAILED"),
-        retry(Message::cuda("CUDA out of memory with batch=")),
-        retry(Message::cuda("CUDA backend memory error with batch=")),
-        retry(Message::on(DeviceKind::Mps, "MPS out of memory with batch=")),
-        retry(Message::on(DeviceKind::Xpu, "XPU out of memory with batch=")),
-        retry(Message::on(DeviceKind::Npu, "NPU out of memory with batch=")),
-        retry(Message::device("Reducing to batch={} and retrying")).beside(&["memory"]).shared(),
+        // Ultralytics names the device's type, halves the batch and starts again.
+        Message::cuda("CUDA out of memory with batch=").recovered(),
+        Message::cuda("CUDA backend memory error with batch=").recovered(),
+        Message::on(DeviceKind::Mps, "MPS out of memory with batch=").recovered(),
+        Message::on(DeviceKind::Xpu, "XPU out of memory with batch=").recovered(),
+        Message::on(DeviceKind::Npu, "NPU out of memory with batch=").recovered(),
         Message::device("Not enough memory for the cache: {room} are available")
             .clauses(&["already needs {requested}"])
             .kind(Kind::KvPoolFull)
@@ -54,11 +54,6 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::PyTorch)
         ("This error means you ran out of memory", "GPU"),
         ("Make sure you have enough GPU RAM to fit", "for more details"),
     ]);
-
-/// Ultralytics halves the batch and starts again.
-const fn retry(message: Message) -> Message {
-    message.recovered()
-}
 
 const fn driver(device: DeviceKind, template: &'static str) -> Message {
     Message::on(device, template).kind(Kind::DriverCall).refine(find_pinning)

@@ -9,7 +9,7 @@ pub(super) type Words = &'static str;
 pub(super) const SPEAKERS: Words = "i |im |ive |my |our |我";
 
 /// How a program addresses its user.
-pub(super) const NOTICES: Words = "you |your |please |consider |deprecated|will be |will result|we recommend|warn|note that|note if |警告|请使用|请设置|建议";
+pub(super) const NOTICES: Words = "you |your |please |consider |deprecated|will be |will result|we recommend|warn|note that|警告|请使用|请设置|建议";
 
 pub(super) const FUNCTION_WORDS: Words = "i |im |my |we |our |it |its |the |a |is |are |was |when |but |after |with |this |on |in |\
     at |only |even |still |every |each |and |to |of |for |while |during |no |not ";

@@ -31,7 +31,7 @@ pub(super) const TRIGGERS: &[&str] = &[TRAINABLE, "input_ids"];
 
 /// A name after one of these is that of an experiment, whatever model it borrows from.
 const OUTPUTS: &[&str] =
-    &["output", "sav", "experiment", "run_name", "project", "wandb", "log_dir", "tracker"];
+    &["output", "sav", "experiment", "run_name", "project", "wandb", "log_dir"];
 
 /// Enough mentions of a family to find a model's name among paths.
 const MAX_MENTIONS: usize = 100;

@@ -39,21 +39,19 @@ pub(super) const ANY_CALLEE: &[&str] =
 
 /// Whether a call runs a whole job. A traceback that ends there has lost its inner frames.
 pub(super) fn is_entry_point(name: &str) -> bool {
-    const ENTRY_POINTS: [&str; 11] = [
+    const ENTRY_POINTS: [&str; 10] = [
         "main",
         "spawn",
         "start_processes",
         "launch",
         "elastic_launch",
         "launch_agent",
-        "join",
         "train",
         "run_module",
         "_bootstrap",
         "spawn_main",
     ];
-    let last = name.rsplit('.').next().unwrap_or(name);
-    ENTRY_POINTS.contains(&last) && (last != "join" || name.starts_with("context"))
+    ENTRY_POINTS.contains(&name.rsplit('.').next().unwrap_or(name))
 }
 
 /// The first call in a statement that may allocate, or else its arithmetic.

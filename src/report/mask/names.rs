@@ -70,7 +70,7 @@ fn is_login(before: &str, login: &str, after: &str) -> bool {
     let line = after[..after.floor_char_boundary(60)].lines().next().unwrap_or_default();
     let domain = login.rsplit_once('@').and_then(|(_, host)| host.rsplit_once('.'));
     let earlier = &before[before.ceil_char_boundary(before.len().saturating_sub(60))..];
-    domain.is_some_and(|(_, top)| top.len() >= 2 && !line.starts_with('(') && top != "mT")
+    domain.is_some_and(|(_, top)| top.len() >= 2 && !line.starts_with('('))
         || line.starts_with([':', '$', '#', '>'])
         || line
             .split_whitespace()

@@ -115,9 +115,7 @@ fn is_sorting(name: &str) -> bool {
     let is_about_users = name
         .strip_prefix("user")
         .is_some_and(|rest| !rest.is_empty() && rest.chars().all(char::is_alphabetic));
-    name.parse::<u64>().is_ok()
-        || is_about_users
-        || ["home", "gpfs", "lustre", "sd"].contains(&name)
+    name.parse::<u64>().is_ok() || is_about_users || ["home", "gpfs", "lustre"].contains(&name)
 }
 
 /// Whether a folder is named as accounts are.

@@ -6,17 +6,17 @@ use rustix::process::{Pid, getpgid, getpgrp};
 pub(super) struct Job {
     pub(super) pid: Pid,
     /// whyoom leads its process group, so without it the job would have.
-    is_leaders: bool,
+    would_lead: bool,
 }
 
 impl Job {
     pub(super) fn new(pid: Pid, parent: Option<Pid>) -> Self {
-        Self { pid, is_leaders: parent == Some(getpgrp()) }
+        Self { pid, would_lead: parent == Some(getpgrp()) }
     }
 
     /// The group that the job has made for itself, as `timeout` does, if it would otherwise have been in this one.
     pub(super) fn own_group(self) -> Option<Pid> {
-        (self.is_leaders && getpgid(Some(self.pid)) == Ok(self.pid)).then_some(self.pid)
+        (self.would_lead && getpgid(Some(self.pid)) == Ok(self.pid)).then_some(self.pid)
     }
 
     /// `None` where the system does not say.
