@@ -2,11 +2,13 @@
 
 mod shelf;
 
+use std::sync::Arc;
+
 use crate::causes;
 use crate::facts::{self, Facts, MAX_INCIDENTS, Source};
 use crate::fixes;
 use crate::memory::{self, Memory};
-use crate::parse::{self, Names, OtherError};
+use crate::parse::{self, Config, Detected, Names, OtherError, Unparsed};
 use crate::read::{Log, clean};
 use crate::report::{self, Incident, Private, Report};
 use crate::vocab::{Cite, Key, Options, Text, tr};
@@ -36,18 +38,28 @@ impl Job {
     /// Adds a log. Of failures in different logs, the one that was added first is the root.
     pub fn add(&mut self, mut log: Log) {
         let recalled = report::read_back(&mut log);
-        let doc = clean(&log);
-        let detected = parse::detect(&doc);
+        let mut doc = clean(&log);
+        let mut detected = parse::detect(&doc);
+        // A file that holds a failure is a log, whatever it is called.
+        let is_context = detected.failures.is_empty() && recalled.is_empty();
+        let name = log.name.as_deref().filter(|_| is_context);
+        let config = name.and_then(|name| Config::read(name, log.verbatim.as_deref()));
+        let config =
+            config.and_then(|read| read.map_err(|why| log.notes.extend(unparsed(&why))).ok());
+        self.has_text |= !doc.text().is_empty() || !recalled.is_empty() || log.is_incomplete;
+        let as_text = config.as_ref().map(Config::statements).map(|statements| {
+            detected = Detected::default();
+            std::mem::replace(&mut doc, statements)
+        });
         let name = log.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
         let notes = log.notes.iter().map(|note| tr!("{name}{note}", "{name}{note}", note));
         self.notes.extend(notes.take(MAX_NOTES.saturating_sub(self.notes.len())));
         self.files.extend(log.name);
         self.has_unreadable_input |= log.is_incomplete && detected.failures.is_empty();
-        self.has_text |= !doc.text().is_empty() || !recalled.is_empty() || log.is_incomplete;
         if detected.failures.is_empty() {
             self.other_error = self.other_error.take().or_else(|| parse::other_error(&doc));
         }
-        self.shelf.add(Entry { doc, detected, recalled });
+        self.shelf.add(Entry { doc, detected, recalled, config, as_text });
     }
 
     /// The diagnosis of all that was added.
@@ -55,12 +67,20 @@ impl Job {
         let ([context, failing], names) = (self.shelf.left_out, names());
         let private = Private::of(self.shelf.docs());
         let is_worth_reading = self.shelf.has_failure() || options.measurements.is_some();
-        let read = |Entry { doc, detected, recalled }| {
+        let read = |Entry { doc, detected, recalled, config, as_text }| {
             let seen = parse::parse(&doc, detected, &names);
-            Source::new(doc, seen, recalled)
+            Source { config: config.map(Arc::new), as_text, ..Source::new(doc, seen, recalled) }
         };
-        let sources: Vec<Source> =
+        let mut sources: Vec<Source> =
             self.shelf.into_entries().filter(|_| is_worth_reading).map(read).collect();
+        self.notes.extend(facts::drop_unused_configs(&mut sources).iter().take(MAX_NOTES).map(
+            |name| {
+                tr!(
+                    "{name} was left out: the log names another file with the same options",
+                    "未使用 {name}：日志指明的是另一个含有相同选项的文件"
+                )
+            },
+        ));
         let (found, more) = facts::gather(&sources, options);
         let found: Vec<Incident> = found.into_iter().map(diagnose).collect();
 
@@ -96,6 +116,20 @@ fn diagnose(facts: Facts) -> Incident {
     let memory = Memory::of(&facts);
     let ranking = causes::rank(&facts, &memory);
     Incident { advice: fixes::advise(&facts, &memory, &ranking), facts, memory, ranking }
+}
+
+fn unparsed(why: &Unparsed) -> Option<Text> {
+    match why {
+        Unparsed::Line(line) => Some(tr!(
+            "line {line} does not parse, so the file was read as text",
+            "第 {line} 行无法解析，已按纯文本读取"
+        )),
+        Unparsed::TooLarge => Some(tr!(
+            "too large for a configuration file, so it was read as text",
+            "作为配置文件太大，已按纯文本读取"
+        )),
+        Unparsed::Records => None,
+    }
 }
 
 /// A model that the caller named, to no effect.

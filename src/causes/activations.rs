@@ -11,7 +11,7 @@ const PAGE: Page = page! {
 pub(super) const RULE: Rule = Rule::new(
     PAGE,
     signals,
-    &[ReduceBatch, ReduceInput, MixedPrecision, GradientCheckpointing, Chunk],
+    &[ReduceBatch, ReduceInput, MixedPrecision, GradientCheckpointing, Chunk, CpuOffload],
 )
 .first_fixes(first_fixes)
 .better_check(better_check);
@@ -134,14 +134,18 @@ fn first_fixes(Facts { failure, job, ledger, clues, .. }: &Facts, _: &Memory) ->
         _ if clues.has(Clue::SaysLargeInput) && !clues.has(Clue::SaysLargeBatch) => {
             &[ReduceInput, ReduceBatch, Chunk]
         }
-        Role::Infers if failure.phase == Some(Phase::Eval) || job.batch > Some(1) => {
-            &[ReduceBatch, ReduceInput, Chunk]
+        // The weights of such a model take most of the card, and its tools can move them off.
+        Role::Infers if job.has(Trait::Diffuses) && job.batch <= Some(1) => {
+            &[ReduceInput, CpuOffload, EfficientAttention, SmallerDtype]
         }
-        Role::Infers => &[ReduceInput, ReduceBatch, Chunk],
+        Role::Infers if failure.phase == Some(Phase::Eval) || job.batch > Some(1) => {
+            &[ReduceBatch, ReduceInput, NoGrad, Chunk]
+        }
+        Role::Infers => &[ReduceInput, ReduceBatch, NoGrad, Chunk],
         _ if job.settings.element_size() == Some(4) => {
             &[ReduceBatch, MixedPrecision, GradientCheckpointing]
         }
-        _ if is_text => &[ReduceBatch, GradientCheckpointing, ReduceInput],
+        _ if is_text || job.is_application => &[ReduceBatch, GradientCheckpointing, ReduceInput],
         _ => &[],
     }
 }

@@ -8,7 +8,8 @@ const PAGE: Page = page! {
         "用十分之一的数据运行，把峰值内存乘以十";
 };
 
-pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[StreamData, SmallerDtype, MoreMemory]);
+pub(super) const RULE: Rule =
+    Rule::new(PAGE, signals, &[StreamData, SmallerDtype, MoreMemory]).first_fixes(first_fixes);
 
 fn signals(Facts { failure, job, ledger, .. }: &Facts, _: &Memory, case: &mut Case) {
     if !failure.on_host() || failure.in_model_memory {
@@ -43,5 +44,13 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, _: &Memory, case: &mut Ca
             "one array of {size} is the size of a data set, not of a batch",
             "单个数组就有 {size}，这是数据集的规模，而不是一个 batch"
         ));
+    }
+}
+
+fn first_fixes(Facts { clues, .. }: &Facts, _: &Memory) -> &'static [Fix] {
+    match clues.has(Clue::InJoin) {
+        true => &[CheckShape, Chunk],
+        false if clues.has_any(&[Clue::InDensify, Clue::InAllPairs]) => &[Chunk],
+        false => &[],
     }
 }

@@ -50,10 +50,17 @@ fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
 }
 
 fn better_check(facts: &Facts, _: &Memory) -> Option<Text> {
-    (facts.measured.is_some() && facts.failure.is_kill()).then(|| {
-        tr!(
-            "rerun with ulimit -d a little below the peak, to get a traceback in place of the kill",
-            "把 ulimit -d 设得比峰值略低再重跑，这样得到的是调用栈，而不是被直接杀死"
-        )
-    })
+    let measured = facts.measured.as_ref().filter(|_| facts.failure.is_kill())?;
+    // The limit counts what is mapped, which can be far more than what is resident.
+    let Some(mapped) = measured.data else {
+        return Some(tr!(
+            "rerun with ulimit -d a little below the job's VmData, to get a traceback in place of the kill",
+            "把 ulimit -d 设得比任务的 VmData 略低再重跑，这样得到的是调用栈，而不是被直接杀死"
+        ));
+    };
+    let (kib, mapped) = (mapped / 10 * 9 / 1024, Bytes(mapped));
+    Some(tr!(
+        "to get a traceback in place of the kill, rerun a little below the {mapped} that it had mapped:\nulimit -d {kib}",
+        "把上限设得比它映射的 {mapped} 略低再重跑，这样得到的是调用栈，而不是被直接杀死：\nulimit -d {kib}"
+    ))
 }

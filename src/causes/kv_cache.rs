@@ -57,6 +57,11 @@ fn signals(Facts { failure, ledger, .. }: &Facts, _: &Memory, case: &mut Case) {
 fn first_fixes(Facts { failure, job, .. }: &Facts, _: &Memory) -> &'static [Fix] {
     match job.settings.number(Key::Fraction) {
         _ if failure.is(Kind::KvPoolFull) => &[ReduceBatch, AdjustReservation, ReduceContext],
+        _ if job.settings.get(Key::LeastFraction).is_some()
+            || failure.on_host() && job.has(Trait::ReservesShare) =>
+        {
+            &[AdjustReservation]
+        }
         _ if job.has(Trait::PlacesLayers) => &[ReduceContext, Quantize, CpuOffload],
         _ if job.role != Role::Serves => &[ReduceInput, ReduceBatch, Quantize],
         Some(..LOW_SHARE) => &[AdjustReservation],

@@ -18,7 +18,7 @@ mod prelude {
     pub(super) use super::{Page, Rule, arithmetic};
     pub(super) use crate::facts::{Facts, Progress};
     pub(super) use crate::memory::{FULL, Memory, Tensor, Usage};
-    pub(super) use crate::tools::{Change, Recipe, Trait, Words};
+    pub(super) use crate::tools::{Change, Trait, Words, any};
     pub(super) use crate::vocab::Fix::{self, *};
     pub(super) use crate::vocab::{
         Bytes, Clue, DeviceKind, GIB, Key, Kind, Limit, MIB, Phase, Resource, Role, Text, page,

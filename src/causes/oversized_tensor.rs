@@ -106,7 +106,7 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
 
 fn first_fixes(Facts { failure, job, clues, .. }: &Facts, _: &Memory) -> &'static [Fix] {
     match job.role {
-        _ if clues.has(Clue::LossBroadcasts) => &[CheckShape],
+        _ if clues.has_any(&[Clue::LossBroadcasts, Clue::InJoin]) => &[CheckShape],
         _ if failure.is(Kind::InputCopy) => &[StreamData, SmallerDtype, Chunk],
         _ if clues.has_any(&[Clue::InAllPairs, Clue::InDensify]) => &[Chunk, CheckShape],
         _ if clues.has_any(&[Clue::InDataSet, Clue::SaysLargeDataSet]) => {

@@ -53,6 +53,14 @@ fn signals(Facts { failure, job, .. }: &Facts, memory: &Memory, case: &mut Case)
         case.support_at(weight, job.settings.cite(Key::Fraction).or(failure.cite.as_ref()))
             .because(text);
     }
+    if let Some(share @ 0.5..=1.0) = job.settings.number(Key::Fraction)
+        && job.role == Role::Trains
+        && job.has(Trait::RunsEngine)
+        && job.lever(any(Key::Fraction)).is_some()
+        && !job.uses(Key::Offload)
+    {
+        case.support_at(Sign, job.settings.cite(Key::Fraction)).because(tr!("the engine beside the trainer keeps {share} of the device, and training has only the rest", "与训练同卡的推理引擎占了 {share} 的显存，训练只能用剩下的部分"));
+    }
     if failure.is(Kind::Library) && job.has(Trait::Preallocates) {
         case.support(Sign).because(tr!(
             "the framework takes nearly the whole device at start, which leaves its libraries none",
@@ -62,6 +70,7 @@ fn signals(Facts { failure, job, .. }: &Facts, memory: &Memory, case: &mut Case)
 }
 
 fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
-    let has_started = facts.job.role == Role::Serves && !facts.failure.is(Kind::StartupShare);
+    let has_started = (facts.job.role == Role::Serves || facts.job.has(Trait::RunsEngine))
+        && !facts.failure.is(Kind::StartupShare);
     if has_started { &[AdjustReservation, ReduceBatch] } else { &[] }
 }

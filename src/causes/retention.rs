@@ -122,8 +122,7 @@ fn measured(facts: &Facts, memory: &Memory, case: &mut Case) {
 }
 
 fn better_check(facts: &Facts, memory: &Memory) -> Option<Text> {
-    let Words::Code(reading) = facts.job.way_to(Change::Snippet(Recipe::ReadMemory))?.1.words
-    else {
+    let Words::Code(reading) = facts.job.lever(Change::ReadMemory)?.row.words else {
         return None;
     };
     let repeats = [Clue::LaterRound, Clue::CodeRebuildsModel, Clue::SaysOnRepeat];

@@ -33,7 +33,9 @@ pub(super) fn choose(draft: &Draft, sources: &[Source], tools: &[&Tool]) -> BTre
     {
         let end =
             other.seen.failures.first().map_or(other.doc.text().len(), |first| first.span.start);
-        for (key, (trust, setting)) in in_run(other, &other.seen.runs.around(end), end, tools) {
+        for (key, (trust, setting)) in
+            in_run(other, &other.seen.runs.around(end), end, tools, draft)
+        {
             let known = elsewhere.entry(key).or_insert_with(|| (trust, Some(setting.clone())));
             if trust > known.0 {
                 *known = (trust, Some(setting));
@@ -42,7 +44,7 @@ pub(super) fn choose(draft: &Draft, sources: &[Source], tools: &[&Tool]) -> BTre
             }
         }
     }
-    let mut chosen = in_run(&sources[draft.own], &draft.run, draft.at, tools);
+    let mut chosen = in_run(&sources[draft.own], &draft.run, draft.at, tools, draft);
     for (key, (trust, setting)) in elsewhere {
         let is_better = |(own, _): &(Trust, Setting)| own.2 < Authority::Given && trust > *own;
         if let Some(setting) = setting.filter(|_| chosen.get(&key).is_none_or(is_better)) {
@@ -58,9 +60,12 @@ fn in_run(
     run: &Span,
     at: usize,
     tools: &[&Tool],
+    draft: &Draft,
 ) -> BTreeMap<Key, (Trust, Setting)> {
+    let is_anothers = source.other_commands(draft.failure.script());
     let mut by_key: BTreeMap<Key, Vec<&Stated>> = BTreeMap::new();
     statements(source, run, tools)
+        .filter(|stated| !is_anothers(stated.at))
         .for_each(|stated| by_key.entry(stated.key).or_default().push(stated));
     let best = |rivals: Vec<&Stated>| {
         let standing =
@@ -74,13 +79,13 @@ fn in_run(
         })?;
         let (value, name, cite) =
             (stated.value.clone(), typed.name.clone(), Some(source.doc.cite(stated.at)));
-        Some((stated.key, (trust(stated), Setting { value, name, cite })))
+        Some((stated.key, (trust(stated), Setting { value, name, syntax: typed.syntax, cite })))
     };
     by_key.into_values().filter_map(best).collect()
 }
 
 fn statements<'a>(
-    Source { doc, seen, recalled }: &'a Source,
+    Source { doc, seen, recalled, .. }: &'a Source,
     run: &Span,
     tools: &[&Tool],
 ) -> impl Iterator<Item = &'a Stated> {

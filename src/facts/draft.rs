@@ -8,7 +8,7 @@ use crate::parse::{self, Field, Figures, Holder, Stack};
 use crate::read::{Doc, Span};
 use crate::tools::{Tool, Trait};
 use crate::vocab::{
-    Cite, Clue, DeviceKind, Framework, Kind, Measurements, Phase, Resource, Setting, Status,
+    Cite, Clue, DeviceKind, Framework, Kind, Measurements, Options, Phase, Resource, Status,
 };
 
 /// How many lines before a failure a sign of what the job was doing still holds.
@@ -103,7 +103,7 @@ impl Draft {
         Self { failure, figures, holders, clues, on_stack: stack.tools(), ..bare }
     }
 
-    pub(super) fn settle(mut self, sources: &[Source], supplied: &[Setting]) -> Facts {
+    pub(super) fn settle(mut self, sources: &[Source], supplied: &Options) -> Facts {
         let mut machine = sources[self.own].seen.machine.clone();
         sources.iter().for_each(|other| machine.fill_from(&other.seen.machine));
         let ledger = Ledger::new(&self, &machine);

@@ -34,6 +34,15 @@ pub(crate) struct Failure {
 }
 
 impl Failure {
+    /// The file name of the script that was run, if the traceback goes back that far.
+    pub(crate) fn script(&self) -> Option<&str> {
+        let main = self
+            .frames
+            .first()
+            .filter(|frame| frame.function == "<module>" && frame.path.ends_with(".py"))?;
+        main.path.rsplit(['/', '\\']).next()
+    }
+
     pub(crate) fn is(&self, kind: Kind) -> bool {
         self.kinds.contains(&kind)
     }

@@ -1,11 +1,15 @@
 //! The job that failed: what it is for, what it runs on, and how far it came.
 
+use std::sync::Arc;
+
 use super::draft::Draft;
+use super::reach::Scene;
 use super::settings::Settings;
-use super::{Source, toolbox};
-use crate::parse::{self, Step};
-use crate::tools::{Change, Row, To, Tool, Trait};
-use crate::vocab::{Cite, Clue, Key, Phase, Role, Setting};
+use super::toolbox::{self, Toolbox};
+use super::{Lever, Source, Way, lever};
+use crate::parse::{self, Command, Config, Step};
+use crate::tools::{Change, Layer, Syntax, Tool, Trait, any};
+use crate::vocab::{Cite, Clue, Key, Options, Phase, Role};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
@@ -14,8 +18,18 @@ pub(crate) struct Job {
     pub(crate) tools: Vec<&'static Tool>,
     /// The libraries and applications that are on the stack or named in the log.
     pub(crate) libraries: Vec<&'static str>,
-    /// The rows of its tools that can be advised, outermost first.
-    pub(crate) options: Vec<(&'static Tool, &'static Row)>,
+    /// The tool that the user runs, and its version.
+    pub(crate) owner: Option<(&'static Tool, Option<String>)>,
+    /// Its user has an application's options, and no code to change.
+    pub(crate) is_application: bool,
+    /// The options that its user can change, outermost first.
+    pub(crate) levers: Vec<Lever>,
+    /// The switches that are on, by the log, by a tool or by default.
+    in_use: Vec<Key>,
+    /// The calls and forms of its tools that the log shows.
+    pub(crate) calls: Vec<Syntax>,
+    pub(crate) command: Option<Command>,
+    pub(crate) configs: Vec<Arc<Config>>,
     pub(crate) versions: Vec<(&'static str, String)>,
     pub(crate) settings: Settings,
     /// The setting that sizes the batch that failed, and its value.
@@ -44,21 +58,38 @@ impl Job {
         draft: &Draft,
         sources: &[Source],
         gpus: usize,
-        supplied: &[Setting],
+        supplied: &Options,
     ) -> Self {
         let (Draft { failure, clues, .. }, source) = (draft, &sources[draft.own]);
-        let (tools, libraries) = toolbox::in_use(draft, sources);
-        let settings = Settings::resolve(draft, sources, &tools, supplied);
-        let role = role(draft, &tools, &settings);
-        let options = toolbox::options(draft, sources, &tools, role);
-
-        let has_own = settings.get(Key::EvalBatch).is_some()
-            || options.iter().any(|(_, row)| row.change == Change::Set(Key::EvalBatch, To::Any));
-        let evaluates = failure.in_phase(&[Phase::Eval, Phase::Generate]);
-        let batch_key = if evaluates && has_own { Key::EvalBatch } else { Key::Batch };
+        let Toolbox { tools, shown, libraries } = toolbox::in_use(draft, sources);
+        let settings = Settings::resolve(draft, sources, &tools, &supplied.settings);
+        let role = role(draft, &shown, &settings);
         let highest =
             failure.devices.last().copied().max(failure.ranks.last().map(|&rank| rank.into()));
         let shown = highest.unwrap_or(0).saturating_add(1).max(gpus as u64);
+        let devices = settings.count(Key::Devices).filter(|&count| count > 0).unwrap_or(shown);
+        let scene = Scene::new(draft, sources, &tools, &settings, role, devices);
+        let command = match &supplied.command[..] {
+            [] => source.seen.runs.command_before(&source.doc, draft.at, failure.script()),
+            arguments => Some(Command::of_arguments(arguments)),
+        };
+        let application = scene.application(command.as_ref());
+        let levers = scene.levers(application);
+        let owner = application.or_else(|| {
+            tools
+                .iter()
+                .copied()
+                .find(|tool| matches!(tool.layer, Layer::Library | Layer::Framework))
+        });
+
+        let has_own = settings.get(Key::EvalBatch).is_some()
+            || levers.iter().any(|lever| {
+                // With no default of its own, it follows the training's.
+                lever.row.change == any(Key::EvalBatch)
+                    && (lever.row.default.is_some() || settings.count(Key::Batch) != Some(1))
+            });
+        let evaluates = failure.in_phase(&[Phase::Eval, Phase::Generate]);
+        let batch_key = if evaluates && has_own { Key::EvalBatch } else { Key::Batch };
         let progress = progress(draft, source);
         let steps_done = progress.as_ref().map_or(0, |Progress { step, .. }| {
             if step.is_epoch {
@@ -69,13 +100,20 @@ impl Job {
         });
         Self {
             role,
-            tools,
             libraries,
-            options,
+            owner: owner.map(|tool| (tool, parse::stated_version(draft.docs(sources), tool))),
+            is_application: application.is_some(),
+            levers,
+
+            calls: scene.calls(),
+            in_use: scene.in_use,
+            command,
+            configs: sources.iter().filter_map(|source| source.config.clone()).collect(),
+            tools,
             versions: parse::versions(draft.docs(sources)),
             batch_key,
             batch: settings.count(batch_key),
-            devices: settings.count(Key::Devices).filter(|&count| count > 0).unwrap_or(shown),
+            devices,
             is_sharded: settings.is_on(Key::Sharded)
                 || settings.count(Key::ZeroStage) == Some(3)
                 || clues.has(Clue::UnderSharding),
@@ -89,14 +127,28 @@ impl Job {
         self.tools.iter().any(|tool| tool.has(wanted))
     }
 
-    /// Whether a setting is on, by the log or by one of the job's tools.
+    /// Whether a setting is on: by the log, by one of the job's tools, or by default.
     pub(crate) fn uses(&self, key: Key) -> bool {
-        self.settings.is_on(key) || self.tools.iter().any(|tool| tool.turns_on.contains(&key))
+        self.in_use.contains(&key)
     }
 
-    /// The outermost tool's way to make a change.
-    pub(crate) fn way_to(&self, change: Change) -> Option<(&'static Tool, &'static Row)> {
-        self.options.iter().copied().find(|(_, row)| row.makes(change))
+    /// A setting's value by the log, or else by the default of the outermost tool that has it.
+    pub(crate) fn number(&self, key: Key) -> Option<f64> {
+        let by_default = || self.lever(any(key))?.number();
+        self.settings.number(key).or_else(|| by_default().filter(|&number| number > 0.0))
+    }
+
+    pub(crate) fn count(&self, key: Key) -> Option<u64> {
+        self.number(key).filter(|number| number.fract() == 0.0).map(|number| number as u64)
+    }
+
+    /// The first option that is left for one of `changes`, in the outermost tool that has any.
+    pub(crate) fn way_to(&self, changes: &[Change]) -> Way<'_> {
+        lever::way_to(changes, &self.levers, self.is_application)
+    }
+
+    pub(crate) fn lever(&self, change: Change) -> Option<&Lever> {
+        if let Way::Open(lever) = self.way_to(&[change]) { Some(lever) } else { None }
     }
 
     /// The last step, if the job had run `steps` of the very work that failed.

@@ -5,21 +5,27 @@ mod draft;
 mod failure;
 mod job;
 mod ledger;
+mod lever;
 mod measured;
 mod merge;
+mod reach;
 mod series;
 mod settings;
 mod toolbox;
+mod unused;
 
 pub(crate) use failure::Failure;
 pub(crate) use job::{Job, Progress};
 pub(crate) use ledger::Ledger;
+pub(crate) use lever::{Lever, Way};
 pub(crate) use series::Series;
+pub(crate) use unused::drop_unused_configs;
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use crate::parse::Observations;
-pub(crate) use crate::parse::{Frame, Holder, Machine};
+pub(crate) use crate::parse::{Command, Config, Frame, Holder, Machine, Section, Word, syntax_of};
 use crate::read::Doc;
 use crate::vocab::{Cite, Clue, Measurements, Options, Setting, Status};
 use draft::Draft;
@@ -32,6 +38,9 @@ pub(crate) struct Source {
     pub(crate) doc: Doc,
     pub(crate) seen: Observations,
     pub(crate) recalled: Vec<Recalled>,
+    pub(crate) config: Option<Arc<Config>>,
+    /// A configuration as it is written, where `doc` has its data.
+    pub(crate) as_text: Option<Doc>,
 }
 
 /// What an earlier report in a log says of one incident, and the log itself may not.
@@ -71,7 +80,7 @@ pub(crate) fn gather(sources: &[Source], options: &Options) -> (Vec<Facts>, usiz
         }
         _ => measured::recall(sources, &mut drafts),
     }
-    let settled = drafts.into_iter().map(|draft| draft.settle(sources, &options.settings));
+    let settled = drafts.into_iter().map(|draft| draft.settle(sources, options));
     (settled.collect(), groups.len().saturating_sub(MAX_INCIDENTS))
 }
 
@@ -85,7 +94,22 @@ impl Source {
                 .filter(|failure| report.lines.contains(&doc.line_at(failure.span.start).number));
             quoted.for_each(|failure| failure.status = Status::Recovered);
         }
-        Self { doc, seen, recalled }
+        Self { doc, seen, recalled, config: None, as_text: None }
+    }
+
+    /// Tells the places in a shell script that belong to the commands for other scripts than this.
+    fn other_commands(&self, script: Option<&str>) -> impl Fn(usize) -> bool {
+        let lines = |config: &Config| -> Vec<RangeInclusive<u64>> {
+            let ends = config
+                .others_than(script)
+                .filter_map(|command| command.words.first().zip(command.words.last()));
+            ends.map(|(first, last)| {
+                config.line_at(first.span.start)..=config.line_at(last.span.end)
+            })
+            .collect()
+        };
+        let others = self.config.as_deref().map(lines).unwrap_or_default();
+        move |at| others.iter().any(|lines| lines.contains(&self.doc.line_at(at).number))
     }
 
     /// The command line of the run that holds `at`. Empty if none was echoed.

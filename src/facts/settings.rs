@@ -6,7 +6,7 @@ use super::Source;
 use super::choice::choose;
 use super::draft::Draft;
 use crate::parse::size_in_words;
-use crate::tools::Tool;
+use crate::tools::{Syntax, Tool};
 use crate::vocab::{self, Cite, Key, MIB, Value, element_size};
 
 #[derive(Clone, Debug)]
@@ -14,6 +14,7 @@ pub(crate) struct Setting {
     pub(crate) value: Value,
     /// As the user typed it. Empty if they never did.
     pub(crate) name: String,
+    pub(crate) syntax: Option<Syntax>,
     /// `None` for a setting that the caller supplied.
     pub(crate) cite: Option<Cite>,
 }
@@ -40,6 +41,7 @@ impl Settings {
             settings.entry(*key).or_insert(Setting {
                 value: value.clone(),
                 name: String::new(),
+                syntax: None,
                 cite,
             });
         }
@@ -47,8 +49,9 @@ impl Settings {
             if *key == Key::MixedPrecision {
                 settings.retain(|key, _| !matches!(key, Key::Fp16 | Key::Bf16));
             }
-            let name = settings.remove(key).map(|setting| setting.name).unwrap_or_default();
-            settings.insert(*key, Setting { value: value.clone(), name, cite: None });
+            let (name, syntax) =
+                settings.remove(key).map(|typed| (typed.name, typed.syntax)).unwrap_or_default();
+            settings.insert(*key, Setting { value: value.clone(), name, syntax, cite: None });
         }
         Self(settings)
     }
@@ -70,7 +73,7 @@ impl Settings {
         Some(self.get(key)?.name.as_str()).filter(|name| !name.is_empty())
     }
 
-    /// What the job asked its scheduler for, in bytes.
+    /// The bytes that the job asked its scheduler for, be it in all or for each CPU or GPU.
     pub(crate) fn job_memory(&self) -> Option<u64> {
         size_in_words(self.word(Key::JobMemory)?, MIB)
     }

@@ -8,22 +8,27 @@ const PAGE: Page = page! {
 };
 
 pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free)
-    .changes(&[Set(Key::Fraction, Any), LIFT_CAP])
+    .needs_words()
+    .changes(&[any(Key::Fraction), LiftCap])
     .tempts(|facts, _| facts.job.role == Role::Serves && !facts.job.has(Trait::PlacesLayers))
     .objection(objection)
     .adapt(adapt);
 
-const LIFT_CAP: Change = Snippet(Recipe::LiftCap);
-
 fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
     let Facts { failure, job, ledger, .. } = facts;
-    let is_for_cache = ranking.first() == Some(Cause::KvCache);
+    let is_for_cache = ranking.first() == Some(Cause::KvCache) && !failure.on_host();
     Some(match job.role {
         Role::Serves if failure.is_loading() => tr!(
             "the weights are loaded before any share is taken",
             "权重在按比例预留显存之前就要加载"
         ),
-        _ if is_for_cache && job.settings.number(Key::Fraction) >= Some(fit::HIGH_SHARE) => {
+        _ if ranking.first() == Some(Cause::MemoryCap)
+            && failure.device == Some(DeviceKind::Cuda)
+            && present(facts) >= Some(fit::HIGH_SHARE) =>
+        {
+            tr!("the job already has nearly the whole device", "任务已经可以使用几乎全部显存")
+        }
+        _ if is_for_cache && job.number(Key::Fraction) >= Some(fit::HIGH_SHARE) => {
             tr!("the engine already has nearly the whole device", "引擎已经占用了几乎全部显存")
         }
         role if is_for_cache && (role != Role::Serves || job.has(Trait::PlacesLayers)) => {
@@ -39,15 +44,21 @@ fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
 fn adapt(step: &mut Step, facts @ Facts { failure, job, .. }: &Facts, _: &Memory) {
     // The knob cuts both ways: up when the reservation is what is too small, down when the rest is.
     let is_watermark = failure.device == Some(DeviceKind::Mps);
-    let is_up = matches!(step.cause, Cause::KvCache | Cause::MemoryCap) || is_watermark;
+    // A cache in RAM fails when more was asked for it than there is.
+    let is_up = step.cause == Cause::KvCache && !failure.on_host()
+        || step.cause == Cause::MemoryCap
+        || is_watermark;
     step.direction = Some(if is_up { Direction::Up } else { Direction::Down });
-    let now = job.settings.number(Key::Fraction).filter(|share| (0.0..=1.0).contains(share));
+    let now = present(facts);
     let new = fit::fraction(now, is_up, facts);
     step.action = match (is_up, now) {
         _ if is_watermark => tr!(
             "lift the watermark; the Mac will swap, and may hang",
             "取消水位上限；Mac 会使用交换空间，可能卡死"
         ),
+        (false, _) if failure.on_host() => {
+            tr!("set aside less RAM for the cache", "减少为 KV 缓存预留的内存")
+        }
         (true, Some(now)) => tr!(
             "raise the share of the device from {now} to {new}",
             "把显存比例从 {now} 提高到 {new}"
@@ -62,9 +73,22 @@ fn adapt(step: &mut Step, facts @ Facts { failure, job, .. }: &Facts, _: &Memory
         ),
         (false, None) => tr!("reserve less of the device up front", "减少预先占用的显存"),
     };
-    let lifts_cap = is_watermark || is_up && job.way_to(LIFT_CAP).is_some();
-    step.changes = vec![if lifts_cap { LIFT_CAP } else { Set(Key::Fraction, Number(new)) }];
+    let lifts_cap = is_watermark || is_up && job.lever(LiftCap).is_some();
+    step.changes = vec![if lifts_cap { LiftCap } else { Set(Key::Fraction, Number(new)) }];
     if is_watermark {
         step.cost = Cost::Slower;
     }
+}
+
+/// The share that the job has now: as it is set, or as its cap shows.
+fn present(Facts { job, ledger, .. }: &Facts) -> Option<f64> {
+    let capped = ledger
+        .limit
+        .zip(ledger.total)
+        .map(|(limit, total)| (share(limit, total) * 100.0).round() / 100.0);
+    job.settings
+        .number(Key::Fraction)
+        .or(capped)
+        .or(job.number(Key::Fraction))
+        .filter(|share| (0.0..=1.0).contains(share))
 }

@@ -9,12 +9,12 @@ const PAGE: Page = page! {
 };
 
 pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free)
-    .changes(&[SEGMENTS, SPLIT_SIZE, Change::usual(Fix::AllocatorConfig)])
+    .changes(&[SEGMENTS, SPLIT_SIZE, For(Fix::AllocatorConfig)])
     .tempts(tempts)
     .objection(objection)
     .adapt(adapt);
 
-const SEGMENTS: Change = Set(Key::ExpandableSegments, On);
+const SEGMENTS: Change = on(Key::ExpandableSegments);
 const SPLIT_SIZE: Change = Set(Key::SplitSize, Number(128.0));
 
 fn tempts(facts: &Facts, _: &Ranking) -> bool {

@@ -8,4 +8,4 @@ const PAGE: Page = page! {
         "在任何 CUDA 调用之前选定设备，checkpoint 先加载到 CPU，并用每卡一个进程的方式代替 DataParallel。";
 };
 
-pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free);
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free).needs_words();

@@ -8,7 +8,7 @@ const PAGE: Page = page! {
         "常见的错误有：列向量与行向量相运算、把索引当成尺寸、维度为负或未初始化。";
 };
 
-pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free).adapt(adapt);
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free).needs_words().adapt(adapt);
 
 fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
     if facts.clues.has(Clue::LossBroadcasts) {

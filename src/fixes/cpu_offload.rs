@@ -8,14 +8,15 @@ const PAGE: Page = page! {
 };
 
 pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower)
-    .changes(&[Set(Key::Offload, On)])
+    .needs_words()
+    .changes(&[on(Key::Offload), OffloadActivations])
     .tempts(|_, ranking| ranking.first() == Some(Cause::HostOffload))
     .objection(objection)
     .adapt(adapt);
 
-fn objection(Facts { failure, job, .. }: &Facts, _: &Memory, _: &Ranking) -> Option<Text> {
+fn objection(facts @ Facts { failure, job, .. }: &Facts, _: &Memory, _: &Ranking) -> Option<Text> {
     let shares_memory = failure.device == Some(DeviceKind::Mps) && !job.has(Trait::PlacesLayers);
-    in_use(job.uses(Key::Offload) && job.role == Role::Trains).or(if !failure.on_device() {
+    used_up(job.uses(Key::Offload), Fix::CpuOffload, facts).or(if !failure.on_device() {
         Some(tr!(
             "it is RAM that ran out, and offloading needs more of it",
             "耗尽的是内存，卸载只会占用更多"
@@ -27,10 +28,14 @@ fn objection(Facts { failure, job, .. }: &Facts, _: &Memory, _: &Ranking) -> Opt
 }
 
 fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
-    if facts.job.has(Trait::PlacesLayers) {
+    if step.cause == Cause::Activations && facts.job.lever(OffloadActivations).is_some() {
+        step.changes = vec![OffloadActivations];
+    } else if facts.job.has(Trait::PlacesLayers) {
         step.action = tr!(
             "put fewer layers on the device, and lower the count until it loads",
             "减少放在显卡上的层数，逐步调低直到能加载"
         );
+    } else if not_training(facts).is_some() {
+        step.action = tr!("keep part of the model in RAM", "把部分模型放到内存里");
     }
 }

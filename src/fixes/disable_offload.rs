@@ -8,20 +8,19 @@ const PAGE: Page = page! {
         "状态会回到显卡上，Adam 每个参数约 10 到 12 字节，分片时由各 rank 分担。如果放不下，DeepSpeed 可以卸载到 NVMe。";
 };
 
-pub(super) const REMEDY: Remedy =
-    Remedy::new(PAGE, Cost::Free).changes(&[Set(Key::Offload, Off), TO_DISK, UNPIN]).adapt(adapt);
-
-const TO_DISK: Change = Set(Key::Offload, Word("nvme"));
-const UNPIN: Change = Set(Key::PinMemory, Off);
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free)
+    .needs_words()
+    .changes(&[off(Key::Offload), OffloadToDisk, Unpin, off(Key::PinMemory)])
+    .adapt(adapt);
 
 fn adapt(step: &mut Step, facts: &Facts, memory: &Memory) {
     if facts.failure.is(Kind::Pinned) {
         step.action = tr!("pin less host memory", "少用锁页内存");
-        step.changes = vec![UNPIN];
+        step.changes = first_possible(&[Unpin, off(Key::PinMemory)], facts);
     } else if let Some(sum) = memory
         .budget
         .beyond_devices
-        .and_then(|need| facts.job.way_to(TO_DISK).map(|_| causes::sum(need)))
+        .and_then(|need| facts.job.lever(OffloadToDisk).map(|_| causes::sum(need)))
     {
         // State that the devices cannot take back has only the disk left.
         step.action = tr!(
@@ -29,6 +28,6 @@ fn adapt(step: &mut Step, facts: &Facts, memory: &Memory) {
             "在 ZeRO-3 下改为卸载到 NVMe 硬盘；如果不卸载，每张卡要放下 {sum}",
             sum
         );
-        (step.changes, step.cost) = (vec![TO_DISK], Cost::Slower);
+        (step.changes, step.cost) = (vec![OffloadToDisk], Cost::Slower);
     }
 }

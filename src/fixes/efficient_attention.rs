@@ -7,9 +7,13 @@ const PAGE: Page = page! {
         "SDPA、FlashAttention 和 xFormers 分块计算。FlashAttention 需要 16 位输入和 Ampere 及更新的显卡；SDPA 遇到不支持的输入会悄悄退回普通实现。";
 };
 
-pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free).objection(objection);
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free).needs_words().objection(objection);
 
 fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
-    let is_on = facts.job.settings.word(Key::Attention).is_some_and(|name| name.contains("flash"));
+    // The others fall back to the full scores for some inputs.
+    let is_tiled = |name: &str| {
+        name.contains("flash") || name == "xformers" && ranking.first() != Some(Cause::Attention)
+    };
+    let is_on = facts.job.settings.word(Key::Attention).is_some_and(is_tiled);
     in_use(is_on).or(outside_the_pass(facts, ranking))
 }

@@ -8,7 +8,7 @@ const PAGE: Page = page! {
 };
 
 pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower)
-    .changes(&[Set(Key::Workers, Any)])
+    .changes(&[Set(Key::Workers, Half)])
     .objection(objection)
     .adapt(adapt);
 
@@ -37,7 +37,7 @@ fn adapt(step: &mut Step, Facts { failure, job, .. }: &Facts, _: &Memory) {
             "减少并行编译数，或安装预编译的 wheel"
         );
         step.changes = vec![Env("MAX_JOBS", Number(2.0)), Env("MAKEFLAGS", Word("-j2"))];
-    } else if let Some(now) = job.settings.count(Key::Workers).filter(|&now| now > 0) {
+    } else if let Some(now) = job.count(Key::Workers).filter(|&now| now > 0) {
         let new = now / 4;
         step.action = tr!(
             "lower the workers from {now} to {new} (an estimate)",

@@ -9,14 +9,26 @@ const PAGE: Page = page! {
 };
 
 pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower)
-    .changes(&[Set(Key::Checkpointing, On)])
+    .needs_words()
+    .changes(&[on(Key::Checkpointing)])
     .tempts(|facts, _| facts.job.settings.is_on(Key::Checkpointing))
+    .adapt(|step, facts, _| {
+        if is_on(facts) {
+            step.changes = vec![For(Fix::GradientCheckpointing)]
+        }
+    })
     .objection(objection);
 
 fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
-    let is_on = facts.job.uses(Key::Checkpointing) || facts.clues.has(Clue::UnderCheckpointing);
     let misses = (ranking.first() == Some(Cause::Logits)).then(|| {
         tr!("the logits are not among what it recomputes", "它重算的是激活值，不包括 logits")
     });
-    in_use(is_on).or(outside_the_pass(facts, ranking)).or(misses).or(not_training(facts))
+    used_up(is_on(facts), Fix::GradientCheckpointing, facts)
+        .or(outside_the_pass(facts, ranking))
+        .or(misses)
+        .or(not_training(facts))
+}
+
+fn is_on(Facts { job, clues, .. }: &Facts) -> bool {
+    job.uses(Key::Checkpointing) || clues.has(Clue::UnderCheckpointing)
 }

@@ -9,11 +9,10 @@ const PAGE: Page = page! {
 };
 
 pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::ChangesResults)
-    .changes(&[Change::usual(Fix::LighterOptimizer), IN_PLACE])
+    .needs_words()
+    .changes(&[For(Fix::LighterOptimizer), UpdateInPlace, off(Key::Foreach)])
     .objection(objection)
     .adapt(adapt);
-
-const IN_PLACE: Change = Set(Key::Foreach, Off);
 
 fn objection(facts: &Facts, memory: &Memory, _: &Ranking) -> Option<Text> {
     let is_on = facts.job.settings.word(Key::Optimizer).is_some_and(|name| name.contains("8bit"));
@@ -30,6 +29,6 @@ fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
             "update without a temporary copy of the state: the state itself fitted",
             "更新时不再生成状态的临时副本：状态本身是放得下的"
         );
-        (step.changes, step.cost) = (vec![IN_PLACE], Cost::Slower);
+        (step.changes, step.cost) = (first_possible(&REMEDY.changes[1..], facts), Cost::Slower);
     }
 }

@@ -9,7 +9,8 @@ const PAGE: Page = page! {
 };
 
 pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::ChangesResults)
-    .changes(&[Set(Key::Bf16, On)])
+    .needs_words()
+    .changes(&[on(Key::Bf16), on(Key::Fp16)])
     .tempts(tempts)
     .objection(objection)
     .adapt(adapt);
@@ -27,6 +28,6 @@ fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
 fn adapt(step: &mut Step, facts: &Facts, memory: &Memory) {
     let is_typed = |key| facts.job.settings.typed_name(key).is_some();
     if !memory.has_bf16 || is_typed(Key::Fp16) && !is_typed(Key::Bf16) {
-        step.changes = vec![Set(Key::Fp16, On)];
+        step.changes = vec![on(Key::Fp16)];
     }
 }

@@ -7,19 +7,21 @@ mod spell;
 
 pub(crate) use plan::{Advice, advise};
 pub(crate) use remedy::Step;
-pub(crate) use spell::spellings;
+pub(crate) use spell::{Spelled, example};
 
 use crate::vocab::{Fix, registry};
 use remedy::Remedy;
 
 /// What every fix's file needs.
 mod prelude {
-    pub(super) use super::objections::{in_use, not_training, off_device, outside_the_pass};
+    pub(super) use super::objections::{
+        has_more, in_use, not_training, off_device, outside_the_pass, used_up,
+    };
     pub(super) use super::remedy::{Page, Remedy, Step, first_possible};
     pub(super) use crate::causes::{self, Ranked, Ranking};
-    pub(super) use crate::facts::Facts;
+    pub(super) use crate::facts::{Facts, Way};
     pub(super) use crate::memory::{Memory, fit};
-    pub(super) use crate::tools::{Change, Change::*, Recipe, To::*, Trait};
+    pub(super) use crate::tools::{Change, Change::*, Layer, To::*, Trait, any, off, on};
     pub(super) use crate::vocab::{
         Bytes, Cause, Clue, Confidence, Cost, DeviceKind, Direction, Fix, GIB, Key, Kind, Limit,
         Resource, Role, Text, page, share, tr,

@@ -8,7 +8,7 @@ const PAGE: Page = page! {
 };
 
 pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free)
-    .changes(&[Set(Key::JobMemory, Any)])
+    .changes(&[Set(Key::JobMemory, Double)])
     .objection(objection)
     .adapt(adapt);
 
@@ -60,7 +60,7 @@ fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
             "raise the limit of its container or service, if it has one; or use a machine with more RAM",
             "如果容器或服务有内存限额，就提高它；否则换内存更大的机器"
         );
-    } else if let Some(limit) = ledger.limit.or(job.settings.job_memory()) {
+    } else if let Some(limit) = job.settings.job_memory().or(ledger.limit) {
         // A killed job never shows how much it would have gone on to take.
         let (gib, limit) = (limit.saturating_mul(2).div_ceil(GIB), Bytes(limit));
         step.action = tr!(

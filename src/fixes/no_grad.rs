@@ -7,5 +7,7 @@ const PAGE: Page = page! {
         "把整个评估循环包起来。generate()、Trainer、Lightning 和 Diffusers 的 pipeline 已经这样做了。";
 };
 
-pub(super) const REMEDY: Remedy =
-    Remedy::new(PAGE, Cost::Free).objection(|_, _, ranking| ranking.refutation(Cause::EvalGrad));
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free)
+    .needs_words()
+    .applies(|facts| facts.job.has(Trait::RecordsGraph))
+    .objection(|_, _, ranking| ranking.refutation(Cause::EvalGrad));

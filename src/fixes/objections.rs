@@ -2,7 +2,8 @@
 
 use crate::causes::Ranking;
 use crate::facts::Facts;
-use crate::vocab::{Cause, Clue, Kind, Phase, Role, Text, tr};
+use crate::tools::{Change, Layer};
+use crate::vocab::{Cause, Clue, Fix, Kind, Phase, Role, Text, tr};
 
 pub(super) fn in_use(is_on: bool) -> Option<Text> {
     is_on.then(|| tr!("it is already in use", "已经在使用"))
@@ -32,6 +33,9 @@ pub(super) fn outside_the_pass(
         _ if at_start || failure.is_loading() => {
             tr!("it failed before any batch was read", "还没读取任何 batch 就失败了")
         }
+        _ if failure.phase == Some(Phase::Save) => {
+            tr!("it failed while saving, not on a batch", "失败发生在保存时，与 batch 无关")
+        }
         Some(Cause::OptimizerState) if failure.phase == Some(Phase::Optimizer) => tr!(
             "the optimizer's state is the same size whatever the batch",
             "优化器状态的大小与 batch 无关"
@@ -41,5 +45,20 @@ pub(super) fn outside_the_pass(
             "卸载的状态大小与 batch 无关"
         ),
         _ => return None,
+    })
+}
+
+/// Against a fix that is on, unless the tool has a further step of it.
+pub(super) fn used_up(is_on: bool, fix: Fix, facts: &Facts) -> Option<Text> {
+    in_use(is_on && !has_more(fix, facts))
+}
+
+pub(super) fn has_more(fix: Fix, facts: &Facts) -> bool {
+    facts.job.lever(Change::For(fix)).is_some_and(|lever| match lever.tool.layer {
+        Layer::Application | Layer::Library => {
+            lever.row.name().is_some() || lever.row.action.is_some()
+        }
+        Layer::Script => lever.given.is_some(),
+        _ => false,
     })
 }

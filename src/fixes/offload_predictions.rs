@@ -8,4 +8,4 @@ const PAGE: Page = page! {
         "在汇总之前先对 logits 取 argmax。eval_accumulation_steps=1 则是把结果移到内存，只对显存不足有效。";
 };
 
-pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free);
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free).needs_words();

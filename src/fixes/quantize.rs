@@ -8,14 +8,15 @@ const PAGE: Page = page! {
 };
 
 pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::ChangesResults)
-    .changes(&[Set(Key::Quantized, On), CACHE])
+    .changes(&[on(Key::Quantized), QuantizeCache, Set(Key::CacheDtype, Word("fp8"))])
     .objection(objection)
     .adapt(adapt);
 
-const CACHE: Change = Set(Key::CacheDtype, Word("fp8"));
-
 fn objection(Facts { job, .. }: &Facts, memory: &Memory, ranking: &Ranking) -> Option<Text> {
     let is_too_little = match ranking.first() {
+        Some(Cause::KvCache) if job.settings.word(Key::CacheDtype).is_some_and(is_narrow) => {
+            Some(tr!("the cache is already quantized", "KV 缓存已经量化"))
+        }
         Some(Cause::Weights) if job.settings.is_four_bit() => {
             Some(tr!("the weights are already in 4 bits", "权重已经是 4 位"))
         }
@@ -24,14 +25,23 @@ fn objection(Facts { job, .. }: &Facts, memory: &Memory, ranking: &Ranking) -> O
         }
         _ => None,
     };
-    in_use(job.settings.is_quantized() && job.role != Role::Serves).or(is_too_little)
+    let is_for_weights = job.role != Role::Serves
+        || ranking.first() == Some(Cause::Weights) && job.uses(Key::Quantized);
+    in_use(job.settings.is_quantized() && is_for_weights).or(is_too_little)
+}
+
+fn is_narrow(dtype: &str) -> bool {
+    ["fp8", "int8", "q"].iter().any(|start| dtype.to_ascii_lowercase().starts_with(start))
 }
 
 fn adapt(step: &mut Step, facts: &Facts, memory: &Memory) {
-    if step.cause == Cause::KvCache {
+    // Where no room is left for a cache of any type, lighter weights make some.
+    let is_refused =
+        matches!(facts.job.way_to(&[QuantizeCache]), Way::Refused(_)) && facts.failure.on_device();
+    if step.cause == Cause::KvCache && !is_refused {
         step.action =
             tr!("keep the KV cache in 8 bits, which halves it", "KV 缓存改用 8 位，占用减半");
-        step.changes = vec![CACHE];
+        step.changes = first_possible(&REMEDY.changes[1..], facts);
     } else if facts.job.has(Trait::PlacesLayers) {
         step.action = tr!(
             "use a file of the model with fewer bits: Q8 to Q5, Q4 to Q3",

@@ -8,21 +8,26 @@ const PAGE: Page = page! {
 };
 
 pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower)
-    .changes(&[Set(Key::Batch, Any), Set(Key::Concurrency, Any)])
+    .changes(&[any(Key::EvalBatch), any(Key::Concurrency), any(Key::PrefillTokens)])
     .tempts(|facts, _| !facts.failure.is(Kind::CompilerKill))
     .applies(applies)
     .objection(objection)
     .adapt(adapt);
 
 fn applies(Facts { job, clues, .. }: &Facts) -> bool {
-    !clues.has(Clue::SaysOneInput) || job.batch.is_some() || job.role == Role::Trains
+    let is_one = clues.has_any(&[Clue::SaysOneInput, Clue::InTileable])
+        || job.count(job.batch_key) == Some(1);
+    !is_one
+        || job.batch.is_some()
+        || matches!(job.role, Role::Trains)
+        || job.is_application && job.role != Role::Infers
 }
 
 fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
     let Facts { failure, job, clues, .. } = facts;
     let was_tried = clues.has(Clue::SaysBatchIsNoHelp) && job.batch <= Some(2);
     let framework = failure.framework.title();
-    Some(match job.batch {
+    Some(match job.batch.filter(|&batch| batch > 1 || !has_more(Fix::ReduceBatch, facts)) {
         Some(1) if job.has(Trait::SuggestsSmallerBatch) => tr!(
             "the batch size is already 1; {framework} prints that advice every time",
             "batch size 已经是 1；这条建议 {framework} 每次都会打印"
@@ -44,13 +49,22 @@ fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
 
 fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
     let Facts { job, .. } = facts;
-    if job.role == Role::Serves && !job.has(Trait::PlacesLayers) {
+    let runs_several = step.cause == Cause::KvCache && job.count(Key::Concurrency) > Some(1);
+    if job.role == Role::Serves && (runs_several || !job.has(Trait::PlacesLayers)) {
         return fewer_requests(step, facts);
     }
+    if job.batch == Some(1) {
+        step.changes = vec![For(Fix::ReduceBatch)];
+        return;
+    }
     let accumulates = job.role == Role::Trains && !job.has(Trait::DerivesAccumulation);
-    let Some(now) = job.batch.filter(|&now| now > 1) else {
-        step.changes = vec![Set(job.batch_key, Any)];
+    let Some(now) = job.count(job.batch_key).filter(|&now| now > 1) else {
+        step.changes = vec![Set(job.batch_key, Half)];
         if accumulates {
+            step.changes.push(Set(
+                Key::Accumulation,
+                job.count(Key::Accumulation).map_or(Double, |steps| Number(steps as f64 * 2.0)),
+            ));
             step.action = tr!(
                 "halve the batch, and accumulate gradients over twice as many steps",
                 "把 batch 减半，梯度累积步数加倍"
@@ -64,21 +78,37 @@ fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
         "lower the batch from {now} to {new} (an estimate)",
         "把 batch 从 {now} 降到 {new}（估计值）"
     );
-    if accumulates {
-        let steps = job.settings.count(Key::Accumulation).unwrap_or(1).max(1);
-        let steps = steps.saturating_mul(now.div_ceil(new));
+    let is_hidden = job.lever(any(Key::Accumulation)).is_some_and(|lever| lever.given.is_some());
+    let (known, times) = (job.count(Key::Accumulation), now.div_ceil(new));
+    if accumulates && known.is_none() && is_hidden {
+        step.remark(Some(tr!(
+            "accumulate gradients over {times} times as many steps",
+            "把梯度累积步数乘以 {times}"
+        )));
+    } else if accumulates {
+        let steps = known.unwrap_or(1).max(1);
+        let steps = steps.saturating_mul(times);
         step.changes.push(Change::count(Key::Accumulation, steps));
+        let about = if now.is_multiple_of(new) { Text::default() } else { tr!("about ", "大致") };
         step.action = tr!(
-            "lower the batch from {now} to {new} (an estimate), and accumulate gradients over {steps} steps to keep the effective batch",
-            "把 batch 从 {now} 降到 {new}（估计值），并把梯度累积设为 {steps} 步，保持等效 batch 不变"
+            "lower the batch from {now} to {new} (an estimate), and accumulate gradients over {steps} steps to keep {about}the effective batch",
+            "把 batch 从 {now} 降到 {new}（估计值），并把梯度累积设为 {steps} 步，{about}保持等效 batch 不变",
+            about
         );
     }
 }
 
-fn fewer_requests(step: &mut Step, Facts { failure, job, ledger, .. }: &Facts) {
-    let at_warm_up = ledger.wanted.filter(|_| failure.is(Kind::WarmUp));
-    let now = job.settings.count(Key::Concurrency).or(at_warm_up);
-    let new = ledger.fits.or(now.map(|now| (now / 2).max(1)));
-    step.action = tr!("run fewer requests at once", "减少同时处理的请求数");
-    step.changes = vec![Set(Key::Concurrency, new.map_or(Any, |new| Number(new as f64)))];
+fn fewer_requests(step: &mut Step, facts @ Facts { failure, job, ledger, .. }: &Facts) {
+    let (key, new);
+    if first_possible(&REMEDY.changes[1..], facts) == [any(Key::PrefillTokens)] {
+        step.action = tr!("read fewer tokens at once", "减少一次读入的 token 数");
+        (key, new) = (Key::PrefillTokens, job.count(Key::PrefillTokens).map(|now| now / 2));
+    } else {
+        let at_warm_up = ledger.wanted.filter(|_| failure.is(Kind::WarmUp));
+        let now =
+            job.settings.count(Key::Concurrency).or(at_warm_up).or(job.count(Key::Concurrency));
+        step.action = tr!("run fewer requests at once", "减少同时处理的请求数");
+        (key, new) = (Key::Concurrency, ledger.fits.or(now.map(|now| now / 2)));
+    }
+    step.changes = vec![new.map_or(Set(key, Half), |new| Change::count(key, new.max(1)))];
 }

@@ -7,12 +7,24 @@ const PAGE: Page = page! {
         "KV 缓存按比例缩小，更长的请求会被拒绝或截断。";
 };
 
-pub(super) const REMEDY: Remedy =
-    Remedy::new(PAGE, Cost::ChangesResults).changes(&[Set(Key::Context, Any)]).adapt(adapt);
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::ChangesResults)
+    .changes(&[any(Key::Context)])
+    .objection(objection)
+    .adapt(adapt);
+
+/// The cache for so few tokens is small beside any model that fills a card.
+const SHORT: u64 = 2048;
+
+fn objection(Facts { failure, job, .. }: &Facts, _: &Memory, _: &Ranking) -> Option<Text> {
+    let now = job.settings.count(Key::Context).filter(|now| (1..=SHORT).contains(now))?;
+    (failure.is(Kind::KvCache) && job.has(Trait::ReservesShare))
+        .then(|| tr!("it is only {now} tokens already", "上下文已经只有 {now} 个 token"))
+}
 
 fn adapt(step: &mut Step, Facts { failure, job, ledger, .. }: &Facts, _: &Memory) {
     let is_about_length = failure.is(Kind::ContextTooLong);
-    let now = ledger.wanted.filter(|_| is_about_length).or(job.settings.count(Key::Context));
+    let now = ledger.wanted.filter(|_| is_about_length).or(job.count(Key::Context));
+    step.changes = vec![Set(Key::Context, Half)];
     if let Some(fits) = ledger.fits.filter(|&fits| is_about_length && fits > 0) {
         step.action = tr!(
             "limit the context to the {fits} tokens that fit",

@@ -8,7 +8,7 @@ const PAGE: Page = page! {
 };
 
 pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::ChangesResults)
-    .changes(&[Set(Key::SeqLen, Any), Set(Key::Resolution, Any)])
+    .changes(&[any(Key::SeqLen), any(Key::Resolution)])
     .objection(objection)
     .adapt(adapt);
 
@@ -24,15 +24,29 @@ fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
 
 fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
     let Facts { job, clues, .. } = facts;
-    step.changes = first_possible(REMEDY.changes, facts);
-    if let Some(now) = job.settings.count(Key::SeqLen).filter(|&now| now > 1) {
+    // The setting that the log shows, or else the one that the tool has.
+    let shown =
+        [Key::SeqLen, Key::Resolution].into_iter().find(|&key| job.settings.count(key).is_some());
+    let key = match first_possible(REMEDY.changes, facts)[..] {
+        [Set(key, _)] => shown.unwrap_or(key),
+        _ => Key::SeqLen,
+    };
+    step.changes = vec![Set(key, Half)];
+    let now = job.count(key);
+    if job.lever(any(key)).is_some() {
+        step.action = match key {
+            Key::SeqLen => tr!("shorten sequences", "缩短序列长度"),
+            _ => tr!("lower the resolution", "降低分辨率"),
+        };
+    }
+    if let Some(now) = now.filter(|&now| key == Key::SeqLen && now > 1) {
         let new = now / 2;
         step.action = tr!(
             "shorten sequences from {now} to {new} tokens (an estimate)",
             "把序列长度从 {now} 缩短到 {new}（估计值）"
         );
         step.changes = vec![Change::count(Key::SeqLen, new)];
-    } else if let Some(now) = job.settings.count(Key::Resolution).filter(|&now| now > 64) {
+    } else if let Some(now) = now.filter(|&now| key == Key::Resolution && now > 64) {
         // About half the pixels, in the multiples of 32 that networks expect.
         let new = now * 7 / 10 / 32 * 32;
         step.action = tr!(
@@ -42,7 +56,7 @@ fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
         step.changes = vec![Change::count(Key::Resolution, new)];
     }
     // The tools' lengths are of text, and speech has none.
-    if clues.has(Clue::UnderSpeech) {
-        step.changes.retain(|change| matches!(*change, Set(key, Number(_)) if job.settings.typed_name(key).is_some()));
+    if clues.has(Clue::UnderSpeech) && job.settings.typed_name(key).is_none() {
+        (step.changes, step.action) = (vec![For(Fix::ReduceInput)], PAGE.action.into());
     }
 }

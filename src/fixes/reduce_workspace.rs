@@ -8,6 +8,7 @@ const PAGE: Page = page! {
 };
 
 pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower)
-    .changes(&[Set(Key::Eager, On), Change::usual(Fix::ReduceWorkspace)])
+    .needs_words()
+    .changes(&[on(Key::Eager), For(Fix::ReduceWorkspace)])
     .objection(|facts, _, _| in_use(facts.job.uses(Key::Eager)))
     .adapt(|step, facts, _| step.changes = first_possible(REMEDY.changes, facts));

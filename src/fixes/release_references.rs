@@ -8,13 +8,12 @@ const PAGE: Page = page! {
         "检查每一步都会加入张量的列表、字典和累加变量。单独调用 empty_cache() 不会释放任何张量。在 notebook 中请重启内核。";
 };
 
-pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free)
-    .changes(&[Change::usual(Fix::ReleaseReferences), Snippet(Recipe::DropModel)])
-    .adapt(adapt);
+pub(super) const REMEDY: Remedy =
+    Remedy::new(PAGE, Cost::Free).changes(&[For(Fix::ReleaseReferences), DropModel]).adapt(adapt);
 
 fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
     if facts.clues.has_any(&[Clue::CodeRebuildsModel, Clue::LaterRound]) {
-        step.changes = vec![Snippet(Recipe::DropModel)];
+        step.changes = vec![DropModel];
     } else if facts.job.has(Trait::KeepsNoLosses) {
         step.changes.clear();
     }

@@ -1,17 +1,20 @@
 //! How a fix is declared.
 
+use super::Spelled;
 use crate::causes::Ranking;
-use crate::facts::Facts;
+use crate::facts::{Facts, Way};
 use crate::memory::Memory;
-use crate::tools::Change;
-use crate::vocab::{Cause, Cost, Direction, Fix, Phrase, Text, setters};
+use crate::tools::{Change, Row};
+use crate::vocab::{Cause, Cost, Direction, Fix, Phrase, Text, setters, tr};
 
 /// All that is known about one fix.
 pub(crate) struct Remedy {
     pub(crate) page: Page,
     pub(crate) cost: Cost,
-    /// The usual one first. With none, it is the snippet that tools have for this fix.
+    /// The usual one first. With none, it is what tools have for this fix.
     pub(super) changes: &'static [Change],
+    /// It takes an option or code, so an application that has none for it cannot make it.
+    pub(super) needs_words: bool,
     /// Whether people try it for such a failure, and so should hear why it cannot work.
     pub(super) tempts: fn(&Facts, &Ranking) -> bool,
     /// Whether the job has the thing that it changes.
@@ -41,6 +44,7 @@ pub(crate) struct Step {
     pub(super) changes: Vec<Change>,
     pub(crate) cost: Cost,
     pub(crate) direction: Option<Direction>,
+    pub(crate) spelled: Option<Spelled>,
 }
 
 impl Remedy {
@@ -49,11 +53,21 @@ impl Remedy {
             page,
             cost,
             changes: &[],
+            needs_words: false,
             tempts: |_, _| false,
             applies: |_| true,
             objection: |_, _, _| None,
             adapt: |_, _, _| {},
         }
+    }
+
+    pub(super) const fn needs_words(self) -> Self {
+        Self { needs_words: true, ..self }
+    }
+
+    /// Whether a row for this change is one for the fix.
+    pub(crate) fn is_made_by(&self, fix: Fix, row: &Row) -> bool {
+        row.change == Change::For(fix) || self.changes.iter().any(|&change| row.makes(change))
     }
 
     setters! {
@@ -65,9 +79,23 @@ impl Remedy {
     }
 }
 
-/// Of changes that do the same, the one that the outermost tool can make.
+impl Step {
+    /// Adds to what it says.
+    pub(super) fn remark(&mut self, remark: Option<Text>) {
+        if let Some(remark) = remark {
+            let action = &self.action;
+            self.action = tr!("{action}; {remark}", "{action}；{remark}", action, remark);
+        }
+    }
+}
+
+/// Of changes that do the same, the one that the outermost tool can make, or else the first.
 pub(super) fn first_possible(changes: &[Change], facts: &Facts) -> Vec<Change> {
-    let mut rows = facts.job.options.iter();
-    let found = rows.find_map(|(_, row)| changes.iter().find(|&&change| row.makes(change)));
-    found.into_iter().copied().collect()
+    let made = match facts.job.way_to(changes) {
+        Way::Open(lever) | Way::Spent(lever) => {
+            changes.iter().find(|&&change| lever.row.makes(change))
+        }
+        Way::Refused(_) | Way::Unknown => None,
+    };
+    made.or(changes.first()).into_iter().copied().collect()
 }

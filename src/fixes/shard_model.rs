@@ -8,5 +8,20 @@ const PAGE: Page = page! {
 };
 
 pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower)
-    .changes(&[Set(Key::Sharded, On)])
-    .objection(|facts, _, _| in_use(facts.job.is_sharded).or(off_device(facts)));
+    .needs_words()
+    .changes(&[on(Key::Sharded)])
+    .objection(|facts, _, _| {
+        used_up(facts.job.is_sharded, Fix::ShardModel, facts).or(off_device(facts))
+    })
+    .adapt(adapt);
+
+fn adapt(step: &mut Step, Facts { job, .. }: &Facts, _: &Memory) {
+    if job.is_sharded {
+        step.changes = vec![For(Fix::ShardModel)];
+    } else if job.devices == 1 {
+        step.action = tr!(
+            "split the model across several devices, if you have them",
+            "如果有多张卡，把模型切分到多张卡上"
+        );
+    }
+}

@@ -8,7 +8,12 @@ const PAGE: Page = page! {
 };
 
 pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::ChangesResults)
-    .changes(&[Set(Key::Dtype, Word("bfloat16")), Set(Key::ArrayDtype, Word("float32"))])
+    .needs_words()
+    .changes(&[
+        Set(Key::Dtype, Word("bfloat16")),
+        Set(Key::Dtype, Word("float16")),
+        Set(Key::ArrayDtype, Word("float32")),
+    ])
     .objection(objection)
     .adapt(adapt);
 
@@ -23,10 +28,11 @@ fn objection(Facts { job, .. }: &Facts, memory: &Memory, ranking: &Ranking) -> O
 }
 
 fn adapt(step: &mut Step, Facts { failure, ledger, .. }: &Facts, memory: &Memory) {
-    step.changes = vec![if failure.in_model_memory || failure.is_loading() {
-        Set(Key::Dtype, Word(if memory.has_bf16 { "bfloat16" } else { "float16" }))
-    } else {
-        let is_single = ledger.dtype.as_deref() == Some("float32");
-        Set(Key::ArrayDtype, Word(if is_single { "float16" } else { "float32" }))
-    }];
+    let (key, dtype) = match failure.in_model_memory || failure.is_loading() {
+        true => (Key::Dtype, if memory.has_bf16 { "bfloat16" } else { "float16" }),
+        false if ledger.dtype.as_deref() == Some("float32") => (Key::ArrayDtype, "float16"),
+        false => (Key::ArrayDtype, "float32"),
+    };
+    step.action = tr!("load as {dtype}, which halves the size", "用 {dtype} 加载，大小减半");
+    step.changes = vec![Set(key, Word(dtype))];
 }

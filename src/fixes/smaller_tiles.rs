@@ -8,4 +8,4 @@ const PAGE: Page = page! {
         "如果 kernel 来自某个库，它的新版本或其他后端可能已适配你的显卡。";
 };
 
-pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower);
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower).needs_words();

@@ -7,4 +7,4 @@ const PAGE: Page = page! {
         "逐块遍历文件，只读需要的列，并在读取时就转换类型。";
 };
 
-pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower);
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower).needs_words();

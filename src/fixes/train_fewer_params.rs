@@ -8,6 +8,9 @@ const PAGE: Page = page! {
 };
 
 pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::ChangesResults)
-    .changes(&[Set(Key::Lora, On), Change::usual(Fix::TrainFewerParams)])
-    .objection(|facts, _, _| in_use(facts.job.uses(Key::Lora)).or(not_training(facts)))
+    .needs_words()
+    .changes(&[on(Key::Lora), For(Fix::TrainFewerParams)])
+    .objection(|facts, _, _| {
+        used_up(facts.job.uses(Key::Lora), Fix::TrainFewerParams, facts).or(not_training(facts))
+    })
     .adapt(|step, facts, _| step.changes = first_possible(REMEDY.changes, facts));

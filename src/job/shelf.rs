@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::facts::Recalled;
-use crate::parse::Detected;
+use crate::parse::{Config, Detected};
 use crate::read::Doc;
 use crate::vocab::{MIB, Status};
 
@@ -18,6 +18,8 @@ pub(super) struct Entry {
     pub(super) doc: Doc,
     pub(super) detected: Detected,
     pub(super) recalled: Vec<Recalled>,
+    pub(super) config: Option<Config>,
+    pub(super) as_text: Option<Doc>,
 }
 
 impl Entry {
@@ -27,7 +29,9 @@ impl Entry {
     }
 
     fn len(&self) -> usize {
-        self.doc.text().len() + OVERHEAD
+        self.doc.text().len()
+            + self.config.as_ref().map_or(0, |config| config.text.len())
+            + OVERHEAD
     }
 }
 
@@ -91,7 +95,7 @@ impl Shelf {
     }
 
     pub(super) fn docs(&self) -> impl Iterator<Item = &Doc> {
-        self.entries.iter().map(|(_, entry)| &entry.doc)
+        self.entries.iter().flat_map(|(_, entry)| entry.as_text.iter().chain([&entry.doc]))
     }
 
     /// In the order in which they were added.

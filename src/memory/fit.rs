@@ -1,7 +1,7 @@
 //! Estimates of the value at which a setting fits.
 
 use crate::facts::{Facts, Ledger};
-use crate::vocab::{Kind, Phase, Role, share};
+use crate::vocab::{Key, Kind, Phase, Role, share};
 
 /// Below this a device idles, so a batch is not cut past it on a mere guess.
 const SMALLEST_EFFICIENT_BATCH: u64 = 4;
@@ -39,12 +39,26 @@ pub(crate) fn context(now: u64, ledger: &Ledger) -> Option<u64> {
 pub(crate) fn fraction(
     now: Option<f64>,
     is_up: bool,
-    Facts { failure, ledger, .. }: &Facts,
+    Facts { failure, job, ledger, .. }: &Facts,
 ) -> f64 {
     let free_share = ledger.share(ledger.free).filter(|_| failure.is(Kind::StartupShare));
     let new = match (is_up, now, free_share) {
+        (true, ..) if let Some(least) = job.settings.number(Key::LeastFraction) => {
+            (least + SHARE_MARGIN).min((least + 1.0) / 2.0)
+        }
         (true, Some(now), _) if now < USUAL_SHARE - SHARE_MARGIN => USUAL_SHARE,
         (true, now, _) => now.map_or(HIGH_SHARE, |now| HIGH_SHARE.max(now + SHARE_MARGIN).min(1.0)),
+        // The share holds the model and the cache, and only the cache can give way.
+        (false, ..)
+            if failure.on_host()
+                && let (Some(asked), Some(cache), Some(free)) =
+                    (ledger.room, ledger.requested, ledger.free) =>
+        {
+            ledger
+                .share(Some(asked.saturating_sub(cache).saturating_add(free)))
+                .unwrap_or(USUAL_SHARE)
+                - SHARE_MARGIN
+        }
         (false, _, Some(free)) => free - SHARE_MARGIN,
         (false, now, None) => now.unwrap_or(USUAL_SHARE) - SHARE_STEP,
     };

@@ -1,6 +1,8 @@
 //! Reads a cleaned log: failures, tracebacks, settings and symptoms. Knows no cause.
 
 mod code;
+mod command;
+mod config;
 mod copies;
 mod dialect;
 mod dialects;
@@ -24,6 +26,8 @@ mod token;
 mod traceback;
 mod versions;
 
+pub(crate) use command::{Command, Word};
+pub(crate) use config::{Config, Section, Unparsed, syntax_of};
 pub(crate) use dialect::Precision;
 pub(crate) use dialects::DIALECTS;
 pub(crate) use failure::{Failure, Holder};
@@ -34,12 +38,13 @@ pub(crate) use other_error::{OtherError, other_error};
 pub(crate) use progress::Step;
 use readings::Series;
 pub(crate) use runs::Runs;
-pub(crate) use settings::{Authority, Stated};
+pub(crate) use settings::{Authority, Stated, Written, is_language_model};
+pub(crate) use signs::shows;
 pub(crate) use stack::{Stack, operator_clues};
-pub(crate) use versions::{release, versions};
+pub(crate) use versions::{releases, stated_version, versions};
 
 use crate::read::{Doc, Span, Triggers};
-use crate::tools::{TOOLS, Tool};
+use crate::tools::{self, Tool};
 use crate::vocab::Clue;
 
 /// Everything that one log states. Positions are bytes of its [`Doc`].
@@ -47,6 +52,8 @@ use crate::vocab::Clue;
 pub(crate) struct Observations {
     pub(crate) failures: Vec<Failure>,
     pub(crate) settings: Vec<Stated>,
+    /// The options of any tool that it gives a value, whatever they mean.
+    pub(crate) options: Vec<Written>,
     pub(crate) clues: Vec<(Clue, usize)>,
     /// Those that it names, whether or not they ran, and where.
     pub(crate) tools: Vec<(&'static Tool, usize)>,
@@ -69,7 +76,7 @@ pub(crate) fn detect(doc: &Doc) -> Detected {
     Detected { failures, messages }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Detected {
     pub(crate) failures: Vec<Failure>,
     /// The spans of every message, harmless ones too.
@@ -94,14 +101,17 @@ pub(crate) fn parse(
     let spoken = prose::by_the_reporter(doc, &sentences, &printed, &clues);
     clues.extend(prose::clues(doc, &spoken));
     clues.extend(code::clues(doc, &printed));
-    let steps = progress::steps(doc, &printed, &Spans::new(spoken));
+    let spoken = Spans::new(spoken);
+    let steps = progress::steps(doc, &printed, &spoken);
     let runs = Runs::find(doc, &steps, &failures);
     recovery::mark(doc, &steps, &runs, &advice, &mut failures);
+    let (settings, options) = settings::find(doc, &advice, &sentences, &frames, names);
     Observations {
         failures,
-        settings: settings::find(doc, &advice, &sentences, &frames, names),
+        settings,
+        options,
         clues,
-        tools: signs::tools(doc),
+        tools: signs::tools(doc, &spoken),
         series: readings::series(doc, &errors, &steps),
         steps,
         machine: machine::read(doc, &names.cards),
@@ -133,12 +143,7 @@ pub(crate) fn triggers(names: &Names) -> Triggers {
     .concat();
     Triggers {
         failures: failures.map(|message| template::opening(message.template)).collect(),
-        launches: TOOLS
-            .iter()
-            .flat_map(|tool| tool.commands)
-            .chain(runs::TRIGGERS)
-            .copied()
-            .collect(),
+        launches: tools::commands().chain(runs::TRIGGERS.iter().copied()).collect(),
         context: figures
             .chain(listed)
             .chain(settings::triggers())

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::{Failure, Step, recovery, standing};
+use super::{Command, Failure, Step, recovery, standing};
 use crate::read::{Doc, Line, Span};
-use crate::tools::TOOLS;
+use crate::tools;
 
 /// How much of a line is looked at for a prompt and a command.
 const OPENING: usize = 200;
@@ -12,7 +12,16 @@ const OPENING: usize = 200;
 /// Programs that start a job without showing which.
 const SHELLS: &[&str] = &["bash", "sh", "make", "sbatch"];
 
-pub(super) const TRIGGERS: &[&str] = &["$ ", "Namespace("];
+/// How a script's dump of its arguments opens.
+const DUMP: &str = "Namespace(";
+
+pub(super) const TRIGGERS: &[&str] = &["$ ", DUMP];
+
+/// A longer command is not printed again.
+const MAX_COMMAND: usize = 8 * 1024;
+
+/// How a front end announces the command that it runs.
+const ECHOES: &[&str] = &["Executing command:", "Running command:", "Command:"];
 
 /// What may stand before a command, and leaves it the same.
 const WRAPPERS: &[&str] =
@@ -70,9 +79,44 @@ impl Runs {
         self.launches[..self.launches.partition_point(|&start| start <= at)].last().copied()
     }
 
+    /// The command that started the run that holds `at`, and that ran `script` if one is known.
+    pub(crate) fn command_before(
+        &self,
+        doc: &Doc,
+        at: usize,
+        script: Option<&str>,
+    ) -> Option<Command> {
+        let run = self.around(at);
+        let own = self.launches.iter().filter(|start| (run.start..=at).contains(start));
+        // A launcher echoes the command that it starts, and the user typed the first.
+        own.filter_map(|&start| typed_at(doc, doc.line_at(start)))
+            .find(|command| command.script().zip(script).is_none_or(|(own, traced)| own == traced))
+    }
+
     pub(super) fn launch_after(&self, at: usize) -> Option<usize> {
         self.launches.get(self.launches.partition_point(|&start| start <= at)).copied()
     }
+}
+
+fn typed_at(doc: &Doc, line: &Line) -> Option<Command> {
+    let opening = doc.slice(line.span.start..line.span.end.min(line.span.start + OPENING));
+    let typed = Some(command(doc, line).1).filter(|typed| !typed.starts_with(DUMP))?;
+    let start = line.span.start + opening.len() - typed.len();
+    let text = doc.slice(start..start + MAX_COMMAND);
+    let is_for_windows = after_windows_prompt(opening).is_some();
+    // There a backslash parts folders, and continues no line.
+    let text = match is_for_windows {
+        true => text.split_inclusive('\n').next()?.replace('\\', r"\\"),
+        false => text.to_owned(),
+    };
+    let (command, end) = Command::at(&text, 0);
+    let lines =
+        &doc.lines()[doc.row(start)..=doc.row(start + if is_for_windows { 0 } else { end })];
+    let is_intact = end < text.len()
+        && !lines[1..].iter().any(|line| line.follows_gap)
+        && !lines.iter().any(|line| doc.had_markup(line))
+        && !(is_for_windows && text.trim_end().ends_with(['^', '`']));
+    Some(Command { is_whole: command.is_whole && is_intact, is_for_windows, ..command })
 }
 
 pub(super) fn has_launch(doc: &Doc, span: Span) -> bool {
@@ -82,8 +126,7 @@ pub(super) fn has_launch(doc: &Doc, span: Span) -> bool {
 }
 
 fn launches(doc: &Doc, lines: &[Line]) -> impl Iterator<Item = usize> {
-    static PROGRAMS: LazyLock<Vec<&str>> =
-        LazyLock::new(|| TOOLS.iter().flat_map(|tool| tool.commands).copied().collect());
+    static PROGRAMS: LazyLock<Vec<&str>> = LazyLock::new(|| tools::commands().collect());
     let is_launch = |line: &&Line| {
         let (is_typed, command) = command(doc, line);
         let command = without_variables(command);
@@ -94,7 +137,7 @@ fn launches(doc: &Doc, lines: &[Line]) -> impl Iterator<Item = usize> {
             && (SHELLS.contains(&program)
                 || [".sh", ".py", "-cli"].iter().any(|end| program.ends_with(end)));
         // A script's dump of its arguments is the first thing that it prints.
-        (is_known || is_script || command.starts_with("Namespace("))
+        (is_known || is_script || command.starts_with(DUMP))
             && !standing::is_comment(doc, line.span.start)
     };
     lines.iter().filter(is_launch).map(|line| line.span.start)
@@ -111,7 +154,8 @@ fn command<'a>(doc: &'a Doc, line: &Line) -> (bool, &'a str) {
         .filter_map(|at| Some((&text[..at], text[at + 1..].strip_prefix(' ')?)))
         .find(is_prompt);
     let prompted = prompted.map(|(_, command)| command).or_else(|| after_other_prompt(text));
-    let rest = prompted.unwrap_or(text).trim_start();
+    let echoed = || ECHOES.iter().find_map(|words| text.strip_prefix(words));
+    let rest = prompted.or_else(echoed).unwrap_or(text).trim_start();
     let typed = rest.trim_start_matches(['+', '!', ' ']);
     (
         prompted.is_some() && !standing::is_comment(doc, line.span.start)
@@ -123,22 +167,35 @@ fn command<'a>(doc: &'a Doc, line: &Line) -> (bool, &'a str) {
 
 /// Windows', the arrows of themed shells, and the heading of a step in GitHub Actions.
 fn after_other_prompt(text: &str) -> Option<&str> {
-    if text.strip_prefix("PS ").unwrap_or(text).get(1..3) == Some(":\\") {
-        return Some(text.split_once('>')?.1);
-    }
     let after_folder = || Some(text.strip_prefix('➜')?.trim_start().split_once(' ')?.1);
-    text.strip_prefix('❯').or(text.strip_prefix("##[group]Run ")).or_else(after_folder)
+    after_windows_prompt(text)
+        .or(text.strip_prefix('❯'))
+        .or(text.strip_prefix("##[group]Run "))
+        .or_else(after_folder)
+}
+
+fn after_windows_prompt(text: &str) -> Option<&str> {
+    // An environment's name may stand first.
+    let text =
+        text.strip_prefix('(').and_then(|named| Some(named.split_once(") ")?.1)).unwrap_or(text);
+    let has_drive = text.strip_prefix("PS ").unwrap_or(text).get(1..3) == Some(":\\");
+    Some(text.split_once('>').filter(|_| has_drive)?.1)
 }
 
 /// `python x.py` of `CUDA_VISIBLE_DEVICES=0 nohup /venv/bin/python x.py`.
 fn without_variables(mut command: &str) -> &str {
     while let Some((word, rest)) = command.split_once(' ') {
-        if word.split_once('=').is_none_or(|(name, _)| name.contains(char::is_lowercase))
-            && !WRAPPERS.contains(&word)
-        {
+        let value = word.split_once('=').filter(|(name, _)| !name.contains(char::is_lowercase));
+        if value.is_none() && !WRAPPERS.contains(&word) {
             return &command[word.rfind('/').map_or(0, |slash| slash + 1)..];
         }
-        command = rest.trim_start();
+        let open = value.and_then(|(_, value)| {
+            ['"', '\''].into_iter().find(|&quote| value.matches(quote).count() == 1)
+        });
+        command = open
+            .and_then(|quote| rest.split_once(quote))
+            .map_or(rest, |(_, after)| after)
+            .trim_start();
     }
     command.rsplit('/').next().unwrap_or(command)
 }

@@ -13,8 +13,9 @@ use memchr::memmem;
 
 use super::{Frame, Names, Spans, standing};
 use crate::read::{Doc, Span};
-use crate::tools::{self, Change, Layer, Tool, Words};
+use crate::tools::{self, Layer, Syntax, Tool, Words};
 use crate::vocab::{Key, Value};
+pub(crate) use implied::is_language_model;
 use sources::Sources;
 
 /// A setting as one place in the log states it.
@@ -24,12 +25,28 @@ pub(crate) struct Stated {
     pub(crate) value: Value,
     /// As typed, with its dashes. Empty when the log states the setting in words.
     pub(crate) name: String,
+    /// How the name is joined to its value, if in a way that people write.
+    pub(crate) syntax: Option<Syntax>,
     pub(crate) at: usize,
     pub(crate) authority: Authority,
     /// Its name says that it is for one device.
     pub(crate) is_specific: bool,
     /// The tool whose name for it this is, unless it holds in any log.
     pub(crate) only_for: Option<&'static Tool>,
+}
+
+/// An option as one place in the log gives it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Written {
+    /// The catalogue's name for it, and whether that is only a part of `name`.
+    pub(crate) option: (&'static str, bool),
+    /// As typed, with its dashes.
+    pub(crate) name: String,
+    /// `true` for a flag alone, and empty for one that is only listed or recommended.
+    pub(crate) value: String,
+    pub(crate) syntax: Option<Syntax>,
+    pub(crate) at: usize,
+    pub(crate) authority: Authority,
 }
 
 /// How far a statement is trusted against another of the same setting, least first.
@@ -53,10 +70,12 @@ const MAX_PLACES: usize = 64;
 pub(super) fn triggers() -> impl Iterator<Item = &'static str> {
     let signs = tools::rows()
         .filter_map(|(_, row)| if let Words::Sign(words) = row.words { Some(words) } else { None });
+    let conditions = tools::rows().flat_map(|(_, row)| row.when).flat_map(|when| when.phrases());
     let others = [implied::FAMILIES, implied::TRIGGERS, spoken::TRIGGERS].concat();
     tools::rows()
         .flat_map(|(_, row)| row.names())
         .chain(signs)
+        .chain(conditions)
         .chain(others)
         .chain(spoken::MENTIONS.iter().map(|&(word, _)| word))
 }
@@ -67,30 +86,40 @@ pub(super) fn find(
     sentences: &[Span],
     frames: &[Frame],
     names: &Names,
-) -> Vec<Stated> {
+) -> (Vec<Stated>, Vec<Written>) {
     let sources = Sources::new(doc, sentences, frames);
-    // Many tools have the same option, which is read once for all of them.
-    let mut statements: HashMap<_, Vec<Stated>> = HashMap::new();
-    let mut settings = Vec::new();
+    // Many tools have the same option, which is searched for once.
+    let mut places: HashMap<_, Vec<Span>> = HashMap::new();
+    let (mut settings, mut options) = (Vec::new(), Vec::new());
     for (tool, row) in tools::rows() {
         settings.extend(signs::find(doc, row, advice));
-        let (Change::Set(key, _), Words::Name(_, of)) = (row.change, row.words) else { continue };
         let only_for = (!row.is_anywhere && tool.layer != Layer::Script).then_some(tool);
-        for name in row.names() {
-            let option = (name, key, of, row.is_part, row.on, row.off);
-            let read = statements.entry(option).or_insert_with(|| {
+        for name in row.names().chain(row.needed_names()) {
+            // Every program has a use for each letter, so such a flag counts only in its own tool's command.
+            let commands = (name.trim_start_matches('-').len() == 1).then_some(tool.commands);
+            let stems = places.entry((name, commands)).or_insert_with(|| {
+                let mut stems = places_of(doc, name, advice);
                 // The arguments and defaults in a library's code are not the job's settings.
-                let stems = places_of(doc, name, advice)
-                    .into_iter()
-                    .filter(|stem| !sources.library_code.contains(stem.start));
+                stems.retain(|stem| !sources.library_code.contains(stem.start));
+                stems.retain(|stem| {
+                    commands.is_none_or(|own| {
+                        doc.find_any(own, doc.line_at(stem.start).span.start..stem.start).is_some()
+                    })
+                });
+                options.extend(
+                    stems
+                        .iter()
+                        .filter_map(|stem| statement::written(doc, name, stem.clone(), &sources)),
+                );
                 stems
-                    .filter_map(|stem| statement::read(doc, row, name, stem, &sources, names))
-                    .collect()
             });
-            let own = read.iter().filter(|stated| is_for(tool, name, doc, stated.at));
-            settings.extend(own.map(|stated| Stated { only_for, ..stated.clone() }));
+            let own = stems.iter().filter(|_| row.names().any(|own| own == name));
+            let read = own
+                .filter_map(|stem| statement::read(doc, row, name, stem.clone(), &sources, names));
+            settings.extend(read.map(|stated| Stated { only_for, ..stated }));
         }
     }
+    options.retain(|written| !standing::is_comment(doc, written.at));
     settings.extend(implied::find(doc));
     settings.extend(spoken::find(doc, sentences));
     settings.retain(|stated| !standing::is_comment(doc, stated.at));
@@ -98,7 +127,7 @@ pub(super) fn find(
         stated.authority = stated.authority.min(sources.authority(doc, stated.at));
     }
     settings.sort_by_key(|stated| stated.at);
-    settings
+    (settings, options)
 }
 
 fn places_of(doc: &Doc, name: &str, advice: &Spans) -> Vec<Span> {
@@ -131,12 +160,6 @@ fn places_of(doc: &Doc, name: &str, advice: &Spans) -> Vec<Span> {
     places
 }
 
-/// Every program has a use for each letter, so such a flag counts only in its own tool's command.
-fn is_for(tool: &Tool, name: &str, doc: &Doc, at: usize) -> bool {
-    name.trim_start_matches('-').len() > 1
-        || doc.find_any(tool.commands, doc.line_at(at).span.start..at).is_some()
-}
-
 /// The word that holds `at`, up to spaces and quotes.
 fn word_at(doc: &Doc, at: usize) -> Span {
     let is_end = |c: char| !c.is_ascii_graphic() || "\"'`,()[]=".contains(c);
@@ -150,6 +173,7 @@ impl Stated {
             key,
             value,
             name: String::new(),
+            syntax: None,
             at,
             authority: Authority::Given,
             is_specific: false,

@@ -1,7 +1,7 @@
 //! Fixed words in a program's output that show where it ran and what it was doing.
 
 use super::{Field, Spans, standing, template};
-use crate::read::Doc;
+use crate::read::{Doc, Span};
 use crate::tools::{TOOLS, Tool};
 use crate::vocab::Clue;
 
@@ -9,15 +9,19 @@ use crate::vocab::Clue;
 const SIGNS: &[(Clue, &[&str])] = &[
     (Clue::Windows, &["WinError", "python.exe", ".dll", "Windows 1", "Windows Server",
         "DefaultCPUAllocator: not enough memory"]),
+    (Clue::PowerShell, &["PowerShell", "$env:", "NativeCommandError"]),
     (Clue::Wsl, &["WSL2", "/wsl", "under WSL", "in WSL", "on WSL",
         "17179869184.00 GiB memory in use"]),
     (Clue::SmallVm, &["Docker Desktop", "WSL2", ".wslconfig", "colima", "VirtualBox"]),
     (Clue::InWorker, &["PoolWorker-", "Process SpawnProcess", "Process ForkProcess",
         "multiprocessing\\spawn.py"]),
     (Clue::InTileable, &["ESRGAN", "upscal", "VAEDecode", "vae.decode(", "VAEEncode"]),
+    (Clue::UnderVision, &["image_pad", "vision_start", "<image>", "Qwen2-VL", "Qwen2.5-VL",
+        "Qwen3-VL", "InternVL", "llava", "MiniCPM-V"]),
     (Clue::PoolTaken, &["Created device /job:", "Created TensorFlow device"]),
     (Clue::Python32, &["32 bit (Intel)", "32-bit Python", "Program Files (x86)Python"]),
-    (Clue::Notebook, &["ipython-input", "Cell In[", "ipykernel", "Jupyter", "Colab", "Kaggle"]),
+    (Clue::Notebook, &["ipython-input", "Cell In[", "ipykernel", "Jupyter", "Colab", "Kaggle",
+        "!python ", "!pip "]),
     (Clue::LoadingWeights, &["Loading checkpoint", "Loading model", "Loading weights",
         "Loading safetensors", "Loading pipeline components", "Loading the model",
         "load_tensors:"]),
@@ -48,12 +52,22 @@ pub(super) fn triggers() -> impl Iterator<Item = &'static str> {
 }
 
 /// The tools that the log names, at their first and last places.
-pub(super) fn tools(doc: &Doc) -> Vec<(&'static Tool, usize)> {
+pub(super) fn tools(doc: &Doc, spoken: &Spans) -> Vec<(&'static Tool, usize)> {
     let mut named = Vec::new();
-    for (tool, words) in
-        TOOLS.iter().flat_map(|tool| tool.prints.iter().map(move |words| (tool, words)))
+    for (tool, words) in TOOLS
+        .iter()
+        .flat_map(|tool| tool.prints.iter().chain(tool.called).map(move |words| (tool, words)))
     {
-        let places: Vec<usize> = doc.find_words(words).map(|span| span.start).collect();
+        // Its name is also part of paths, and of the names of models.
+        let is_said = |span: &Span| {
+            spoken.contains(span.start)
+                && !doc
+                    .slice(span.end..span.end + 1)
+                    .starts_with(|c: char| c.is_ascii_alphabetic() || "/_".contains(c))
+        };
+        let places =
+            doc.find_words(words).filter(|span| tool.prints.contains(words) || is_said(span));
+        let places: Vec<usize> = places.map(|span| span.start).collect();
         let counts =
             |at: &&usize| standing::is_stated(doc, **at) && !standing::is_listed(doc, **at);
         let ends = places
@@ -64,6 +78,19 @@ pub(super) fn tools(doc: &Doc) -> Vec<(&'static Tool, usize)> {
         named.extend(ends.map(|&at| (tool, at)));
     }
     named
+}
+
+/// Whether a log has one of the phrases, outside comments and lists of packages.
+pub(crate) fn shows(doc: &Doc, phrases: &[&str]) -> bool {
+    let counts = |phrase: &str, at: usize| {
+        // The search ignores dashes.
+        (!phrase.starts_with("--") || doc.slice(at.saturating_sub(2)..at) == "--")
+            && !standing::is_comment(doc, at)
+            && !standing::is_listed(doc, at)
+    };
+    phrases
+        .iter()
+        .any(|phrase| doc.find(phrase).take(MAX_PLACES).any(|span| counts(phrase, span.start)))
 }
 
 pub(super) fn find(doc: &Doc, advice: &Spans) -> Vec<(Clue, usize)> {
@@ -81,6 +108,12 @@ pub(super) fn find(doc: &Doc, advice: &Spans) -> Vec<(Clue, usize)> {
         at > 0 && text.as_bytes()[at - 1].is_ascii_alphabetic() && doc.starts_word(at - 1)
     };
     clues.extend(text.match_indices(":\\").find(is_drive).map(|(at, _)| (Clue::Windows, at)));
+    let prompt = doc
+        .lines()
+        .iter()
+        .map(|line| line.span.start)
+        .find(|&at| doc.slice(at..at + 3) == "PS " && doc.slice(at + 4..at + 6) == ":\\");
+    clues.extend(prompt.map(|at| (Clue::PowerShell, at)));
     clues.extend(
         text.find("-32\\")
             .filter(|&at| doc.slice(at.saturating_sub(9)..at).contains("ython"))

@@ -58,6 +58,10 @@ impl<'a> Stack<'a> {
         keys.iter().rposition(matches).map(|nth| first + nth)
     }
 
+    pub(crate) fn has(&self, patterns: &[&str]) -> bool {
+        self.find(0, patterns).is_some()
+    }
+
     pub(crate) fn phase(&self) -> Option<Phase> {
         let holds = |&&(phase, patterns): &&(Phase, &[&str])| {
             // Some trainers run the whole pass inside the optimizer's step.

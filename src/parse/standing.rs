@@ -125,5 +125,9 @@ pub(super) fn is_listed(doc: &Doc, at: usize) -> bool {
         })
     };
     let row = doc.row(at);
-    is_entry(row) && (row.saturating_sub(8)..=row + 8).filter(|&row| is_entry(row)).count() > 8
+    let is_requirements =
+        doc.name().is_some_and(|name| name.contains("requirements") && name.ends_with(".txt"));
+    is_requirements
+        || is_entry(row)
+            && (row.saturating_sub(8)..=row + 8).filter(|&row| is_entry(row)).count() > 8
 }

@@ -19,11 +19,17 @@ const OTHER_RELEASES: &[&str] = &["deprecated", "removed",  "requires", "trained
 const MAX_MENTIONS: usize = 400;
 
 pub(super) fn triggers() -> impl Iterator<Item = &'static str> {
-    software().map(|(_, name)| name)
+    let dated = TOOLS.iter().flat_map(|tool| tool.old_words.iter().chain(tool.new_words));
+    software().map(|(_, name)| name).chain(dated.map(|&(words, _)| words))
 }
 
 fn software() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let packages = TOOLS.iter().rev().filter_map(|tool| tool.package);
+    // Of the tools in one package, the innermost has its name.
+    let is_innermost =
+        |tool: &&Tool| TOOLS.iter().rfind(|other| other.package == tool.package) == Some(tool);
+    let packages = TOOLS.iter().rev().filter(is_innermost).flat_map(|tool| {
+        tool.package.into_iter().chain(tool.announces).map(|name| (tool.title, name))
+    });
     [PYTHON].into_iter().chain(packages).chain(SYSTEM)
 }
 
@@ -31,19 +37,36 @@ fn software() -> impl Iterator<Item = (&'static str, &'static str)> {
 pub(crate) fn versions<'a>(
     docs: impl Iterator<Item = &'a Doc> + Clone,
 ) -> Vec<(&'static str, String)> {
-    software()
-        .filter_map(|(title, name)| Some((title, docs.clone().find_map(|doc| stated(doc, name))?)))
-        .collect()
+    let stated = software()
+        .filter_map(|(title, name)| Some((title, docs.clone().find_map(|doc| stated(doc, name))?)));
+    let mut versions: Vec<_> = stated.collect();
+    versions.dedup_by_key(|(title, _)| *title);
+    versions
 }
 
-/// The latest release that a tool can be, by its wording or else by what the log states.
-pub(crate) fn release(doc: &Doc, tool: &Tool) -> Option<Version> {
-    let worded = tool.old_words.iter().find(|(words, _)| doc.find(words).next().is_some());
-    worded.map(|&(_, last)| last).or_else(|| {
-        let version = stated(doc, tool.package?.1)?;
+pub(crate) fn stated_version<'a>(
+    mut docs: impl Iterator<Item = &'a Doc>,
+    tool: &Tool,
+) -> Option<String> {
+    docs.find_map(|doc| {
+        tool.package.into_iter().chain(tool.announces).find_map(|name| stated(doc, name))
+    })
+}
+
+/// The earliest and the latest release that a tool can be, by its wording or else by what is stated.
+pub(crate) fn releases<'a>(
+    docs: impl Iterator<Item = &'a Doc> + Clone,
+    tool: &Tool,
+) -> [Option<Version>; 2] {
+    let stated = stated_version(docs.clone(), tool).and_then(|version| {
         let mut numbers = version.split('.').map(|number| number.parse().ok());
         Some(Version(numbers.next()??, numbers.next()??))
-    })
+    });
+    let shown = |dated: &'static [(&str, Version)]| {
+        let is_shown = |words: &str| docs.clone().any(|doc| doc.find(words).next().is_some());
+        dated.iter().filter(move |(words, _)| is_shown(words)).map(|&(_, version)| version)
+    };
+    [shown(tool.new_words).chain(stated).max(), shown(tool.old_words).chain(stated).min()]
 }
 
 fn stated(doc: &Doc, name: &str) -> Option<String> {

@@ -17,6 +17,8 @@ pub struct Log {
     pub(crate) counted_ranks: Vec<(u64, u32)>,
     /// The number of the heading of a traceback that was kept whole among dropped lines.
     pub(crate) unbroken_traceback: Option<u64>,
+    /// The input as it came, if it is small enough to be a file that someone wrote.
+    pub(crate) verbatim: Option<Vec<u8>>,
 }
 
 impl Log {

@@ -15,4 +15,4 @@ pub use input::looks_binary;
 
 pub use log::Log;
 pub(crate) use log::{Origin, SourceLine};
-pub(crate) use scan::{Reader, Triggers};
+pub(crate) use scan::{MAX_VERBATIM, Reader, Triggers};

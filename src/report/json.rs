@@ -45,6 +45,8 @@ struct Incident {
     phase: Option<Phase>,
     memory: Memory,
     occurrences: u64,
+    /// The outermost tool, whose words the fixes use.
+    tool: Option<Tool>,
     /// Best first.
     causes: Vec<Cause>,
     /// Best first.
@@ -69,6 +71,13 @@ struct Incident {
     versions: BTreeMap<&'static str, String>,
     /// Only from `whyoom run`.
     measured: Option<Measured>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Tool {
+    /// As `whyoom explain` takes it.
+    name: &'static str,
+    version: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -115,8 +124,14 @@ struct Evidence {
 struct Fix {
     id: vocab::Fix,
     summary: String,
-    /// Ready to paste. `<N>` stands for a number that the log does not give.
+    /// All that changes, in the user's syntax. `<half>` and `<double>` are of a value that nothing shows.
     code: Option<String>,
+    /// The file, variable or window that the code goes in.
+    place: Option<String>,
+    /// In that file, if it was read.
+    line: Option<u64>,
+    /// The job's whole command with the change made. Null if any of it would be masked.
+    command: Option<String>,
     cost: Cost,
     /// Only for `adjust-reservation`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -168,6 +183,13 @@ pub fn schema() -> String {
 pub(super) fn render(report: &super::Report, style: &Style) -> String {
     let mut mask = report.mask(style);
     let mut value = to_value(report, style.lang);
+    // A command with a part masked would not run.
+    let incidents = value["incidents"].as_array_mut().into_iter().flatten();
+    for fix in incidents.filter_map(|incident| incident["fixes"].as_array_mut()).flatten() {
+        if fix["command"].as_str().is_some_and(|command| !mask.spares(command)) {
+            fix["command"] = Value::Null;
+        }
+    }
     visit_strings(&mut value, &mut |text| *text = mask.apply(text));
     value["masked"] = mask.count().into();
     write(&value, style)
@@ -184,7 +206,7 @@ pub(super) fn visit_strings(value: &mut Value, visit: &mut dyn FnMut(&mut String
         Value::Array(items) => items.iter_mut().for_each(|item| visit_strings(item, visit)),
         Value::Object(fields) => fields
             .iter_mut()
-            .filter(|(key, _)| *key != "versions")
+            .filter(|(key, _)| !["versions", "tool"].contains(&key.as_str()))
             .for_each(|(_, field)| visit_strings(field, visit)),
         _ => {}
     }
@@ -226,6 +248,7 @@ fn incident(
             limit: ledger.limit,
         },
         occurrences: failure.occurrences,
+        tool: job.owner.clone().map(|(tool, version)| Tool { name: tool.name, version }),
         causes: ranking.causes.iter().map(|ranked| cause(ranked, lang)).collect(),
         fixes: advice.steps.iter().map(|step| fix(step, lang)).collect(),
         ruled_out: advice
@@ -268,10 +291,20 @@ fn cause(ranked: &Ranked, lang: Lang) -> Cause {
     Cause { id: ranked.cause, confidence: ranked.confidence, evidence }
 }
 
-fn fix((step, code): &(Step, Option<String>), lang: Lang) -> Fix {
-    let action = step.action.get(lang);
-    let summary = code.as_ref().map_or(action.to_owned(), |code| format!("{action}: {code}"));
-    Fix { id: step.fix, summary, code: code.clone(), cost: step.cost, direction: step.direction }
+fn fix(step: &Step, lang: Lang) -> Fix {
+    let (action, spelled) = (step.action.get(lang), step.spelled.as_ref());
+    let code = spelled.map(|spelled| spelled.code.clone());
+    let (place, line) = spelled.and_then(|spelled| spelled.place.clone()).unzip();
+    Fix {
+        id: step.fix,
+        summary: code.as_ref().map_or(action.to_owned(), |code| format!("{action}: {code}")),
+        code,
+        place,
+        line: line.flatten(),
+        command: spelled.and_then(|spelled| Some(spelled.command.as_ref()?.on_one_line())),
+        cost: step.cost,
+        direction: step.direction,
+    }
 }
 
 fn frame(frame: &facts::Frame) -> Frame {

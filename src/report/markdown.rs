@@ -4,7 +4,7 @@ use super::mask::Mask;
 use super::{Incident, Report, Style, bar, words};
 use crate::causes;
 use crate::facts::{Facts, Failure, Frame, Machine};
-use crate::fixes;
+use crate::fixes::{self, Step};
 
 use crate::vocab::{Bytes, DeviceKind, Key, Lang, Role, Text, tr};
 
@@ -148,16 +148,7 @@ impl Page {
             }
         }
         self.heading(3, &tr!("Fixes", "解决办法"));
-        for (nth, (step, code)) in advice.steps.iter().enumerate() {
-            let code =
-                code.as_ref().map(|code| format!(": {}", self.code(code))).unwrap_or_default();
-            let action = self.text(&step.action);
-            self.push(&format!(
-                "{}. {action}{code} ({})",
-                nth + 1,
-                words::cost_name(step.cost).get(self.lang)
-            ));
-        }
+        advice.steps.iter().enumerate().for_each(|(nth, step)| self.step(nth, step));
         if !advice.ruled_out.is_empty() {
             self.heading(3, &tr!("Ruled out", "已排除"));
         }
@@ -168,6 +159,32 @@ impl Page {
         }
         self.traceback(&facts.failure, frames);
         self.missing(facts, ranking.next_check.as_ref());
+    }
+
+    fn step(&mut self, nth: usize, step: &Step) {
+        let action = self.text(&words::action(step));
+        let (action, cost) = (action.trim_end_matches([':', '：']), words::cost_name(step.cost));
+        let code = step.spelled.as_ref().map(|spelled| &spelled.code);
+        let inline =
+            code.filter(|code| !code.contains('\n')).map(|code| format!(": {}", self.code(code)));
+        self.push(&format!(
+            "{}. {action}{} ({})",
+            nth + 1,
+            inline.as_deref().unwrap_or(""),
+            cost.get(self.lang)
+        ));
+        let command =
+            step.spelled.as_ref().and_then(|spelled| Some(spelled.command.as_ref()?.on_one_line()));
+        let command = command.filter(|command| nth == 0 && self.mask.spares(command));
+        for block in code.filter(|_| inline.is_none()).into_iter().chain(&command) {
+            let block = self.mask.apply(block);
+            let fence = ticks_around(&block, 3);
+            [&*fence]
+                .into_iter()
+                .chain(block.lines())
+                .chain([&*fence])
+                .for_each(|line| self.push(&format!("   {line}")));
+        }
     }
 
     fn table(&mut self, facts: &Facts) {

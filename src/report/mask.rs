@@ -44,7 +44,7 @@ impl fmt::Debug for Private {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Mask {
     secrets: Secrets,
     identities: Option<Identities>,
@@ -69,6 +69,11 @@ impl Mask {
             Some(identities) => identities.replace(&text),
             None => text,
         }
+    }
+
+    /// Whether the text may be shown as it is. It is not counted.
+    pub(super) fn spares(&self, text: &str) -> bool {
+        self.clone().apply(text) == text
     }
 
     /// How many different things were replaced.

@@ -1,11 +1,13 @@
 //! A finished diagnosis, and its forms: terminal text, Markdown and JSON.
 
 mod bar;
+mod catalogue;
 mod json;
 mod markdown;
 mod mask;
 mod overview;
 mod pages;
+mod patch;
 mod read_back;
 mod terminal;
 mod warning;
@@ -120,11 +122,26 @@ impl Report {
         }
     }
 
+    /// The first fix that changes one of the job's files, as a patch that `git apply` takes.
+    ///
+    /// # Errors
+    /// A sentence on why there is none.
+    pub fn patch(&self, style: &Style) -> Result<String, String> {
+        patch::render(self, style).map_err(|why| why.get(style.lang).to_owned())
+    }
+
     /// A mask that knows the names and secrets in the logs, and so replaces each the same way throughout.
     fn mask(&self, style: &Style) -> Mask {
         let mut mask = Mask::new(style.redact);
         // A screen of text shows too little of a log to be worth searching all of it.
-        if style.redact || style.quote || style.format != Format::Text {
+        let shows_command = self.incidents.first().is_some_and(|root| {
+            root.advice
+                .steps
+                .iter()
+                .flat_map(|step| &step.spelled)
+                .any(|spelled| spelled.command.is_some())
+        });
+        if style.redact || style.quote || style.format != Format::Text || shows_command {
             self.private.texts().for_each(|text| mask.learn(text));
             json::visit_strings(&mut json::to_value(self, style.lang), &mut |text| {
                 mask.learn(text)
@@ -162,6 +179,6 @@ impl Incident {
 
     /// Best first.
     pub fn fixes(&self) -> impl Iterator<Item = Fix> {
-        self.advice.steps.iter().map(|(step, _)| step.fix)
+        self.advice.steps.iter().map(|step| step.fix)
     }
 }

@@ -1,16 +1,20 @@
-//! What each cause and fix is. Reports, `whyoom explain` and the reference share this text.
+//! What each cause, fix and tool is. Reports, `whyoom explain` and the reference share this text.
 
 use serde_json::{Value, json};
 
 use super::terminal::wrap;
 use super::words::cost_name;
-use super::{Format, Style, json};
+use super::{Format, Style, catalogue, json};
 use crate::causes;
 use crate::fixes;
+
 use crate::vocab::{Cause, Fix, Lang, Text, tr};
 
-/// The page of the cause or fix with this id. `None` if there is no such id.
+/// The page of the cause, fix or tool with this id. `None` if there is no such id.
 pub fn explain(id: &str, style: &Style) -> Option<String> {
+    if let Some(tool) = catalogue::find(id) {
+        return Some(catalogue::page(tool, style));
+    }
     let page = Cause::from_id(id).map(of_cause).or_else(|| Fix::from_id(id).map(of_fix))?;
     Some(match style.format {
         Format::Text => as_text(&page, style),
@@ -55,7 +59,7 @@ fn as_json(Page { id, is_cause, title, paragraphs, rows }: &Page, lang: Lang) ->
     json!({"id": id, "kind": kind, "title": title.get(lang), "text": text.collect::<Vec<_>>(), list: rows})
 }
 
-/// A line for every cause and fix, or in JSON and Markdown all of their pages.
+/// A line for every cause and fix and the names of the tools, or in JSON and Markdown their pages.
 pub fn explain_all(style: &Style) -> String {
     let lang = style.lang;
     let pages = || {
@@ -76,7 +80,10 @@ pub fn explain_all(style: &Style) -> String {
         Format::Json | Format::JsonLine => {
             let [causes, fixes] = pages()
                 .map(|pages| pages.iter().map(|page| as_json(page, lang)).collect::<Value>());
-            json::write(&json!({"causes": causes, "fixes": fixes}), style)
+            json::write(
+                &json!({"causes": causes, "fixes": fixes, "tools": catalogue::all_as_json(lang)}),
+                style,
+            )
         }
     }
 }
@@ -89,9 +96,14 @@ fn list(style: &Style) -> String {
     let fixes: Vec<Row> =
         Fix::ALL.iter().map(|&fix| (fix.id(), fixes::remedy(fix).page.name.into())).collect();
     let (causes, fixes) = (table(&causes, style), table(&fixes, style));
+    let tools = wrap(
+        &catalogue::listed().map(|tool| tool.name).collect::<Vec<_>>().join(", "),
+        "  ",
+        style.width,
+    );
     let list = tr!(
-        "causes\n{causes}\nfixes\n{fixes}\nFor one of them: whyoom explain ID\n",
-        "原因\n{causes}\n解决办法\n{fixes}\n查看某一项：whyoom explain ID\n"
+        "causes\n{causes}\nfixes\n{fixes}\ntools\n{tools}\nFor one of them: whyoom explain ID\n",
+        "原因\n{causes}\n解决办法\n{fixes}\n工具\n{tools}\n查看某一项：whyoom explain ID\n"
     );
     list.get(style.lang).to_owned()
 }
@@ -130,9 +142,13 @@ fn of_fix(fix: Fix) -> Page {
         is_cause: false,
         title: page.action.into(),
         paragraphs: vec![page.about.into(), tr!("Cost: {cost}.", "影响：{cost}。", cost)],
-        rows: fixes::spellings(fix)
-            .into_iter()
-            .map(|(name, code)| (name, Text::plain(code)))
+        rows: catalogue::listed()
+            .filter_map(|tool| {
+                let rows =
+                    tool.options.iter().filter(|row| fixes::remedy(fix).is_made_by(fix, row));
+                let code = rows.into_iter().find_map(|row| fixes::example(tool, row))?;
+                Some((tool.name, Text::plain(catalogue::on_one_line(&code))))
+            })
             .collect(),
     }
 }

@@ -8,6 +8,7 @@ mod text;
 use std::collections::VecDeque;
 
 use super::bar::LEVELS;
+use super::patch::PATCH_START;
 use crate::facts::Recalled;
 use crate::parse::size_in_words;
 use crate::read::{Log, SourceLine, strip_escapes, without_prefix};
@@ -29,7 +30,7 @@ pub(crate) fn read_back(log: &mut Log) -> Vec<Recalled> {
     while !unread.is_empty() {
         let rest = unread.make_contiguous();
         let Some(found) =
-            [markdown::read, json::read, text::read].iter().find_map(|read| read(rest))
+            [markdown::read, json::read, patch, text::read].iter().find_map(|read| read(rest))
         else {
             log.lines.extend(unread.pop_front());
             continue;
@@ -55,6 +56,14 @@ pub(crate) fn read_back(log: &mut Log) -> Vec<Recalled> {
         }
     }
     recalled
+}
+
+/// A patch has nothing but advice.
+fn patch(lines: &[SourceLine]) -> Option<Found> {
+    lines[0].text.starts_with(PATCH_START).then_some(())?;
+    let own =
+        lines.iter().take_while(|line| line.text.starts_with(['#', '-', '+', '@', ' ', '\\']));
+    Some(Found { len: own.count(), quoted: Vec::new(), recalled: Vec::new() })
 }
 
 /// Enough of a quoted message to know it again, though one end may have been masked.

@@ -8,7 +8,7 @@ use super::mask::Mask;
 use super::{Incident, Report, Style, bar, words};
 use crate::causes;
 use crate::facts::Facts;
-use crate::fixes;
+use crate::fixes::{self, Spelled, Step};
 use crate::memory::{Part, Usage};
 use crate::vocab::{Bytes, Cite, Confidence, Measurements, Phrase, Text, tr};
 
@@ -184,15 +184,7 @@ impl Screen<'_> {
         if !advice.steps.is_empty() {
             self.heading(words::TRY, Color::Green);
         }
-        for (nth, (step, code)) in advice.steps.iter().enumerate() {
-            self.line_with_tag(
-                &format!("  {}. ", nth + 1),
-                &step.action,
-                None,
-                Some(words::cost_name(step.cost).into()),
-            );
-            code.iter().for_each(|code| self.code("     ", code, Color::Cyan.on_default()));
-        }
+        advice.steps.iter().enumerate().for_each(|(nth, step)| self.step(nth, step));
         if !advice.ruled_out.is_empty() {
             self.heading(words::NO_HELP, Color::Blue);
         }
@@ -205,6 +197,23 @@ impl Screen<'_> {
         if let Some(check) = &ranking.next_check {
             self.heading(if is_doubtful { words::FIND_OUT } else { words::CONFIRM }, Color::Blue);
             self.line("  ", check, None);
+        }
+    }
+
+    fn step(&mut self, nth: usize, step: &Step) {
+        const INDENT: &str = "     ";
+        let cost = words::cost_name(step.cost).into();
+        self.line_with_tag(&format!("  {}. ", nth + 1), &words::action(step), None, Some(cost));
+        let Some(Spelled { code, command, .. }) = &step.spelled else { return };
+        code.lines().for_each(|line| self.code(INDENT, line, Color::Cyan.on_default()));
+        // A command is long, so only the first fix has it.
+        let command =
+            command.as_ref().filter(|whole| nth == 0 && self.mask.spares(&whole.on_one_line()));
+        if let Some(command) = command {
+            self.line(INDENT, &words::WHOLE_COMMAND.into(), None);
+            for line in command.lines(self.style.width.saturating_sub(INDENT.len())) {
+                self.code(INDENT, &line, Color::Cyan.on_default());
+            }
         }
     }
 

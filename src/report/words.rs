@@ -2,6 +2,7 @@
 
 use super::Report;
 use crate::facts::{Failure, Frame};
+use crate::fixes::Step;
 use crate::memory::{Part, Usage};
 use crate::parse::OtherError;
 use crate::vocab::{
@@ -261,4 +262,17 @@ pub(super) fn hint(report: &Report) -> Text {
 pub(super) fn masked(count: usize) -> Option<Text> {
     let noun = if count == 1 { "item was" } else { "items were" };
     (count > 0).then(|| tr!("{count} private {noun} masked", "已遮盖 {count} 处隐私信息"))
+}
+
+pub(super) const WHOLE_COMMAND: Phrase = Phrase::new("the whole command:", "完整命令：");
+
+/// What to do, and where.
+pub(super) fn action(Step { action, spelled, .. }: &Step) -> Text {
+    match spelled.as_ref().and_then(|spelled| spelled.place.as_ref()) {
+        Some((file, Some(line))) => {
+            tr!("{action}; in {file}, line {line}:", "{action}；修改 {file} 第 {line} 行：", action)
+        }
+        Some((place, None)) => tr!("{action}; in {place}:", "{action}；在 {place} 中：", action),
+        None => action.clone(),
+    }
 }

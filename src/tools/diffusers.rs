@@ -1,21 +1,78 @@
 use super::prelude::*;
 
-pub(super) const TOOL: Tool = Tool::new("diffusers", Layer::Library, Python)
+pub(super) const TOOL: Tool = Tool::new("diffusers", "Diffusers", Layer::Library, &[Python])
+    .checked(&[Pip("diffusers", "0.43.0"), Pip("diffusers", "0.30.3")])
     .paths(&["diffusers/"])
-    .prints(&["DiffusionPipeline"])
+    .prints(&[
+        "DiffusionPipeline",
+        "StableDiffusionXLPipeline",
+        "FluxPipeline",
+        "AutoPipelineFor",
+        "Loading pipeline components",
+        "enable_model_cpu_offload",
+        "enable_sequential_cpu_offload",
+    ])
     .traits(&[Diffuses, HasOwnLoop])
-    .package("Diffusers", "diffusers")
+    .package("diffusers")
+    .called(&["diffusers"])
     .options(&[
-        code(Key::Resolution, "pipe(..., height={}, width={})").when(IN_PIPELINE),
-        code(Key::Dtype, "from_pretrained(..., torch_dtype=torch.{})"),
-        turn_on(Key::Checkpointing, "unet.enable_gradient_checkpointing()"),
-        turn_on(Key::Offload, r#"pipe.enable_model_cpu_offload()  # in place of pipe.to("cuda")"#)
-            .when(IN_PIPELINE),
-        snippet(Fix::EfficientAttention, "pipe.enable_attention_slicing()").when(IN_PIPELINE),
-        snippet(Fix::Chunk, "pipe.vae.enable_tiling()").when(IN_PIPELINE),
+        code(any(Key::Resolution), "pipe(..., height={}, width={})").when(&[IN_PIPELINE]),
+        number(Key::Batch, "num_images_per_prompt")
+            .written(Call("pipe"))
+            .when(&[IN_PIPELINE, Shows(&["num_images_per_prompt"])]),
+        code(any(Key::Dtype), "from_pretrained(..., dtype=torch.{})")
+            .when(&[SurelySince(Version(0, 40))]),
+        code(any(Key::Dtype), "from_pretrained(..., torch_dtype=torch.{})"),
+        code(on(Key::Checkpointing), "transformer.enable_gradient_checkpointing()")
+            .when(&[IN_TRANSFORMER, Not(&IN_UNET)]),
+        code(on(Key::Checkpointing), "unet.enable_gradient_checkpointing()").when(&[IN_UNET]),
+        code(on(Key::Checkpointing), "unet.enable_gradient_checkpointing()  # or transformer"),
+        code(on(Key::Offload), r#"pipe.enable_model_cpu_offload()  # in place of pipe.to("cuda")"#)
+            .when(&[IN_PIPELINE, Not(&OFFLOADS)]),
+        code(For(CpuOffload), "pipe.enable_sequential_cpu_offload()")
+            .action("offload layer by layer, which is much slower", "改为逐层卸载；会慢很多")
+            .note("in place of enable_model_cpu_offload()", "替换 enable_model_cpu_offload()")
+            .when(&[IN_PIPELINE, OFFLOADS, Not(&Shows(&["enable_sequential_cpu_offload"]))]),
+        code(on(Key::Quantized), FOUR_BITS)
+            .note("needs bitsandbytes", "需要安装 bitsandbytes")
+            .when(&[IN_PIPELINE, Since(Version(0, 34))]),
+        // Only UNets can slice, and slicing would replace SDPA with something worse.
+        code(For(EfficientAttention), "pipe.enable_attention_slicing()")
+            .action("compute attention in slices", "分片计算注意力")
+            .cost(Cost::Slower)
+            .when(&[
+                IN_PIPELINE,
+                IN_UNET,
+                Not(&Has(Clue::InFusedAttention)),
+                Not(&Shows(&["enable_attention_slicing"])),
+            ]),
+        refuse(For(EfficientAttention), "it is using fused attention", "已经在使用融合注意力")
+            .when(&[Has(Clue::InFusedAttention), Under(&["diffusers/models/"])]),
+        lower(Tile, "decode_chunk_size")
+            .on("2")
+            .written(Call("pipe"))
+            .action("decode fewer frames at a time", "每次解码更少的帧")
+            .when(&[Under(&["pipeline_stable_video_diffusion"])]),
+        code(Tile, "pipe.vae.enable_tiling()").when(&[
+            IN_PIPELINE,
+            Not(&Shows(&["enable_tiling", "enable_vae_tiling"])),
+            Not(&Under(&["pipeline_stable_video_diffusion"])),
+        ]),
         sign(Key::Offload, On, "enable_model_cpu_offload("),
         sign(Key::Offload, On, "enable_sequential_cpu_offload("),
+        sign(Key::Checkpointing, On, ".enable_gradient_checkpointing("),
+        sign(Key::Quantized, On, "PipelineQuantizationConfig("),
     ]);
 
 /// A training script has no pipeline.
-const IN_PIPELINE: &[When] = &[Not(&Job(Role::Trains))];
+const IN_PIPELINE: When = Not(&Job(Role::Trains));
+const IN_UNET: When = Under(&["models/unet", "self.unet("]);
+const IN_TRANSFORMER: When = Under(&["diffusers/models/transformers/", "self.transformer("]);
+const OFFLOADS: When = Shows(&["enable_model_cpu_offload", "enable_sequential_cpu_offload"]);
+
+const FOUR_BITS: &str = concat!(
+    "from diffusers.quantizers import PipelineQuantizationConfig\n",
+    "quant = PipelineQuantizationConfig(\n",
+    r#"    "bitsandbytes_4bit", {"load_in_4bit": True}, ["transformer", "unet"])"#,
+    "\nfrom_pretrained(..., quantization_config=quant)",
+);

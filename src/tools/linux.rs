@@ -3,4 +3,4 @@
 use super::prelude::*;
 
 pub(super) const TOOL: Tool =
-    Tool::of(Framework::Linux, Layer::Framework, Shell).traits(&[KillsByScore]);
+    Tool::of(Framework::Linux, Layer::Framework, &[Shell]).traits(&[KillsByScore]);

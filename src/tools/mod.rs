@@ -2,45 +2,85 @@
 
 mod change;
 mod row;
+mod syntax;
 mod tool;
+mod traits;
+mod when;
 
-pub(crate) use change::{Change, Recipe, To};
-pub(crate) use row::{Row, Syntax, Type, When, Words};
-pub(crate) use tool::{Layer, Tool, Trait};
+pub(crate) use change::{Change, To, any, off, on};
+pub(crate) use row::{Row, Takes, Words};
+pub(crate) use syntax::Syntax;
+pub(crate) use tool::{Layer, Release, Tool};
+pub(crate) use traits::Trait;
+pub(crate) use when::When;
 
 use crate::vocab::registry;
 
 /// What every tool's file needs.
 mod prelude {
     pub(super) use super::row::*;
-    pub(super) use super::{Change, Layer, Tool};
-    pub(super) use super::{Recipe::*, Syntax::*, To::*, Trait::*, When::*};
-    pub(super) use crate::vocab::{Clue, Fix, Framework, Key, Resource, Role, Version};
+    pub(super) use super::when::{When, When::*};
+    pub(super) use super::{Change, Layer, Release, Row, Syntax, Tool, any, on};
+    pub(super) use super::{Change::*, Release::*, Syntax::*, To::*, Trait::*};
+    pub(super) use crate::vocab::{
+        Clue, Cost, DeviceKind, Fix::*, Framework, Key, Kind, Phase, Resource, Role, Version,
+    };
 }
 
 registry! {
     /// Outermost first: an application's words are preferred to those of what it runs on.
     TOOLS: [Tool] = TOOL in
+    forge,
     comfyui,
     webui,
+    kohya,
+    diffusers_examples,
+    nnunet,
+    paddleocr,
+    paddledetection,
     ultralytics,
+    yolov5,
+    detectron2,
+    timm_train,
     llama_factory,
     swift,
+    axolotl,
     verl,
+    openrlhf,
+    nemo,
+    torchtune,
+    fairseq,
+    megatron,
+    xinference,
+    tabbyapi,
+    lm_studio,
     ollama,
+    tgi,
+    mlx_lm_lora,
+    unsloth,
+    sentence_transformers,
+    trl_grpo,
+    trl_ppo,
+    trl_dpo,
+    trl_sft,
+    trl,
     llama_cpp_python,
     llama_cpp,
-    tgi,
+    lmdeploy,
+    tensorrt_llm,
     sglang,
     vllm,
+    exllama,
+    mlx_vlm,
+    mlx_lm,
     continuous_batching,
+    paddlenlp,
     bmtrain,
-    megatron,
     mmengine,
-    detectron2,
+    whisperx,
+    faster_whisper,
     whisper,
-    sentence_transformers,
-    trl,
+    accelerate_config,
     deepspeed,
     trainer,
     lightning,
@@ -48,15 +88,27 @@ registry! {
     peft,
     ctranslate2,
     transformers,
+    timm,
     accelerate,
+    datasets,
     keras,
+    spark,
+    dask,
+    polars,
+    xgboost,
     pandas,
+    scikit_learn,
+    scipy,
     joblib,
     slurm,
     pbs,
     lsf,
     kubernetes,
+    compose,
     docker,
+    systemd,
+    colab,
+    kaggle,
     wsl,
     ray,
     pytorch,
@@ -72,7 +124,6 @@ registry! {
     cupy,
     rapids,
     numba,
-    xgboost,
     numpy,
     arrow,
     linux,
@@ -82,4 +133,9 @@ registry! {
 /// Every row, with its tool.
 pub(crate) fn rows() -> impl Iterator<Item = (&'static Tool, &'static Row)> {
     TOOLS.iter().flat_map(|tool| tool.options.iter().map(move |row| (tool, row)))
+}
+
+/// How the commands that start a job begin.
+pub(crate) fn commands() -> impl Iterator<Item = &'static str> {
+    TOOLS.iter().flat_map(|tool| tool.commands).copied()
 }

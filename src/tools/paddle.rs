@@ -1,25 +1,38 @@
 use super::prelude::*;
+use DeviceKind::{Hip, Npu, Xpu};
 
-pub(super) const TOOL: Tool = Tool::of(Framework::Paddle, Layer::Framework, Python)
+pub(super) const TOOL: Tool = Tool::of(Framework::Paddle, Layer::Framework, &[Python])
+    .checked(&[Pip("paddlepaddle", "3.3.1"), super::docker::MANUAL])
     .traits(&[RunsModels, RecordsGraph, CountsAllProcesses, SuggestsSmallerBatch])
-    .package("PaddlePaddle", "paddlepaddle-gpu")
+    .package("paddlepaddle-gpu")
     .options(&[
-        number(Key::Batch, "batch_size").written(Call("paddle.io.DataLoader")),
-        number(Key::Workers, "num_workers").written(Call("paddle.io.DataLoader")),
+        number(Key::Batch, "batch_size").written(LOADER),
+        number(Key::Workers, "num_workers").written(LOADER),
         number(Key::Fraction, "FLAGS_fraction_of_gpu_memory_to_use").written(Variable),
-        turn_on(Key::MixedPrecision, "with paddle.amp.auto_cast():"),
-        turn_on(Key::Checkpointing, "paddle.distributed.fleet.utils.recompute(block, x)"),
-        turn_on(Key::Sharded, "paddle.distributed.sharding.group_sharded_parallel"),
-        snippet(Fix::ReduceWorkspace, "FLAGS_cudnn_exhaustive_search=false").written(Variable),
-        snippet(
-            Fix::EfficientAttention,
-            "paddle.nn.functional.scaled_dot_product_attention(q, k, v)",
+        code(on(Key::MixedPrecision), "with paddle.amp.auto_cast():")
+            .note("in training, with paddle.amp.GradScaler", "训练时配合 paddle.amp.GradScaler"),
+        code(on(Key::Checkpointing), "x = paddle.distributed.fleet.utils.recompute(block, x)"),
+        code(
+            on(Key::Sharded),
+            "from paddle.distributed.sharding import group_sharded_parallel\n\
+             model, optimizer, _ = group_sharded_parallel(model, optimizer, \"p_g_os\")",
         ),
-        snippet(Fix::NoGrad, "with paddle.no_grad():"),
-        snippet(Fix::ReleaseReferences, "float(loss)"),
-        snippet(Fix::FreeDevice, "nvidia-smi").written(Shell),
-        snippet(Fix::RaiseShm, "docker run --shm-size=8g").written(Shell),
-        recipe(LiftCap, "FLAGS_gpu_memory_limit_mb=0").written(Variable),
-        recipe(ReadMemory, "paddle.device.cuda.memory_allocated()")
+        lower(For(ReduceWorkspace), "FLAGS_conv_workspace_size_limit").on("128").written(Variable),
+        code(For(EfficientAttention), "paddle.nn.functional.scaled_dot_product_attention(q, k, v)"),
+        code(For(NoGrad), "with paddle.no_grad():"),
+        code(For(ReleaseReferences), "total_loss += float(loss)"),
+        code(DropModel, "del model; gc.collect(); paddle.device.cuda.empty_cache()")
+            .when(&[Not(&OutOf(Resource::Host))]),
+        code(For(FreeDevice), "nvidia-smi").written(Shell).when(&[Not(&Either(&[
+            Device(Hip),
+            Device(Npu),
+            Device(Xpu),
+        ]))]),
+        super::docker::SHM,
+        super::docker::HOST_SHM,
+        set(LiftCap, "FLAGS_gpu_memory_limit_mb", "0").written(Variable),
+        code(ReadMemory, "paddle.device.cuda.memory_allocated()")
             .when(&[Not(&OutOf(Resource::Host))]),
     ]);
+
+const LOADER: Syntax = Call("paddle.io.DataLoader");

@@ -1,5 +1,5 @@
 use super::prelude::*;
 
-pub(super) const TOOL: Tool = Tool::of(Framework::Rapids, Layer::Framework, Python)
+pub(super) const TOOL: Tool = Tool::of(Framework::Rapids, Layer::Framework, &[Python])
     .role(Role::Computes)
     .traits(&[CapsOnRequest]);

@@ -1,6 +1,6 @@
 //! How a tool is declared.
 
-use super::{Row, Syntax};
+use super::{Row, Syntax, Trait, When};
 use crate::vocab::{Clue, Framework, Key, Role, Version, setters};
 
 /// A program or library that people run, whose words a fix must use.
@@ -8,9 +8,15 @@ use crate::vocab::{Clue, Framework, Key, Role, Version, setters};
 pub(crate) struct Tool {
     /// Its id in reports.
     pub(crate) name: &'static str,
+    /// Its name in a sentence.
+    pub(crate) title: &'static str,
     pub(crate) layer: Layer,
-    /// Of its options, unless one has its own.
-    pub(crate) syntax: Syntax,
+    /// Each of these takes all of its options under the same names. The commonest is first.
+    pub(crate) syntaxes: &'static [Syntax],
+    /// The file, variable or window that options go in, under the first syntax.
+    pub(crate) goes_in: Option<&'static str>,
+    /// The releases that its rows were read from, newest first.
+    pub(crate) checked: &'static [Release],
     /// What a job that uses it is for, if that follows.
     pub(crate) role: Role,
     /// The framework whose messages are its own.
@@ -19,25 +25,33 @@ pub(crate) struct Tool {
     pub(crate) paths: &'static [&'static str],
     /// What only it prints, or only its users type.
     pub(crate) prints: &'static [&'static str],
+    /// What people call it in a sentence, where that is no sure sign elsewhere.
+    pub(crate) called: &'static [&'static str],
+    /// Where all of these hold, its options are advised though nothing names it.
+    pub(crate) presumed: &'static [When],
     pub(crate) shown_by: Option<Clue>,
     /// How the commands that start it begin.
     pub(crate) commands: &'static [&'static str],
-    /// What a report calls it beside its version, and what logs do.
-    pub(crate) package: Option<(&'static str, &'static str)>,
+    /// What logs call it beside its version.
+    pub(crate) package: Option<&'static str>,
+    /// What its own log prints before its version, where that is not its name.
+    pub(crate) announces: Option<&'static str>,
     /// Words that it no longer prints, and the last release that did.
     pub(crate) old_words: &'static [(&'static str, Version)],
-    /// The tools that run whenever it does.
+    /// Words that it has not always printed, and the first release that did.
+    pub(crate) new_words: &'static [(&'static str, Version)],
+    /// The tools that run whenever it does, and whose options it takes in its own syntax.
     pub(crate) built_on: &'static [&'static Tool],
     pub(crate) traits: &'static [Trait],
-    /// The settings that using it implies.
+    /// The settings that using it implies, with no option for them.
     pub(crate) turns_on: &'static [Key],
-    /// Of two that make a change, the earlier is used.
+    /// Of those that make a change, the first that is not yet in effect is used.
     pub(crate) options: &'static [Row],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layer {
-    /// Its users have its options, and no code of the framework's to change.
+    /// Its users have its options, and no code to change.
     Application,
     Library,
     /// Where a job runs.
@@ -47,79 +61,16 @@ pub(crate) enum Layer {
     Script,
 }
 
-/// A way in which a tool behaves. Causes and fixes ask for these, and never for a tool.
+/// Where a tool's source or manual was read: a name, and its version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Trait {
-    // What its figures mean.
-    /// What it calls allocated is its own tensors.
-    CountsTensors,
-    /// What it calls allocated can be all that is not free, whoever holds it.
-    CountsAllProcesses,
-    /// It counts physical memory, so swap does not help.
-    CountsPhysicalMemory,
-    /// It prints a request after rounding it up to a segment.
-    RoundsToSegments,
-    /// It asks for all of a program's temporaries in one block.
-    AllocatesWholeProgram,
-    /// It has a limit only when someone sets one.
-    CapsOnRequest,
-    /// It kills by score, so its victim may be small.
-    KillsByScore,
-    /// Its shared memory is its own, and no loader's.
-    OwnsSharedMemory,
-    /// Its message advises a smaller batch whatever went wrong.
-    SuggestsSmallerBatch,
-    SuggestsAllocatorOptions,
-    /// It prints its settings under other names than those that set them.
-    PrintsOtherNames,
-
-    // What it does with memory.
-    /// It runs models, in RAM when it has no device.
-    RunsModels,
-    /// A large request of its is an array of data.
-    HoldsArrays,
-    /// It takes nearly the whole device when it starts.
-    Preallocates,
-    /// It keeps a share of the device for its cache.
-    ReservesShare,
-    /// It runs a quantized file, and places each layer on a device or in RAM.
-    PlacesLayers,
-    /// It quantizes while it loads.
-    QuantizesOnLoad,
-    /// It builds a model from code, so no file tells the size.
-    BuildsModels,
-    /// Its model is an exported graph, whose operators cannot be swapped.
-    RunsFixedGraph,
-    /// Its one choice is the size of the model.
-    ComesInSizes,
-    /// It records a graph unless told not to.
-    RecordsGraph,
-    TurnsOffGradients,
-    /// Its loop keeps no losses.
-    KeepsNoLosses,
-    /// It splits weights and optimizer state across its devices.
-    ShardsState,
-    /// It works the accumulation out from the global batch.
-    DerivesAccumulation,
-    /// The first argument of its commands is the model.
-    TakesModelFirst,
-    NeedsAWorker,
-    ReadsText,
-    Diffuses,
-
-    // Whom it runs with.
-    /// Inference engines compute through it.
-    CarriesEngines,
-    /// It runs an inference engine while it trains.
-    RunsEngine,
-    /// It is a process of its own, and in no traceback.
-    RunsApart,
-    /// Its scripts borrow a trainer's words, and have loops of their own.
-    HasOwnLoop,
-    /// Models are trained on it too.
-    AlsoTrains,
-    /// A kill names no framework, and this is by far the commonest under one.
-    PresumedUnderKill,
+pub(crate) enum Release {
+    /// A Python package.
+    Pip(&'static str, &'static str),
+    /// A repository on GitHub, at a tag or a commit.
+    Git(&'static str, &'static str),
+    Debian(&'static str, &'static str),
+    /// A package of conda-forge.
+    Conda(&'static str, &'static str),
 }
 
 impl PartialEq for Tool {
@@ -129,19 +80,31 @@ impl PartialEq for Tool {
 }
 
 impl Tool {
-    pub(super) const fn new(name: &'static str, layer: Layer, syntax: Syntax) -> Self {
+    pub(super) const fn new(
+        name: &'static str,
+        title: &'static str,
+        layer: Layer,
+        syntaxes: &'static [Syntax],
+    ) -> Self {
         Self {
             name,
+            title,
             layer,
-            syntax,
+            syntaxes,
+            goes_in: None,
+            checked: &[],
             role: Role::Unknown,
             reports: None,
             paths: &[],
             prints: &[],
+            called: &[],
+            presumed: &[],
             shown_by: None,
             commands: &[],
             package: None,
+            announces: None,
             old_words: &[],
+            new_words: &[],
             built_on: &[],
             traits: &[],
             turns_on: &[],
@@ -150,18 +113,26 @@ impl Tool {
     }
 
     /// A tool that is known by its messages.
-    pub(super) const fn of(framework: Framework, layer: Layer, syntax: Syntax) -> Self {
-        Self { reports: Some(framework), ..Self::new(framework.id(), layer, syntax) }
-    }
-
-    pub(super) const fn package(self, title: &'static str, name: &'static str) -> Self {
-        Self { package: Some((title, name)), ..self }
+    pub(super) const fn of(
+        framework: Framework,
+        layer: Layer,
+        syntaxes: &'static [Syntax],
+    ) -> Self {
+        let tool = Self::new(framework.id(), framework.title(), layer, syntaxes);
+        Self { reports: Some(framework), ..tool }
     }
 
     setters! {
+        goes_in: &'static str => Some,
+        checked: &'static [Release],
+        package: &'static str => Some,
+        announces: &'static str => Some,
+        called: &'static [&'static str],
+        presumed: &'static [When],
         shown_by: Clue => Some,
         commands: &'static [&'static str],
         old_words: &'static [(&'static str, Version)],
+        new_words: &'static [(&'static str, Version)],
         role: Role,
         paths: &'static [&'static str],
         prints: &'static [&'static str],
@@ -173,5 +144,20 @@ impl Tool {
 
     pub(crate) fn has(&self, wanted: Trait) -> bool {
         self.traits.contains(&wanted)
+    }
+
+    pub(crate) fn is_built_on(&self, other: &Self) -> bool {
+        self.built_on.iter().any(|&under| under == other || under.is_built_on(other))
+    }
+
+    /// The names of its options, and of those that it takes for the tools under it.
+    pub(crate) fn all_options(&self) -> impl Iterator<Item = &'static str> {
+        let tools = super::TOOLS.iter().filter(move |tool| self == *tool || self.is_built_on(tool));
+        tools.flat_map(|tool| tool.options).filter_map(Row::name)
+    }
+
+    /// The commonest.
+    pub(crate) fn syntax(&self) -> Syntax {
+        self.syntaxes[0]
     }
 }

@@ -24,6 +24,8 @@ pub(crate) enum Clue {
     InAllPairs,
     /// Turning something sparse into something dense.
     InDensify,
+    /// Joining two tables.
+    InJoin,
     /// Reading, stacking or converting a whole data set.
     InDataSet,
     InFork,
@@ -43,6 +45,8 @@ pub(crate) enum Clue {
     UnderSharding,
     UnderSpeech,
     UnderTraining,
+    /// A language model reads images or video.
+    UnderVision,
     /// The script is named as a test, demo or inference script.
     UnderInferenceScript,
 
@@ -53,6 +57,7 @@ pub(crate) enum Clue {
 
     // What the program printed.
     Windows,
+    PowerShell,
     Wsl,
     /// A virtual machine that has only part of the computer's RAM.
     SmallVm,

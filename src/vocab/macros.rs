@@ -42,7 +42,7 @@ macro_rules! ids {
 
         impl $name {
             /// Its name in a sentence.
-            pub(crate) fn title(self) -> &'static str {
+            pub(crate) const fn title(self) -> &'static str {
                 [$($title),+][self as usize]
             }
         }

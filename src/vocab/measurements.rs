@@ -12,6 +12,8 @@ pub struct Measurements {
     pub limit: Option<(Limit, u64)>,
     /// The job's processes when it last ran, as process id, name and bytes, largest first.
     pub processes: Vec<(u32, String, u64)>,
+    /// The most private writable memory that one of those had, which is what `ulimit -d` limits.
+    pub data: Option<u64>,
     /// Whether the job is still running, and the report is of the kill that it is heading for.
     pub running: bool,
     /// Whether the job ended with a status other than 0.

@@ -13,6 +13,8 @@ pub struct Options {
     pub settings: Vec<Setting>,
     /// What was measured while the job ran.
     pub measurements: Option<Measurements>,
+    /// The program and the arguments that started the job, for a fix to correct.
+    pub command: Vec<String>,
 }
 
 /// A setting of the job, parsed from text such as `batch_size=8`.

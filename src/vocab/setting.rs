@@ -18,7 +18,8 @@ ids! {
         Hidden = "hidden_size",
         Ffn = "ffn_size",
         Heads = "heads",
-        Vocab = "vocab_size",
+        Layers = "layers",
+Vocab = "vocab_size",
         Fp16 = "fp16",
         Bf16 = "bf16",
         MixedPrecision = "mixed_precision",
@@ -41,7 +42,9 @@ ids! {
         SplitSize = "max_split_size_mb",
         /// An engine's or pool's share of the device.
         Fraction = "memory_fraction",
-        Context = "context_len",
+        /// The share that an engine says it must have more than.
+LeastFraction = "least_memory_fraction",
+Context = "context_len",
         Concurrency = "max_sequences",
         PrefillTokens = "prefill_tokens",
         GpuLayers = "gpu_layers",
@@ -58,7 +61,7 @@ impl Key {
         match self {
             Self::EvalBatch => Some(Self::Batch),
             Self::Fp16 | Self::Bf16 => Some(Self::MixedPrecision),
-            Self::Concurrency => Some(Self::PrefillTokens),
+
             _ => None,
         }
     }
@@ -71,6 +74,9 @@ pub(crate) enum Value {
     Word(String),
 }
 
+/// How the names of ways to quantize begin.
+const QUANTIZERS: [&str; 5] = ["awq", "gptq", "fp8", "bitsandbytes", "compressed-tensors"];
+
 /// Whether a value turns its setting on.
 pub(crate) fn switch(text: &str) -> Option<bool> {
     match text.to_ascii_lowercase().as_str() {
@@ -79,7 +85,8 @@ pub(crate) fn switch(text: &str) -> Option<bool> {
         }
         "true" | "yes" | "on" | "cpu" | "nvme" | "fp16" | "bf16" | "16-mixed" | "bf16-mixed"
         | "o1" | "o2" | "unsloth" => Some(true),
-        "awq" | "gptq" | "fp8" | "bitsandbytes" | "bnb" | "full_shard" => Some(true),
+        "bnb" | "full_shard" => Some(true),
+        other if QUANTIZERS.iter().any(|name| other.starts_with(name)) => Some(true),
         other => other.parse::<u32>().ok().map(|_| true),
     }
 }

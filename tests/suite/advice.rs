@@ -2,17 +2,7 @@
 
 use serde_json::Value;
 
-use crate::common::{FAILURE, root_of};
-
-fn fix(incident: &Value, id: &str) -> Value {
-    incident["fixes"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|fix| fix["id"] == id)
-        .cloned()
-        .unwrap_or_default()
-}
+use crate::common::{FAILURE, fix, root_of};
 
 fn rules_out(incident: &Value, id: &str) -> bool {
     fix(incident, id).is_null()
@@ -31,7 +21,7 @@ fn a_smaller_batch_keeps_the_effective_one_in_the_users_own_flags() {
     ));
     assert_eq!(
         fix(&incident, "reduce-batch")["code"],
-        "--train-batch-size=6 --gradient_accumulation_steps=8"
+        "--train-batch-size 6 --gradient_accumulation_steps 8"
     );
 }
 
@@ -51,7 +41,7 @@ fn bf16_is_advised_only_for_a_card_that_has_it() {
         fix(&root_of(&format!("device: {card}\n{FAILURE}")), "mixed-precision")["code"].to_string()
     };
     assert!(code("NVIDIA A100").contains("torch.bfloat16"));
-    assert!(code("Tesla V100").contains("torch.float16"));
+    assert!(code("Tesla V100").contains("GradScaler"));
 }
 
 #[test]
@@ -87,7 +77,7 @@ fn a_fix_that_the_arithmetic_defeats_is_not_advised() {
 fn an_engine_that_is_only_a_neighbour_lends_no_flags() {
     for engine in ["ollama", "vLLM"] {
         let incident = root_of(&format!("The machine also runs {engine}.\n{FAILURE}"));
-        assert_eq!(fix(&incident, "reduce-batch")["code"], "DataLoader(..., batch_size=<N>)");
+        assert_eq!(fix(&incident, "reduce-batch")["code"], "DataLoader(..., batch_size=<half>)");
     }
 }
 
@@ -95,7 +85,7 @@ fn an_engine_that_is_only_a_neighbour_lends_no_flags() {
 fn a_setting_is_spelled_as_it_is_set_and_not_as_it_is_printed() {
     for (printed, path, code) in [
         ("micro_batch_size ........ 4", "/m/megatron/training.py", "--micro-batch-size 2"),
-        ("  IMS_PER_BATCH: 4", "/d/detectron2/engine.py", "SOLVER.IMS_PER_BATCH 2"),
+        ("  IMS_PER_BATCH: 4", "/d/detectron2/engine.py", "SOLVER:\n  IMS_PER_BATCH: 2"),
     ] {
         let incident = root_of(&format!("{printed}\n{}", failure_in(path)));
         assert_eq!(fix(&incident, "reduce-batch")["code"], code);
@@ -106,8 +96,8 @@ fn a_setting_is_spelled_as_it_is_set_and_not_as_it_is_printed() {
 fn a_python_binding_gets_arguments_and_not_flags() {
     let failure = "llama_kv_cache_init: failed to allocate buffer for kv cache";
     let code = |log: &str| fix(&root_of(log), "reduce-context")["code"].clone();
-    assert_eq!(code(failure), "-c <N>");
-    assert_eq!(code(&format!("from llama_cpp import Llama\n{failure}")), "Llama(..., n_ctx=<N>)");
+    assert_eq!(code(failure), "--ctx-size 4096");
+    assert_eq!(code(&format!("from llama_cpp import Llama\n{failure}")), "Llama(..., n_ctx=4096)");
 }
 
 #[test]
@@ -186,4 +176,71 @@ fn an_old_pytorch_is_not_sent_to_a_newer_ones_optimizer() {
 fn a_smaller_batch_that_is_only_slower_is_still_advised() {
     let incident = root_of(&format!("With a smaller batch the training takes longer.\n{FAILURE}"));
     assert_eq!(incident["fixes"][0]["id"], "reduce-batch");
+}
+
+#[test]
+fn each_shell_sets_a_variable_in_its_own_way() {
+    let idle = FAILURE.replace("15.21 GiB", "9.21 GiB").replace("60.50 MiB", "6.05 GiB");
+    for (sign, expected) in [
+        ("C:\\w> python t.py", "set PYTORCH_CUDA_ALLOC_CONF=max_split_size_mb:128"),
+        ("PS C:\\w> python t.py", "$env:PYTORCH_CUDA_ALLOC_CONF = 'max_split_size_mb:128'"),
+        ("Cell In[3], line 1", "%env PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True"),
+    ] {
+        assert_eq!(fix(&root_of(&format!("{sign}\n{idle}")), "allocator-config")["code"], expected);
+    }
+}
+
+#[test]
+fn a_script_that_nobody_has_catalogued_gets_its_own_names() {
+    for (printed, path, id, expected) in [
+        ("$ python t.py --train_bs 12", "t.py", "reduce-batch", "--train_bs 6"),
+        ("$ python t.py --tile 0", "upscale.py", "chunk", "--tile 256"),
+        ("$ python t.py --percentile 0", "upscale.py", "chunk", ""),
+        ("$ python t.py --sample_num_frames=80", "t.py", "reduce-input", "--sample_num_frames=40"),
+        ("Namespace(use_amp=False)", "t.py", "mixed-precision", "use_amp=True"),
+    ] {
+        let incident = root_of(&format!("{printed}\n{}", failure_in(path)));
+        assert_eq!(fix(&incident, id)["code"].as_str().unwrap_or_default(), expected, "{printed}");
+    }
+}
+
+#[test]
+fn a_default_is_named_and_what_is_in_effect_is_not_advised() {
+    let advice = |printed: &str, id| {
+        let log =
+            failure_in("/lib/llamafactory/a.py").replace("torch.relu(hidden)", "logits.float()");
+        fix(&root_of(&format!("{printed}\n{}", log.replace("96.00 MiB", "4.00 GiB"))), id)
+    };
+    assert!(
+        advice("", "reduce-input")["summary"]
+            .to_string()
+            .contains("2048 is LLaMA-Factory's default")
+    );
+    assert_eq!(advice("", "chunk")["code"], "enable_liger_kernel: true");
+    assert!(advice("enable_liger_kernel: true", "chunk").is_null());
+}
+
+#[test]
+fn what_the_tool_refuses_is_not_advised() {
+    let checkpoints = |model: &str| {
+        let log = failure_in(&format!("/lib/transformers/models/{model}/modeling_{model}.py"));
+        !fix(&root_of(&format!("per_device_train_batch_size=4\n{log}")), "gradient-checkpointing")
+            .is_null()
+    };
+    assert!(checkpoints("bert") && !checkpoints("albert"));
+    let loading = failure_in("/lib/llamafactory/a.py").replace("in forward", "in load_model");
+    let quantized = fix(&root_of(&format!("finetuning_type: full\n{loading}")), "quantize");
+    assert_eq!(quantized["code"], "quantization_bit: 4\nfinetuning_type: lora");
+}
+
+#[test]
+fn no_fix_has_a_placeholder_that_its_sentence_does_not_explain() {
+    let placeholder = regex::Regex::new("<[A-Za-z]+>").unwrap();
+    let advice = crate::common::fixtures().into_iter().flat_map(|fixture| {
+        root_of(&fixture.text)["fixes"].as_array().cloned().unwrap_or_default()
+    });
+    crate::common::assert_none(advice.filter_map(|fix| {
+        let found = placeholder.find(fix["code"].as_str()?)?.as_str();
+        (!fix["summary"].as_str()?.contains(&format!("{found} is "))).then(|| fix.to_string())
+    }));
 }

@@ -130,3 +130,9 @@ pub(crate) fn render(report: &Report, format: Format, lang: Lang) -> String {
     (style.format, style.lang, style.redact) = (format, lang, format == Format::Markdown);
     report.render(&style)
 }
+
+/// The fix with this id, or null.
+pub(crate) fn fix(incident: &Value, id: &str) -> Value {
+    let mut fixes = incident["fixes"].as_array().into_iter().flatten();
+    fixes.find(|fix| fix["id"] == id).cloned().unwrap_or_default()
+}

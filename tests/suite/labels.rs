@@ -46,7 +46,14 @@ fn misses(label: &Value, report: &Value) -> Vec<String> {
     });
     let advises =
         |ids: &Value| choices(&root["fixes"]).iter().any(|fix| choices(ids).contains(&fix["id"]));
+    let codes: Vec<&str> =
+        choices(&root["fixes"]).iter().filter_map(|fix| fix["code"].as_str()).collect();
+    let is_spelled = |text: &Value| {
+        codes.iter().any(|code| text.as_str().is_some_and(|text| code.contains(text)))
+    };
     let verdicts = [
+        ("spelled", choices(&label["spelled"]).iter().all(is_spelled)),
+        ("unsaid", !choices(&label["unsaid"]).iter().any(is_spelled)),
         ("causes", choices(&label["causes"]).contains(&root["causes"][0]["id"])),
         ("fixes", advises(&label["fixes"])),
         ("never", !advises(&label["never"])),

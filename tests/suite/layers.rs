@@ -114,7 +114,7 @@ fn an_import_that_points_the_wrong_way_is_found_however_it_is_written() {
 
 #[test]
 fn no_cause_or_fix_reads_a_log_or_picks_out_a_tool() {
-    let forbidden = Regex::new(r"\b(read|parse)::|Framework::|\bTOOLS?\b|\.libraries|tool\.name *[=!]=|\.(quote|message|source)\b").unwrap();
+    let forbidden = Regex::new(r"\b(read|parse)::[^<]|Framework::|\bTOOLS?\b|\.libraries|tool\.name *[=!]=|\.(quote|message|source)\b").unwrap();
     let judges = library().into_iter().filter(|(module, _)| {
         matches!(module.first().map(String::as_str), Some("causes" | "fixes"))
     });

@@ -5,7 +5,10 @@
 mod advice;
 mod chunks;
 mod cli;
+#[cfg(unix)]
+mod commands;
 mod common;
+mod configs;
 mod damage;
 mod evidence;
 mod facts;
@@ -20,6 +23,7 @@ mod markdown;
 mod output;
 #[cfg(unix)]
 mod paste;
+mod patches;
 #[cfg(unix)]
 mod pipe;
 mod privacy;

@@ -86,6 +86,6 @@ fn fed_back_it_gives_the_same_failure() {
 #[test]
 fn fed_back_its_advice_is_not_taken_for_settings() {
     let report = markdown(&format!("python train.py --batch_size 32\n{FAILURE}"));
-    assert!(report.contains("--batch_size=8"));
+    assert!(report.contains("--batch_size 8"));
     assert_eq!(analyze(report)["incidents"][0]["settings"], serde_json::json!({"batch_size": 32}));
 }

@@ -54,12 +54,16 @@ fn text_fits_eighty_columns_in_both_languages() {
     let mut too_long = Vec::new();
     for fixture in fixtures() {
         let report = whyoom::analyze(fixture.text.as_bytes());
-        let json = crate::common::to_json(&report).to_string();
+        let json = crate::common::to_json(&report);
+        let fixes = json["incidents"][0]["fixes"].as_array().into_iter().flatten();
+        let code: String = fixes.map(|fix| format!("{}{}", fix["code"], fix["command"])).collect();
         for lang in [whyoom::Lang::En, whyoom::Lang::Zh] {
             let mut style = whyoom::Style::default();
             style.lang = lang;
-            let is_code =
-                |line: &str| json.contains(&format!("\"code\":{}", serde_json::json!(line.trim())));
+            let is_code = |line: &str| {
+                let line = serde_json::json!(line.trim().trim_end_matches(" \\")).to_string();
+                code.contains(&line[1..line.len() - 1])
+            };
             let text = report.render(&style);
             let wide = text.lines().filter(|line| {
                 line.width() > 80 && line.split_whitespace().count() > 2 && !is_code(line)

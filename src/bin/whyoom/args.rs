@@ -12,6 +12,8 @@ Examples:
   python train.py 2>&1 | whyoom --tee     watch a job, and explain its failure
   whyoom                                  paste a traceback
   whyoom job.out job.err                  read one job's logs
+  whyoom job.log train.yaml               get each fix as a line of your own file
+  whyoom --diff job.log train.yaml        get the first as a patch for git apply
   whyoom --each logs/                     a row for each of many jobs
   whyoom -f markdown job.log -o bug.md    write a report to attach to a bug
   whyoom --set batch_size=8 job.log       supply what the log lacks
@@ -20,7 +22,7 @@ Examples:
 Exit status:
   0  no out-of-memory failure, or only ones that the job recovered from
   1  at least one
-  2  an input could not be read, or the report could not be written";
+  2  an input could not be read, or the report or patch could not be written";
 
 /// Explains why a machine-learning job ran out of memory, and what to change
 #[derive(Debug, Parser)]
@@ -29,7 +31,7 @@ pub(crate) struct Args {
     #[command(subcommand)]
     pub(crate) command: Option<Command>,
 
-    /// Logs or folders of one job; none, or -, for standard input
+    /// Logs, configuration files or folders of one job; none, or -, for standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
     pub(crate) files: Vec<PathBuf>,
 
@@ -40,6 +42,10 @@ pub(crate) struct Args {
     /// Copy standard input to standard output as it comes, and report on standard error
     #[arg(long, conflicts_with_all = ["files", "each"])]
     pub(crate) tee: bool,
+
+    /// Print the leading fix to the job's own files as a patch for git apply; no file is changed
+    #[arg(long, requires = "files", conflicts_with_all = ["each", "tee", "format"])]
+    pub(crate) diff: bool,
 
     #[command(flatten)]
     pub(crate) report: ReportArgs,
@@ -53,9 +59,9 @@ pub(crate) enum Command {
         #[arg(required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
         command: Vec<OsString>,
     },
-    /// Describe a cause or a fix, or list them all
+    /// Describe a cause, a fix or a tool, or list them all
     Explain {
-        /// An id from a report, such as fragmentation or reduce-batch
+        /// An id from a report, such as fragmentation, reduce-batch or vllm
         id: Option<String>,
     },
     /// Print the JSON Schema of a report

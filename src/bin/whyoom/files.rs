@@ -75,6 +75,15 @@ pub(crate) fn expand(paths: &[PathBuf]) -> (Vec<Input>, Outcome) {
     (inputs, outcome)
 }
 
+/// The paths as a patch names them: through no link, and from the current folder where they are below it.
+pub(crate) fn relative(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let below = |path: &PathBuf| {
+        let (real, here) = (path.canonicalize().ok()?, Path::new(".").canonicalize().ok()?);
+        real.strip_prefix(here).ok().filter(|rest| rest.file_name().is_some()).map(Path::to_owned)
+    };
+    paths.iter().map(|path| below(path).unwrap_or_else(|| path.clone())).collect()
+}
+
 /// Reads each input and runs `work` on it in parallel, then passes the results to `take` in order.
 /// An input that cannot be read is named on standard error.
 pub(crate) fn read_all<T: Send>(

@@ -42,7 +42,8 @@ fn dispatch(args: &Args) -> io::Result<u8> {
     let style = || Output::new(&args.report, Stream::Out, &[]).style;
     let text = match &args.command {
         None => {
-            let (inputs, found) = files::expand(&args.files);
+            let paths = if args.diff { files::relative(&args.files) } else { args.files.clone() };
+            let (inputs, found) = files::expand(&paths);
             let stream = if args.tee { Stream::Err } else { Stream::Out };
             let mut output = Output::new(&args.report, stream, &inputs);
             let outcome = found.max(analyze(args, &inputs, &mut output)?);
@@ -54,7 +55,7 @@ fn dispatch(args: &Args) -> io::Result<u8> {
         Some(Command::Explain { id: Some(id) }) => {
             whyoom::explain(id, &style()).ok_or_else(|| {
                 io::Error::other(format!(
-                    "no cause or fix is called {id:?}; `whyoom explain` lists them"
+                    "no cause, fix or tool is called {id:?}; `whyoom explain` lists them"
                 ))
             })?
         }
@@ -109,5 +110,6 @@ fn analyze(args: &Args, inputs: &[Input], output: &mut Output) -> io::Result<Out
         }
         return Ok(Outcome::Trouble);
     }
-    Ok(outcome.max(output.report(&job.diagnose(&options))?))
+    let report = job.diagnose(&options);
+    Ok(outcome.max(if args.diff { output.patch(&report) } else { output.report(&report) }?))
 }

@@ -115,6 +115,15 @@ impl Output {
         Ok(Outcome::of(report))
     }
 
+    pub(crate) fn patch(&mut self, report: &Report) -> io::Result<Outcome> {
+        match report.patch(&self.style) {
+            Ok(patch) => self.write(&patch)?,
+            Err(why) if report.ran_out_of_memory() => return Err(io::Error::other(why)),
+            Err(why) => complain(why),
+        }
+        Ok(Outcome::of(report))
+    }
+
     /// A report that did not go where it was asked to is trouble, whatever it says.
     pub(crate) fn settle(self, outcome: Outcome) -> Outcome {
         if self.was_diverted { Outcome::Trouble } else { outcome }

@@ -7,6 +7,7 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Cuda).messages(&[
     error("cudaErrorMemoryAllocation"),
     error("CUresult error: 2 (out of memory)"),
     error("cudaMalloc failed").beside(&["out of memory"]),
+    error("failed to cudaMalloc {requested}").beside(&["out of memory"]).kind(Kind::Library),
     error("parallel_for failed: out of memory"),
     error("CUBLAS_STATUS_ALLOC_FAILED").kind(Kind::Library),
     error("CUDNN_STATUS_ALLOC_FAILED").kind(Kind::Library),

@@ -5,7 +5,8 @@ use super::prelude::*;
 pub(super) const DIALECT: Dialect = Dialect::of(Framework::Nccl).messages(&[
     buffer("Cuda failure 'out of memory'"),
     buffer("Cuda failure 2 'out of memory'"),
-    buffer("Failed to CUDA malloc {requested}"),
+    // Other programs fail "to cudaMalloc", which is searched as the same words.
+    buffer("Failed to CUDA malloc {requested}").beside(&["NCCL", "alloc.h"]),
     buffer("Failed to CUDA calloc {requested}"),
     buffer("Failed to CUDA calloc async {requested}"),
     Message::host("Failed to CUDA host alloc {requested}").kind(Kind::Pinned),

@@ -33,7 +33,7 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Vllm)
         Message::host(
             "Available memory on node {} ({free:GiB}/{total}) on kv cache allocation is less than",
         )
-        .clauses(&["for kv ({requested}"])
+        .clauses(&["for kv ({requested}", "for kv ({requested:GiB}/{room})"])
         .kind(Kind::KvCache)
         .phase(Phase::Init),
         Message::shm("Insufficient space in…{requested} required, {free} free").phase(Phase::Init),

@@ -45,6 +45,10 @@ pub(super) fn find(doc: &Doc) -> Vec<Stated> {
     in_passing.chain(served_models(doc)).chain(trained_shares(doc)).collect()
 }
 
+pub(crate) fn is_language_model(name: &str) -> bool {
+    FAMILIES.iter().any(|family| name.to_ascii_lowercase().contains(family))
+}
+
 fn mentioned_models(doc: &Doc) -> impl Iterator<Item = Stated> {
     let mentions = FAMILIES.iter().flat_map(|family| doc.find_words(family).take(MAX_MENTIONS));
     let is_own = |span: &Span| {

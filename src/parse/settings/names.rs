@@ -79,7 +79,8 @@ pub(super) const TRAINING_SECTIONS: &[&str] = &[
 /// `qualifiers` is the stem and then the whole name with `|` in its place, squeezed.
 pub(super) fn qualify(key: Key, qualifiers: &str) -> Option<(Key, bool)> {
     let has = |words: &[&str]| words.iter().any(|word| qualifiers.contains(word));
-    let is_eval = has(&["eval", "val|", "valid", "test", "predict", "dev|"]);
+    let is_eval =
+        has(&["eval", "val|", ":val.", ".val.", "valdata", "valid", "test", "predict", "dev|"]);
     Some(match key {
         Batch if has(&["auto", "find", "logprob", "encode", "vae", "write", "preprocess"]) => {
             return None;
@@ -107,6 +108,10 @@ pub(super) fn qualify(key: Key, qualifiers: &str) -> Option<(Key, bool)> {
                 "teacher",
             ]) =>
         {
+            return None;
+        }
+        Context if has(&["perseq", "ctxseq"]) => (Context, true),
+        Hidden | Ffn | Heads | Layers | Vocab if has(&["vision", "visual", "audio"]) => {
             return None;
         }
         Workers if qualifiers.ends_with("esses") => return None,

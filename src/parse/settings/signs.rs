@@ -15,8 +15,10 @@ pub(super) fn find(doc: &Doc, row: &Row, advice: &Spans) -> Vec<Stated> {
         To::Word(word) => Value::Word(word.to_owned()),
         _ => Value::Switch(to == To::On),
     };
-    let is_whole =
-        |span: &Span| !doc.slice(span.end..span.end + 1).starts_with(|c: char| c.is_ascii_digit());
+    let is_whole = |span: &Span| {
+        (!words.starts_with("--") || doc.slice(span.start.saturating_sub(2)..span.start) == "--")
+            && !doc.slice(span.end..span.end + 1).starts_with(|c: char| c.is_ascii_digit())
+    };
     let places = doc.find_words(words).filter(is_whole).take(MAX_PLACES).map(|span| span.start);
     let stated = places.filter(|&at| {
         !advice.contains(at) && standing::is_stated(doc, at) && !is_conditional(doc, at)

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Authority, Sources, Stated, names, spoken};
-use crate::parse::{Names, mention};
+use super::{Authority, Sources, Stated, Written, names, spoken};
+use crate::parse::{Names, mention, standing};
 use crate::read::{Doc, Span, squeezed};
-use crate::tools::{Change, Row, Type, Words};
+use crate::tools::{Change, Row, Syntax, Takes, To, Words};
 use crate::vocab::{Key, Value, switch};
 
 /// What joins a name to its value, and the value.
@@ -28,7 +28,9 @@ pub(super) fn read(
     sources: &Sources,
     known: &Names,
 ) -> Option<Stated> {
-    let (Change::Set(key, _), Words::Name(_, of)) = (row.change, row.words) else { return None };
+    let (Change::Set(key, To::Any), Words::Name(_, of)) = (row.change, row.words) else {
+        return None;
+    };
     let (typed, in_prose) = (Typed::around(doc, stem.clone()), sources.prose.contains(stem.start));
     if !typed.spells(name, row.is_part)
         || typed.is_in_usage()
@@ -37,6 +39,14 @@ pub(super) fn read(
         return None;
     }
     let (value, is_default) = typed.value(row, key, of, in_prose)?;
+    // A section's common word, such as `memory`, means nothing without the section.
+    let section =
+        row.name().and_then(|own| own.rsplit('.').nth(1)).filter(|_| !name.contains(['_', '-']));
+    if section
+        .is_some_and(|section| !squeezed(typed.lead).ends_with(&squeezed(&format!("{section}."))))
+    {
+        return None;
+    }
     let (mut key, is_specific) = names::qualify(key, &typed.qualifiers(in_prose))?;
     // A bare `dtype` is one tensor's, unless it is printed among settings or given to what loads a model.
     let line =
@@ -66,10 +76,62 @@ pub(super) fn read(
         key,
         value,
         name: typed.name(),
+        syntax: typed.syntax(),
         at: stem.start,
         authority,
         is_specific,
         only_for: None,
+    })
+}
+
+/// The option at `stem` with its value as text, whatever it means.
+pub(super) fn written(
+    doc: &Doc,
+    name: &'static str,
+    stem: Span,
+    sources: &Sources,
+) -> Option<Written> {
+    let (typed, at) = (Typed::around(doc, stem.clone()), stem.start);
+    if !typed.spells(name, true) {
+        return None;
+    }
+    let option = (name, !typed.spells(name, false));
+    // A program that lists or recommends a flag takes it, and says nothing of its value.
+    if typed.is_in_usage() || mention::is_advised(doc, at) {
+        let (value, syntax, authority) = (String::new(), Some(Syntax::Flags), Authority::Default);
+        return typed.is_flag().then(|| Written {
+            option,
+            name: typed.name(),
+            value,
+            syntax,
+            at,
+            authority,
+        });
+    }
+    let captures = VALUE.captures(typed.after)?;
+    let (joint, text) =
+        (captures["joint"].trim(), captures.name("value").map_or("", |value| value.as_str()));
+    let is_value = !text.is_empty()
+        && !captures[0].contains('\n')
+        && (!text.starts_with('-') || text.parse::<f64>().is_ok());
+    let value = match (typed.is_flag() && joint.is_empty(), is_value) {
+        (true, false) => "true",
+        (true, true) => text,
+        (false, true) if !joint.is_empty() => text,
+        _ => return None,
+    };
+    let authority = match () {
+        _ if joint.contains("default") => Authority::Default,
+        _ if sources.prose.contains(at) => Authority::Spoken,
+        _ => sources.authority(doc, at),
+    };
+    Some(Written {
+        option,
+        name: typed.name(),
+        value: value.trim_end_matches('.').to_owned(),
+        syntax: typed.syntax(),
+        at,
+        authority,
     })
 }
 
@@ -97,6 +159,8 @@ struct Typed<'a> {
     stem: &'a str,
     tail: &'a str,
     after: &'a str,
+    /// It stands in a configuration file.
+    is_data: bool,
 }
 
 impl<'a> Typed<'a> {
@@ -111,7 +175,14 @@ impl<'a> Typed<'a> {
             after = &after[after.find(['=', ':', '\n']).filter(|&end| end < 60).unwrap_or(0)..];
         }
         let lead = &before[before.trim_end_matches(is_name).len()..];
-        Self { before, lead, stem, tail: &rest[..rest.len() - after.len()], after }
+        Self {
+            before,
+            lead,
+            stem,
+            tail: &rest[..rest.len() - after.len()],
+            after,
+            is_data: standing::is_config_file(doc),
+        }
     }
 
     fn is_flag(&self) -> bool {
@@ -132,7 +203,26 @@ impl<'a> Typed<'a> {
         let is_whole = self.tail.is_empty()
             && (self.lead.trim_matches('-').is_empty() || self.lead.ends_with('.'));
         let is_that_flag = self.is_flag() && self.stem == name.trim_start_matches('-');
-        (is_whole || is_part) && (is_that_flag || !name.starts_with('-'))
+        // A single word is also inside others, as `tile` is in `percentile`.
+        let is_apart = !name.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            || !self.lead.ends_with(char::is_alphabetic)
+                && !self.tail.starts_with(char::is_alphabetic);
+        (is_whole || is_part && is_apart) && (is_that_flag || !name.starts_with('-'))
+    }
+
+    fn syntax(&self) -> Option<Syntax> {
+        let next = self.after.trim_start_matches([' ', '=']).split_whitespace().next();
+        let is_boolean = next.is_some_and(|word| word.to_lowercase().parse::<bool>().is_ok());
+        Some(match self.after.trim_start_matches(' ').as_bytes() {
+            _ if self.is_flag() && is_boolean => Syntax::ValuedFlags,
+            [b'=', ..] if self.is_flag() => Syntax::JoinedFlags,
+            _ if self.is_flag() => Syntax::Flags,
+            [b'=', ..] => Syntax::Keywords,
+            [b'"', b':', ..] => Syntax::Json,
+            // A key of YAML opens its line.
+            [b':', ..] if self.before.strip_suffix(self.lead)?.trim().is_empty() => Syntax::Yaml,
+            _ => return None,
+        })
     }
 
     /// What to write to change the setting. Words are not something to type.
@@ -158,36 +248,39 @@ impl<'a> Typed<'a> {
     }
 
     /// The value, and whether it is only a parser's default.
-    fn value(&self, row: &Row, key: Key, of: Type, in_prose: bool) -> Option<(Value, bool)> {
+    fn value(&self, row: &Row, key: Key, of: Takes, in_prose: bool) -> Option<(Value, bool)> {
         let captures = VALUE.captures(self.after)?;
         let (joint, next) = (captures["joint"].trim(), &self.after[captures.get_match().end()..]);
         let text = captures.name("value").map_or("", |value| value.as_str().trim_end_matches('.'));
         // `batch: 120` and `stage 2` are how logs count, so a single word must be assigned.
-        let is_assigned =
-            self.is_flag() || joint.contains('=') || self.after.starts_with(['"', '\'']);
+        let is_assigned = self.is_data
+            || self.is_flag()
+            || joint.contains('=')
+            || self.after.starts_with(['"', '\'']);
         let is_also_a_counter =
             ["batch", "stage"].iter().any(|word| self.stem.eq_ignore_ascii_case(word));
         let switch = |text: &str| match text {
             "" => None,
-            _ if text == row.on || text == row.off => Some(text == row.on),
+            _ if [row.on, row.off].contains(&Some(text)) => Some(row.on == Some(text)),
             _ => switch(text),
         };
         let value = match of {
-            Type::Number if joint.is_empty() && in_prose && !self.is_flag() => {
+            Takes::Number if joint.is_empty() && in_prose && !self.is_flag() => {
                 Value::Number(spoken::number_after(self.after)?)
             }
-            Type::Number if is_also_a_counter && !is_assigned => return None,
-            Type::Number if joint == "=" && !in_prose && goes_on(next) => return None,
-            Type::Number => Value::Number(number(text)?),
-            Type::Switch if self.is_flag() && joint.is_empty() => {
+            Takes::Number if is_also_a_counter && !is_assigned => return None,
+            Takes::Number if joint == "=" && !in_prose && goes_on(next) => return None,
+            Takes::Number => Value::Number(number(text)?),
+            Takes::Switch if self.is_flag() && joint.is_empty() => {
                 let is_own = !captures[0].contains('\n') && !next.starts_with('%');
-                Value::Switch(switch(text).filter(|_| is_own).unwrap_or(true))
+                Value::Switch(switch(text).filter(|_| is_own).or(switch("true"))?)
             }
             _ if joint.is_empty() && !self.is_flag() && !self.stem.ends_with('(') => return None,
-            Type::Switch => Value::Switch(
+            Takes::Switch => Value::Switch(
                 switch(text).or((self.is_flag() && text.starts_with('-')).then_some(true))?,
             ),
-            Type::Word => Value::Word(word(text, next, key)?.to_owned()),
+            Takes::Word => Value::Word(word(text, next, key)?.to_owned()),
+            _ => return None,
         };
         Some((value, joint.contains("default")))
     }

@@ -23,6 +23,8 @@ pub(crate) struct Doc {
     lines: Vec<Line>,
     index: Index,
     counted_ranks: Vec<(u64, u32)>,
+    /// The numbers of the lines that markup was taken out of, in order.
+    pub(super) marked_up: Vec<u64>,
 }
 
 #[derive(Debug)]
@@ -71,7 +73,15 @@ impl Doc {
             text.push('\n');
         }
         let (name, counted_ranks) = (log.name.clone(), log.counted_ranks.clone());
-        Self { name, index: Index::new(&text), text, lines, counted_ranks }
+        Self { name, index: Index::new(&text), text, lines, counted_ranks, marked_up: Vec::new() }
+    }
+
+    /// Lines that need no cleaning, each with its number in the file.
+    pub(crate) fn of_lines(name: &str, lines: impl Iterator<Item = (u64, String)>) -> Self {
+        let line = |(number, text): (u64, String)| {
+            (SourceLine::new(number, &text, Origin::Output), Prefix::default())
+        };
+        Self::new(&Log::default().named(name), lines.map(line).collect())
     }
 
     pub(crate) fn name(&self) -> Option<&str> {
@@ -84,6 +94,11 @@ impl Doc {
 
     pub(crate) fn lines(&self) -> &[Line] {
         &self.lines
+    }
+
+    /// Whether cleaning may have changed the words of a line.
+    pub(crate) fn had_markup(&self, line: &Line) -> bool {
+        self.marked_up.binary_search(&line.number).is_ok()
     }
 
     pub(crate) fn whole(&self) -> Span {

@@ -7,6 +7,7 @@ use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while, take_while_m_n};
 use nom::character::complete::{alpha1, char, digit1, one_of};
 use nom::combinator::{opt, value, verify};
+use nom::sequence::delimited;
 use nom::{IResult, Parser};
 
 /// The text that a terminal would show: no escape sequences and no control characters.
@@ -51,8 +52,15 @@ pub(super) fn to_plain(line: &str) -> String {
     plain.chars().filter_map(plain_char).collect()
 }
 
-fn markup(input: &str) -> IResult<&str, &'static str> {
-    alt((value("", spelled_out_colour), html_tag, string_escape)).parse(input)
+fn markup(input: &str) -> IResult<&str, &str> {
+    alt((value("", spelled_out_colour), html_tag, string_escape, linked_path)).parse(input)
+}
+
+/// A frame's path, which Colab makes a link of.
+fn linked_path(input: &str) -> IResult<&str, &str> {
+    let word = |end| take_while_m_n(1, 400, move |c| c != end && c != ' ');
+    let path = verify(word(']'), |path: &str| path.ends_with(".py") || path.ends_with('>'));
+    delimited(char('['), path, (tag("](http"), word(')'), char(')'))).parse(input)
 }
 
 /// A colour code whose escape character was lost, or written out, on the way.
@@ -64,7 +72,7 @@ fn spelled_out_colour(input: &str) -> IResult<&str, ()> {
     Ok((rest, ()))
 }
 
-fn html_tag(input: &str) -> IResult<&str, &'static str> {
+fn html_tag(input: &str) -> IResult<&str, &str> {
     const BREAKING: [&str; 8] = ["br", "p", "div", "pre", "li", "tr", "details", "summary"];
     const INLINE: [&str; 10] =
         ["span", "code", "strong", "em", "font", "blockquote", "ul", "ol", "td", "tt"];
@@ -83,7 +91,7 @@ fn html_tag(input: &str) -> IResult<&str, &'static str> {
 }
 
 /// An escape left by `repr` or JSON. `\n` before a small letter is likelier a Windows path.
-fn string_escape(input: &str) -> IResult<&str, &'static str> {
+fn string_escape(input: &str) -> IResult<&str, &str> {
     let (rest, (_, escaped)) =
         (take_while_m_n(1, 2, |c| c == '\\'), one_of("n\"'")).parse(input)?;
     let in_path = rest.starts_with(|c: char| c.is_ascii_lowercase() || c == '_')

@@ -30,28 +30,27 @@ pub(crate) fn clean(log: &Log) -> Doc {
     }
     drop_envelopes(&mut lines);
     // A terminal wraps what it shows: after colours are gone, before anything else is removed.
-    let mut plain = Vec::with_capacity(lines.len());
-    wrap::rejoin(lines)
-        .into_iter()
-        .flat_map(plain_lines)
-        .for_each(|line| push_line(&mut plain, line));
-    let lines = plain;
-    let prefixes = prefix::find(&lines);
-    Doc::new(log, interleaving::undo(lines.into_iter().zip(prefixes), log.unbroken_traceback))
+    let (mut plain, mut marked_up) = (Vec::with_capacity(lines.len()), Vec::new());
+    for line in wrap::rejoin(lines) {
+        let text = markup::to_plain(&line.text);
+        marked_up.extend((text != line.text).then_some(line.number));
+        pieces(&text, &line).for_each(|piece| push_line(&mut plain, piece));
+    }
+    let prefixes = prefix::find(&plain);
+    let mut doc =
+        Doc::new(log, interleaving::undo(plain.into_iter().zip(prefixes), log.unbroken_traceback));
+    doc.marked_up = marked_up;
+    doc
 }
 
 /// Markup can hold line breaks of its own, so one line may become several.
-fn plain_lines(line: SourceLine) -> Vec<SourceLine> {
-    let plain = markup::to_plain(&line.text);
+fn pieces(plain: &str, line: &SourceLine) -> impl Iterator<Item = SourceLine> {
     let pieces = plain.split('\n').map(markup::unbox).filter(|piece| !piece.trim().is_empty());
-    pieces
-        .enumerate()
-        .map(|(nth, piece)| SourceLine {
-            text: piece.trim_end().to_owned(),
-            follows_gap: line.follows_gap && nth == 0,
-            ..line
-        })
-        .collect()
+    pieces.enumerate().map(|(nth, piece)| SourceLine {
+        text: piece.trim_end().to_owned(),
+        follows_gap: line.follows_gap && nth == 0,
+        ..*line
+    })
 }
 
 #[cfg(test)]
@@ -78,6 +77,14 @@ mod tests {
     #[test]
     fn removes_html_but_not_what_resembles_it() {
         check("<p>in &lt;module&gt;<br>file </torch_1></p>", "in <module>\nfile </torch_1>");
+    }
+
+    #[test]
+    fn a_path_that_was_made_a_link_is_a_path_again() {
+        check(
+            "[/lib/net.py](https://localhost:8080/#) in f(x) [a](https://b)",
+            "/lib/net.py in f(x) [a](https://b)",
+        );
     }
 
     #[test]

@@ -12,7 +12,7 @@ mod tally;
 
 use crate::read::input::{self, SNIFF_LEN, Unpacker};
 use crate::read::log::Log;
-use crate::vocab::{Bytes, MIB, tr};
+use crate::vocab::{Bytes, KIB, MIB, tr};
 use excerpts::Excerpts;
 
 /// The words that mark a line of a large input as worth keeping.
@@ -29,16 +29,21 @@ pub(crate) struct Triggers {
 /// A larger notebook is searched as plain text.
 const MAX_NOTEBOOK: usize = 16 * MIB as usize;
 
+/// A larger configuration file or script is read as plain text.
+pub(crate) const MAX_VERBATIM: usize = 256 * KIB as usize;
+
 /// Reads one input, in pieces of any size, into a [`Log`].
 pub(crate) struct Reader {
     unpacker: Unpacker,
     text: Destination,
+    verbatim: Option<Vec<u8>>,
 }
 
 impl Reader {
     pub(crate) fn new(triggers: &'static Triggers) -> Self {
         Self {
             unpacker: Unpacker::default(),
+            verbatim: Some(Vec::new()),
             text: Destination {
                 triggers,
                 held: Vec::new(),
@@ -49,6 +54,8 @@ impl Reader {
     }
 
     pub(crate) fn feed(&mut self, bytes: &[u8]) {
+        self.verbatim.take_if(|kept| kept.len() + bytes.len() > MAX_VERBATIM);
+        self.verbatim.iter_mut().for_each(|kept| kept.extend_from_slice(bytes));
         self.unpacker.feed(bytes, false, &mut |text| self.text.push(text));
     }
 
@@ -64,6 +71,7 @@ impl Reader {
         (log.is_incomplete, log.is_binary) =
             (self.unpacker.fault().is_some(), self.unpacker.is_binary());
         log.notes.extend(self.unpacker.fault().cloned());
+        log.verbatim = self.verbatim;
         log
     }
 

@@ -13,7 +13,7 @@ const MAX_NAMES: usize = 4096;
 /// A name of this length is known even inside another word.
 const DISTINCT_LEN: usize = 6;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Identities {
     /// In lower case.
     names: BTreeMap<String, Named>,

@@ -81,7 +81,7 @@ static PATTERNS: [Pattern; 5] = [
     ),
 ];
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Secrets {
     learned: BTreeSet<String>,
     replaced: HashSet<String>,

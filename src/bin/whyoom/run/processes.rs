@@ -16,6 +16,8 @@ pub(super) struct Process {
     /// Use and limit, where there is a limit.
     pub(super) address_space: Option<(u64, u64)>,
     pub(super) data: Option<(u64, u64)>,
+    /// What a limit on data would count.
+    pub(super) writable: u64,
 }
 
 /// The process `pid` and its descendants, without those that have ended.
@@ -72,6 +74,7 @@ fn measure(pid: u32, may_share: bool) -> Option<Process> {
         name: process.stat().ok()?.comm,
         resident: divided.or(own).or(status.kib("VmRSS:"))?,
         address_space: gauge("VmSize:", limits.as_ref().map(|all| all.max_address_space)),
+        writable: status.kib("VmData:").unwrap_or(0),
         data: gauge("VmData:", limits.as_ref().map(|all| all.max_data_size)),
     })
 }

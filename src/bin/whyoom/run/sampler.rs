@@ -196,6 +196,7 @@ impl Record {
             .collect();
         measurements.processes.sort_by_key(|&(.., bytes)| std::cmp::Reverse(bytes));
         measurements.processes.truncate(MAX_PROCESSES);
+        measurements.data = self.processes.iter().map(|process| process.writable).max();
         measurements
     }
 }

@@ -69,6 +69,7 @@ impl Transcript {
         job.add(typed.finish().named("command"));
         let mut options = self.options.clone();
         options.measurements = Some(measured);
+        options.command.clone_from(&self.command);
         Some(job.diagnose(&options))
     }
 

@@ -1,0 +1,77 @@
+//! The ways in which a tool behaves. Causes and fixes ask for these, and never for a tool.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Trait {
+    // What its figures mean.
+    /// What it calls allocated is its own tensors.
+    CountsTensors,
+    /// What it calls allocated can be all that is not free, whoever holds it.
+    CountsAllProcesses,
+    /// It counts physical memory, so swap does not help.
+    CountsPhysicalMemory,
+    /// It prints a request after rounding it up to a segment.
+    RoundsToSegments,
+    /// It asks for all of a program's temporaries in one block.
+    AllocatesWholeProgram,
+    /// It has a limit only when someone sets one.
+    CapsOnRequest,
+    /// It kills by score, so its victim may be small.
+    KillsByScore,
+    /// Its shared memory is its own, and no loader's.
+    OwnsSharedMemory,
+    /// Its message advises a smaller batch whatever went wrong.
+    SuggestsSmallerBatch,
+    SuggestsAllocatorOptions,
+    /// It prints its settings under other names than those that set them.
+    PrintsOtherNames,
+
+    // What it does with memory.
+    /// It runs models, in RAM when it has no device.
+    RunsModels,
+    /// A large request of its is an array of data.
+    HoldsArrays,
+    /// It takes nearly the whole device when it starts.
+    Preallocates,
+    /// It keeps a share of the device for its cache.
+    ReservesShare,
+    /// It runs a quantized file, and places each layer on a device or in RAM.
+    PlacesLayers,
+    /// It quantizes while it loads.
+    QuantizesOnLoad,
+    /// It builds a model from code, so no file tells the size.
+    BuildsModels,
+    /// Its model is an exported graph, whose operators cannot be swapped.
+    RunsFixedGraph,
+    /// Its one choice is the size of the model.
+    ComesInSizes,
+    /// It records a graph unless told not to.
+    RecordsGraph,
+    TurnsOffGradients,
+    /// Its loop keeps no losses.
+    KeepsNoLosses,
+    /// It splits weights and optimizer state across its devices.
+    ShardsState,
+    /// It works the accumulation out from the global batch.
+    DerivesAccumulation,
+    /// Its options stand before the program that it starts.
+    Launches,
+    /// The first argument of its commands is the model.
+    TakesModelFirst,
+    NeedsAWorker,
+    ReadsText,
+    Diffuses,
+
+    // Whom it runs with.
+    /// It reads a configuration file of its own, which an application's users can change too.
+    HasOwnFile,
+    /// Inference engines compute through it.
+    CarriesEngines,
+    /// It runs an inference engine while it trains.
+    RunsEngine,
+    /// It is a process of its own, and in no traceback.
+    RunsApart,
+    /// Its scripts borrow a trainer's words, and have loops of their own.
+    HasOwnLoop,
+    /// Models are trained on it too.
+    AlsoTrains,
+}
