@@ -2,11 +2,23 @@
 
 #![no_main]
 
-use whyoom::{Format, Style};
+use whyoom::{Format, Job, Scanner, Style};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut style = Style::default();
     style.format = [Format::Text, Format::Json, Format::Markdown][input.len() % 3];
     style.redact = input.len().is_multiple_of(2);
-    assert!(!whyoom::analyze(input).render(&style).contains('\x1b'));
+    // What follows a NUL is a file beside the log.
+    let (log, file) =
+        input.split_at(input.iter().position(|&byte| byte == 0).unwrap_or(input.len()));
+    let mut job = Job::new();
+    let name = ["a.yaml", "a.json", "a.toml", "a.sh"][log.len() % 4];
+    for (name, bytes) in [("job.log", log), (name, file.get(1..).unwrap_or_default())] {
+        let mut scanner = Scanner::new();
+        scanner.feed(bytes);
+        job.add(scanner.finish().named(name));
+    }
+    let report = job.diagnose(&Default::default());
+    assert!(!report.render(&style).contains('\x1b'));
+    assert!(!report.patch(&style).unwrap_or_default().contains('\x1b'));
 });
