@@ -112,11 +112,11 @@ fn typed_at(doc: &Doc, line: &Line) -> Option<Command> {
     let (command, end) = Command::at(&text, 0);
     let lines =
         &doc.lines()[doc.row(start)..=doc.row(start + if is_for_windows { 0 } else { end })];
-    let is_intact = end < text.len()
-        && !lines[1..].iter().any(|line| line.follows_gap)
-        && !lines.iter().any(|line| doc.had_markup(line))
-        && !(is_for_windows && text.trim_end().ends_with(['^', '`']));
-    Some(Command { is_whole: command.is_whole && is_intact, is_for_windows, ..command })
+    let is_damaged = end == text.len()
+        || lines[1..].iter().any(|line| line.follows_gap)
+        || lines.iter().any(|line| doc.had_markup(line))
+        || is_for_windows && text.trim_end().ends_with(['^', '`']);
+    Some(Command { is_whole: command.is_whole && !is_damaged, is_for_windows, ..command })
 }
 
 pub(super) fn has_launch(doc: &Doc, span: Span) -> bool {
