@@ -1,5 +1,6 @@
 //! Takes the logs of one job through every stage, to a report.
 
+mod ahead;
 mod shelf;
 
 use std::sync::Arc;
@@ -64,23 +65,10 @@ impl Job {
 
     /// The diagnosis of all that was added.
     pub fn diagnose(mut self, options: &Options) -> Report {
-        let ([context, failing], names) = (self.shelf.left_out, names());
+        let [context, failing] = self.shelf.left_out;
         let private = Private::of(self.shelf.docs());
         let is_worth_reading = self.shelf.has_failure() || options.measurements.is_some();
-        let read = |Entry { doc, detected, recalled, config, as_text }| {
-            let seen = parse::parse(&doc, detected, &names);
-            Source { config: config.map(Arc::new), as_text, ..Source::new(doc, seen, recalled) }
-        };
-        let mut sources: Vec<Source> =
-            self.shelf.into_entries().filter(|_| is_worth_reading).map(read).collect();
-        self.notes.extend(facts::drop_unused_configs(&mut sources).iter().take(MAX_NOTES).map(
-            |name| {
-                tr!(
-                    "{name} was left out: the log names another file with the same options",
-                    "未使用 {name}：日志指明的是另一个含有相同选项的文件"
-                )
-            },
-        ));
+        let sources = if is_worth_reading { self.sources() } else { Vec::new() };
         let (found, more) = facts::gather(&sources, options);
         let found: Vec<Incident> = found.into_iter().map(diagnose).collect();
 
@@ -96,9 +84,33 @@ impl Job {
                 "不知道 {name} 的规模；请用 --set params=7b 的形式给出"
             )
         }));
+        self.into_report(found, private)
+    }
+
+    /// Empties the shelf, and parses what it held.
+    fn sources(&mut self) -> Vec<Source> {
+        let names = names();
+        let read = |Entry { doc, detected, recalled, config, as_text }| {
+            let seen = parse::parse(&doc, detected, &names);
+            Source { config: config.map(Arc::new), as_text, ..Source::new(doc, seen, recalled) }
+        };
+        let mut sources: Vec<Source> =
+            std::mem::take(&mut self.shelf).into_entries().map(read).collect();
+        self.notes.extend(facts::drop_unused_configs(&mut sources).iter().take(MAX_NOTES).map(
+            |name| {
+                tr!(
+                    "{name} was left out: the log names another file with the same options",
+                    "未使用 {name}：日志指明的是另一个含有相同选项的文件"
+                )
+            },
+        ));
+        sources
+    }
+
+    fn into_report(self, incidents: Vec<Incident>, private: Private) -> Report {
         Report {
             private,
-            incidents: found,
+            incidents,
             files: self.files,
             notes: self.notes,
             input_was_empty: !self.has_text,
@@ -136,5 +148,5 @@ fn unparsed(why: &Unparsed) -> Option<Text> {
 fn unknown_model(Incident { facts, memory, .. }: &Incident) -> Option<&str> {
     let settings = &facts.job.settings;
     let is_supplied = settings.cite(Key::Model).is_none();
-    settings.word(Key::Model).filter(|_| is_supplied && memory.budget.parameters.is_none())
+    settings.word(Key::Model).filter(|_| is_supplied && memory.floor.parameters.is_none())
 }

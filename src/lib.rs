@@ -19,6 +19,7 @@
 //! ```
 //!
 //! For a stream use [`Scanner`] and [`diagnose`], and for several logs of one job, [`Job`].
+//! [`Job::fit`] tells whether a job will fit before it runs.
 
 mod causes;
 mod facts;
@@ -35,8 +36,11 @@ mod tools;
 mod vocab;
 
 pub use job::Job;
+pub use memory::{Card, CardError};
 pub use read::{Log, looks_binary};
-pub use report::{Format, Incident, Overview, Report, Style, explain, explain_all, schema};
+pub use report::{
+    Estimate, Format, Incident, Overview, Report, Style, explain, explain_all, schema,
+};
 pub use scanner::Scanner;
 pub use vocab::{
     Cause, Confidence, Fix, Framework, Lang, Limit, Measurements, Options, Resource, Setting,

@@ -7,15 +7,7 @@ use crate::vocab::{Bytes, Phrase, Text, tr};
 /// `7.6 B parameters × 2 bytes = 14.19 GiB`.
 pub(crate) fn sum(Need { bytes, parameters, bytes_each, devices, basis }: Need) -> Text {
     let (size, wide) = (Bytes(bytes), Bytes(bytes.saturating_mul(2)));
-    let count = parameters as f64;
-    let en =
-        if count < 1e9 { format!("{:.0} M", count / 1e6) } else { format!("{:.1} B", count / 1e9) };
-    let zh = match count {
-        ..1e8 => format!("{:.0} 万", count / 1e4),
-        ..1e9 => format!("{:.2} 亿", count / 1e8),
-        _ => format!("{:.0} 亿", count / 1e8),
-    };
-    let count = Text { en, zh };
+    let count = in_words(parameters as f64);
     let split = if devices > 1 {
         tr!(" ÷ {devices} devices", " ÷ {devices} 张卡")
     } else {
@@ -39,7 +31,22 @@ pub(crate) fn sum(Need { bytes, parameters, bytes_each, devices, basis }: Need) 
     }
 }
 
-/// `96 MiB = 48 (batch) × 128 (tokens) × 4096 (feed-forward) × 4 bytes`.
+/// A count of parameters: `7.6 B`.
+pub(crate) fn in_words(count: f64) -> Text {
+    let en = match count {
+        ..1e7 => format!("{:.1} M", count / 1e6),
+        ..1e9 => format!("{:.0} M", count / 1e6),
+        _ => format!("{:.2} B", count / 1e9),
+    };
+    let zh = match count {
+        ..1e8 => format!("{:.0} 万", count / 1e4),
+        ..1e9 => format!("{:.2} 亿", count / 1e8),
+        _ => format!("{:.1} 亿", count / 1e8),
+    };
+    Text { en, zh }
+}
+
+/// `96 MiB =  48 (batch) × 128 (tokens) × 4096 (feed-forward) × 4 bytes`.
 pub(super) fn factors(ledger: &Ledger, shape: &Shape) -> Text {
     let named = shape.factors.iter().map(|&(count, dimension)| {
         let name = name(dimension);

@@ -41,7 +41,7 @@ fn signals(Facts { failure, job, clues, .. }: &Facts, memory: &Memory, case: &mu
         ));
     }
     if let Some(need) =
-        memory.budget.offloaded.filter(|_| offloads || clues.has(Clue::InOffloadOptimizer))
+        memory.floor.offloaded.filter(|_| offloads || clues.has(Clue::InOffloadOptimizer))
     {
         let (billions, each, need) =
             (need.parameters as f64 / 1e9, need.bytes_each, Bytes(need.bytes));

@@ -26,7 +26,7 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
     }
     case.support_if(Clue::InOptimizerSetup, Sign)
         .because(tr!("it failed setting up the optimizer's state", "失败发生在初始化优化器状态时"));
-    let Some(need) = memory.budget.training.filter(|_| job.steps_done <= 2) else {
+    let Some(need) = memory.floor.training.filter(|_| job.steps_done <= 2) else {
         return;
     };
     let sum = arithmetic::sum(need);
@@ -69,7 +69,7 @@ fn first_fixes(facts: &Facts, memory: &Memory) -> &'static [Fix] {
         &[LighterOptimizer]
     } else if facts.job.devices > 1 {
         &[ShardModel, CpuOffload, LighterOptimizer]
-    } else if memory.budget.gradients_overflow {
+    } else if memory.floor.gradients_overflow {
         &[TrainFewerParams, Quantize, CpuOffload]
     } else {
         &[]

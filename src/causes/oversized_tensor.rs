@@ -68,7 +68,7 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
                 "单次就申请 {request}，而总容量只有 {capacity}"
             ));
         }
-        None if let Some((name, _)) = card.filter(|(_, card)| requested >= card.memory_at_most) => {
+        None if let Some((name, _)) = card.filter(|(_, card)| requested >= card.capacity) => {
             case.support(weight).because(tr!(
                 "one request of {request} is more than any {name} has",
                 "单次申请 {request}，超过了任何一款 {name} 的显存"

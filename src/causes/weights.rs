@@ -14,7 +14,7 @@ pub(super) const RULE: Rule =
         .better_check(better_check);
 
 fn signals(Facts { failure, job, ledger, clues, .. }: &Facts, memory: &Memory, case: &mut Case) {
-    let Memory { usage, budget, .. } = memory;
+    let Memory { usage, floor, .. } = memory;
     if !failure.on_device() && !failure.on_host() {
         return;
     }
@@ -70,7 +70,7 @@ fn signals(Facts { failure, job, ledger, clues, .. }: &Facts, memory: &Memory, c
             "几乎没有闲置的缓存，像是只分配、不释放"
         ));
     }
-    if let Some(sum) = budget.weights_in_use.map(arithmetic::sum) {
+    if let Some(sum) = floor.weights_in_use.map(arithmetic::sum) {
         case.support_at(Sign, job.settings.cite(Key::Model).into_iter().chain(&failure.cite))
             .because(tr!(
                 "what is in use is about the weights alone: {sum}",
@@ -78,7 +78,7 @@ fn signals(Facts { failure, job, ledger, clues, .. }: &Facts, memory: &Memory, c
                 sum
             ));
     }
-    let Some((need, capacity)) = budget.weights.zip(ledger.capacity) else { return };
+    let Some((need, capacity)) = floor.weights.zip(ledger.capacity) else { return };
     let room = capacity as f64
         * job.settings.number(Key::Fraction).filter(|_| job.role == Role::Serves).unwrap_or(1.0);
     let weight = match need.bytes as f64 / room {
@@ -112,7 +112,7 @@ fn first_fixes(Facts { failure, job, clues, .. }: &Facts, memory: &Memory) -> &'
         // Loading without a second copy is no help where the one copy is too large.
         _ if failure.on_host()
             && job.settings.weight_size().is_none()
-            && memory.budget.overflows_at(4.0) =>
+            && memory.floor.overflows_at(4.0) =>
         {
             &[SmallerDtype, MoreMemory, LowMemoryLoad]
         }

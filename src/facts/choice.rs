@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::Source;
 use super::draft::Draft;
-use super::settings::Setting;
+use super::settings::{Setting, Settings};
 use crate::parse::{Authority, Stated};
 use crate::read::Span;
 use crate::tools::Tool;
@@ -52,6 +52,35 @@ pub(super) fn choose(draft: &Draft, sources: &[Source], tools: &[&Tool]) -> BTre
         }
     }
     chosen.into_iter().map(|(key, (_, setting))| (key, setting)).collect()
+}
+
+/// The largest batch below the job's own with which another log, of the same model and length, finished.
+pub(super) fn passed_batch(
+    sources: &[Source],
+    tools: &[&Tool],
+    own: &Settings,
+    draft: &Draft,
+) -> Option<u64> {
+    let finished = sources.iter().filter(|other| {
+        other.seen.failures.is_empty() && other.seen.steps.last().is_some_and(|step| step.is_last)
+    });
+    let batch = |other: &Source| {
+        let theirs = in_run(other, &other.doc.whole(), other.doc.text().len(), tools, draft);
+        let value = |key| theirs.get(&key).map(|(_, setting)| &setting.value);
+        let is_alike = own
+            .iter()
+            .filter(|(key, _)| [Key::Model, Key::SeqLen, Key::Resolution].contains(key))
+            .all(|(key, setting)| value(key) == Some(&setting.value));
+        if let &Value::Number(batch) = value(Key::Batch).filter(|_| is_alike)? {
+            Some(batch as u64)
+        } else {
+            None
+        }
+    };
+    finished
+        .filter_map(batch)
+        .filter(|&batch| batch > 0 && Some(batch) < own.count(Key::Batch))
+        .max()
 }
 
 /// Among equals, the last statement before `at`, or else the first after it.

@@ -6,10 +6,10 @@ use super::draft::Draft;
 use super::reach::Scene;
 use super::settings::Settings;
 use super::toolbox::{self, Toolbox};
-use super::{Lever, Source, Way, lever};
+use super::{Lever, Source, Way, choice, lever};
 use crate::parse::{self, Command, Config, Step};
-use crate::tools::{Change, Layer, Syntax, Tool, Trait, any};
-use crate::vocab::{Cite, Clue, Key, Options, Phase, Role};
+use crate::tools::{Change, Layer, Row, Syntax, Tool, Trait, any};
+use crate::vocab::{Cite, Clue, Key, Kind, Options, Phase, Role};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
@@ -26,6 +26,15 @@ pub(crate) struct Job {
     pub(crate) levers: Vec<Lever>,
     /// The switches that are on, by the log, by a tool or by default.
     in_use: Vec<Key>,
+    /// Those that its tools have as they are now.
+    traits: Vec<Trait>,
+    /// Nothing shows what it is for, and `role` is a guess.
+    pub(crate) is_role_assumed: bool,
+    pub(crate) names_language_model: bool,
+    /// If its weights are quantized, it is to 8 bits.
+    pub(crate) is_eight_bit: bool,
+    /// The largest batch below its own with which another run of it finished.
+    pub(crate) passed_batch: Option<u64>,
     /// The calls and forms of its tools that the log shows.
     pub(crate) calls: Vec<Syntax>,
     pub(crate) command: Option<Command>,
@@ -61,18 +70,30 @@ impl Job {
         supplied: &Options,
     ) -> Self {
         let (Draft { failure, clues, .. }, source) = (draft, &sources[draft.own]);
-        let Toolbox { tools, shown, libraries } = toolbox::in_use(draft, sources);
+        let command = match &supplied.command[..] {
+            [] => source.seen.runs.command_before(&source.doc, draft.at, failure.script()),
+            arguments => Some(Command::of_arguments(arguments)),
+        };
+        let Toolbox { tools, shown, libraries } = toolbox::in_use(draft, sources, command.as_ref());
         let settings = Settings::resolve(draft, sources, &tools, &supplied.settings);
-        let role = role(draft, &shown, &settings);
+        let shown_role = role(draft, &shown, &settings);
+        let role = match shown_role {
+            Role::Unknown if failure.is(Kind::Foreseen) && settings.get(Key::Context).is_some() => {
+                Role::Serves
+            }
+            Role::Unknown
+                if failure.is(Kind::Foreseen)
+                    && settings.get(Key::SeqLen).or(settings.get(Key::Batch)).is_some() =>
+            {
+                Role::Trains
+            }
+            role => role,
+        };
         let highest =
             failure.devices.last().copied().max(failure.ranks.last().map(|&rank| rank.into()));
         let shown = highest.unwrap_or(0).saturating_add(1).max(gpus as u64);
         let devices = settings.count(Key::Devices).filter(|&count| count > 0).unwrap_or(shown);
         let scene = Scene::new(draft, sources, &tools, &settings, role, devices);
-        let command = match &supplied.command[..] {
-            [] => source.seen.runs.command_before(&source.doc, draft.at, failure.script()),
-            arguments => Some(Command::of_arguments(arguments)),
-        };
         let application = scene.application(command.as_ref());
         let levers = scene.levers(application);
         let owner = application.or_else(|| {
@@ -105,6 +126,11 @@ impl Job {
             is_application: application.is_some(),
             levers,
 
+            traits: scene.traits(),
+            is_role_assumed: shown_role != role,
+            names_language_model: scene.names_model,
+            is_eight_bit: scene.is_eight_bit() || settings.is_named_eight_bit(),
+            passed_batch: choice::passed_batch(sources, &tools, &settings, draft),
             calls: scene.calls(),
             in_use: scene.in_use,
             command,
@@ -124,7 +150,7 @@ impl Job {
     }
 
     pub(crate) fn has(&self, wanted: Trait) -> bool {
-        self.tools.iter().any(|tool| tool.has(wanted))
+        self.tools.iter().any(|tool| tool.has(wanted)) || self.traits.contains(&wanted)
     }
 
     /// Whether a setting is on: by the log, by one of the job's tools, or by default.
@@ -142,9 +168,27 @@ impl Job {
         self.number(key).filter(|number| number.fract() == 0.0).map(|number| number as u64)
     }
 
+    /// How many contexts its cache holds, where each request that runs at once has its own.
+    pub(crate) fn slots(&self) -> u64 {
+        self.settings
+            .count(Key::Concurrency)
+            .filter(|_| self.has(Trait::CacheForEachRequest))
+            .unwrap_or(1)
+            .max(1)
+    }
+
     /// The first option that is left for one of `changes`, in the outermost tool that has any.
     pub(crate) fn way_to(&self, changes: &[Change]) -> Way<'_> {
-        lever::way_to(changes, &self.levers, self.is_application)
+        self.way_among(changes, |_| true)
+    }
+
+    /// The same, of the options that suit.
+    pub(crate) fn way_among(&self, changes: &[Change], suits: impl Fn(&Row) -> bool) -> Way<'_> {
+        lever::way_to(
+            changes,
+            self.levers.iter().filter(|lever| suits(lever.row)),
+            self.is_application,
+        )
     }
 
     pub(crate) fn lever(&self, change: Change) -> Option<&Lever> {

@@ -90,11 +90,14 @@ impl Given {
     }
 }
 
-pub(super) fn way_to<'a>(changes: &[Change], levers: &'a [Lever], is_application: bool) -> Way<'a> {
+pub(super) fn way_to<'a>(
+    changes: &[Change],
+    levers: impl Iterator<Item = &'a Lever>,
+    is_application: bool,
+) -> Way<'a> {
     let made = |lever: &Lever| changes.iter().copied().find(|&change| lever.row.makes(change));
     let is_open = |lever: &&Lever| made(lever).is_some_and(|change| !lever.is_spent(change));
     let (scripts, known): (Vec<&Lever>, Vec<&Lever>) = levers
-        .iter()
         .filter(|lever| made(lever).is_some())
         .partition(|lever| lever.tool.layer == Layer::Script && lever.given.is_some());
     let is_known =

@@ -27,7 +27,10 @@ use std::sync::Arc;
 use crate::parse::Observations;
 pub(crate) use crate::parse::{Command, Config, Frame, Holder, Machine, Section, Word, syntax_of};
 use crate::read::Doc;
-use crate::vocab::{Cite, Clue, Measurements, Options, Setting, Status};
+use crate::tools::Trait;
+use crate::vocab::{
+    Cite, Clue, DeviceKind, Framework, Kind, Measurements, Options, Resource, Setting, Status,
+};
 use draft::Draft;
 
 /// The most incidents that one report holds.
@@ -82,6 +85,27 @@ pub(crate) fn gather(sources: &[Source], options: &Options) -> (Vec<Facts>, usiz
     }
     let settled = drafts.into_iter().map(|draft| draft.settle(sources, options));
     (settled.collect(), groups.len().saturating_sub(MAX_INCIDENTS))
+}
+
+/// A job that has not run, on a device of this size. Its last source has its command.
+pub(crate) fn ahead(sources: &[Source], options: &Options, capacity: u64) -> Facts {
+    let on = |framework| {
+        let mut draft =
+            Draft::bare(sources, sources.len() - 1, sources[sources.len() - 1].doc.text().len());
+        draft.failure = Failure {
+            framework,
+            resource: Resource::Device,
+            device: Some(DeviceKind::Cuda),
+            kinds: vec![Kind::Foreseen],
+            ..draft.failure
+        };
+        draft.settle(sources, options)
+    };
+    let named = on(Framework::Unknown);
+    let places_layers = named.job.has(Trait::PlacesLayers) || named.job.has(Trait::RunsApart);
+    let mut facts = on(if places_layers { Framework::LlamaCpp } else { Framework::PyTorch });
+    facts.ledger.capacity = Some(capacity);
+    facts
 }
 
 impl Source {

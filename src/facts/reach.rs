@@ -8,8 +8,8 @@ use super::lever::{Given, Lever};
 use super::settings::Settings;
 use crate::parse::{self, Command, Stack, Written};
 use crate::read::squeezed;
-use crate::tools::{Layer, Row, Syntax, TOOLS, Takes, Tool, Trait, When, Words, any};
-use crate::vocab::{Key, Phase, Role, Version, switch};
+use crate::tools::{self, Layer, Row, Syntax, TOOLS, Takes, Tool, Trait, When, Words, any};
+use crate::vocab::{Key, Kind, Phase, Role, Version, switch};
 
 /// What decides whether a row is advised.
 pub(super) struct Scene<'a> {
@@ -22,7 +22,7 @@ pub(super) struct Scene<'a> {
     releases: Vec<[Option<Version>; 2]>,
     role: Role,
     devices: u64,
-    names_model: bool,
+    pub(super) names_model: bool,
     /// The switches that are on: by the log, by one of the tools, or by the outermost one's default.
     pub(super) in_use: Vec<Key>,
 }
@@ -133,6 +133,26 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// Those that its tools have only under a condition.
+    pub(super) fn traits(&self) -> Vec<Trait> {
+        let all =
+            self.tools.iter().flat_map(|tool| tool.traits_when.iter().map(move |own| (tool, own)));
+        all.filter(|(tool, (_, when))| self.holds(when, tool)).map(|(_, &(own, _))| own).collect()
+    }
+
+    /// Whether what quantizes the weights leaves them 8 bits.
+    pub(super) fn is_eight_bit(&self) -> bool {
+        let rows = tools::rows().filter(|(_, row)| row.change == any(Key::Quantized));
+        let names: Vec<&str> = rows.flat_map(|(_, row)| row.names()).collect();
+        let mut written = self.sources.iter().flat_map(|source| &source.seen.options);
+        written.any(|Written { option, value, .. }| {
+            names.contains(&option.0)
+                && !option.1
+                && switch(value) == Some(true)
+                && (option.0.contains('8') || value.contains('8'))
+        })
+    }
+
     /// The calls and forms of its tools that the log shows.
     pub(super) fn calls(&self) -> Vec<Syntax> {
         let is_shown = |tool: &Tool, syntax: &Syntax| match syntax {
@@ -217,6 +237,13 @@ impl<'a> Scene<'a> {
             When::Job(role) => self.role == role,
             When::Uses(key) => self.in_use.contains(&key),
             When::NamesModel => self.names_model,
+            When::Unnamed => {
+                failure.is(Kind::Foreseen)
+                    && self.tools.iter().all(|tool| {
+                        matches!(tool.layer, Layer::Framework | Layer::Script)
+                            && !tool.has(Trait::PlacesLayers)
+                    })
+            }
             When::Killed => failure.is_kill(),
             When::ManyDevices => self.devices > 1,
             When::With(other) => self.tools.contains(&other),

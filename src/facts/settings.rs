@@ -113,7 +113,11 @@ impl Settings {
     }
 
     pub(crate) fn is_quantized(&self) -> bool {
-        self.is_on(Key::Quantized) || self.is_four_bit() || self.is_named(&["int8"])
+        self.is_on(Key::Quantized) || self.is_four_bit() || self.is_named_eight_bit()
+    }
+
+    pub(super) fn is_named_eight_bit(&self) -> bool {
+        self.is_named(&["int8", "fp8", "8bit"])
     }
 
     pub(crate) fn is_four_bit(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use super::Source;
 use super::draft::Draft;
+use crate::parse::Command;
 use crate::tools::{Layer, TOOLS, Tool, Trait};
 use crate::vocab::Role;
 
@@ -14,7 +15,7 @@ pub(super) struct Toolbox {
     pub(super) libraries: Vec<&'static str>,
 }
 
-pub(super) fn in_use(draft: &Draft, sources: &[Source]) -> Toolbox {
+pub(super) fn in_use(draft: &Draft, sources: &[Source], command: Option<&Command>) -> Toolbox {
     let Draft { failure, clues, on_stack, .. } = draft;
     let reporter = TOOLS.iter().find(|tool| tool.reports == Some(failure.framework));
     let shown = TOOLS.iter().filter(|tool| tool.shown_by.is_some_and(|clue| clues.has(clue)));
@@ -28,7 +29,14 @@ pub(super) fn in_use(draft: &Draft, sources: &[Source]) -> Toolbox {
         seen.tools.iter().filter(holds).map(|&(tool, _)| tool)
     });
     let mut found: Vec<&Tool> = Vec::new();
-    for tool in named.chain(on_stack.iter().copied()).chain(shown) {
+    let was_run = |tool: &&Tool| {
+        command.is_some_and(|command| tool.commands.iter().any(|own| command.after(own).is_some()))
+    };
+    let run = TOOLS
+        .iter()
+        .filter(|tool| tool.layer != Layer::Script && !tool.has(Trait::CarriesEngines))
+        .filter(was_run);
+    for tool in named.chain(on_stack.iter().copied()).chain(shown).chain(run) {
         if !found.contains(&tool) {
             found.push(tool);
         }

@@ -59,10 +59,7 @@ fn adapt(step: &mut Step, facts @ Facts { failure, job, .. }: &Facts, _: &Memory
         (false, _) if failure.on_host() => {
             tr!("set aside less RAM for the cache", "减少为 KV 缓存预留的内存")
         }
-        (true, Some(now)) => tr!(
-            "raise the share of the device from {now} to {new}",
-            "把显存比例从 {now} 提高到 {new}"
-        ),
+        (true, Some(now)) => raising(now, new),
         (true, None) => tr!(
             "raise the share of the device that the job may take, if it is lower now",
             "如果当前比例更低，就提高任务可使用的显存比例"
@@ -78,6 +75,16 @@ fn adapt(step: &mut Step, facts @ Facts { failure, job, .. }: &Facts, _: &Memory
     if is_watermark {
         step.cost = Cost::Slower;
     }
+}
+
+/// To a share that the budget has worked out.
+pub(super) fn raise(step: &mut Step, new: f64, facts: &Facts) {
+    (step.changes, step.direction) = (vec![Set(Key::Fraction, Number(new))], Some(Direction::Up));
+    step.action = raising(present(facts).unwrap_or(fit::USUAL_SHARE), new);
+}
+
+fn raising(now: f64, new: f64) -> Text {
+    tr!("raise the share of the device from {now} to {new}", "把显存比例从 {now} 提高到 {new}")
 }
 
 /// The share that the job has now: as it is set, or as its cap shows.

@@ -18,7 +18,7 @@ fn adapt(step: &mut Step, facts: &Facts, memory: &Memory) {
         step.action = tr!("pin less host memory", "少用锁页内存");
         step.changes = first_possible(&[Unpin, off(Key::PinMemory)], facts);
     } else if let Some(sum) = memory
-        .budget
+        .floor
         .beyond_devices
         .and_then(|need| facts.job.lever(OffloadToDisk).map(|_| causes::sum(need)))
     {

@@ -1,13 +1,16 @@
-//! One file for each fix, the plan that picks among them, and the one place that spells a change.
+//! One file for each fix, the advice and the plan that pick among them, and the one place that spells a change.
 
+mod advice;
+mod moves;
 mod objections;
 mod plan;
 mod remedy;
 mod spell;
 
-pub(crate) use plan::{Advice, advise};
+pub(crate) use advice::{Advice, advise};
+pub(crate) use plan::{Outlook, Plan};
 pub(crate) use remedy::Step;
-pub(crate) use spell::{Spelled, example};
+pub(crate) use spell::{Spelled, example, quote};
 
 use crate::vocab::{Fix, registry};
 use remedy::Remedy;

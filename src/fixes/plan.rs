@@ -1,93 +1,194 @@
-//! Picks the fixes for the ranked causes, and says which of the tempting ones cannot work.
+//! The least harmful changes with which a job should fit, among those that its user can make.
 
-use std::collections::HashSet;
+use super::moves::{fix_for, step_for};
+use super::prelude::*;
+use super::spell::{Medium, Spelled, together};
+use crate::memory::{Assumed, Budget, Card, Means, Move};
 
-use super::remedy::Step;
-use super::spell::{Fit, spell};
-use super::{FIXES, remedy};
-use crate::causes::{self, Ranking};
-use crate::facts::Facts;
-use crate::memory::Memory;
-use crate::tools::{Change, To};
-use crate::vocab::{Cause, Confidence, Fix, Text};
+/// What it counts as harm that a plan takes two syntaxes, or that a part of it has no code.
+const MIXED: f64 = 10.0;
+const UNSPELLED: f64 = 16.0;
 
-const MAX_FIXES: usize = 3;
-const MAX_RULED_OUT: usize = 4;
+/// The causes that a budget describes. A leak, say, is in none.
+const BUDGETED: [Cause; 8] = [
+    Cause::Activations,
+    Cause::Attention,
+    Cause::Logits,
+    Cause::Weights,
+    Cause::OptimizerState,
+    Cause::KvCache,
+    Cause::Fragmentation,
+    Cause::OtherProcess,
+];
 
 #[derive(Clone, Debug)]
-pub(crate) struct Advice {
-    /// Best first.
+pub(crate) struct Plan {
+    /// To be made together. What each saves is after those before it.
     pub(crate) steps: Vec<Step>,
-    pub(crate) ruled_out: Vec<(Fix, Text)>,
+    /// Their code, once for each place that it goes in.
+    pub(crate) spelled: Vec<Spelled>,
+    pub(crate) needed: f64,
+    pub(crate) outlook: Outlook,
 }
 
-pub(crate) fn advise(facts: &Facts, memory: &Memory, ranking: &Ranking) -> Advice {
-    let attempt = |fix, cause| match (remedy(fix).objection)(facts, memory, ranking) {
-        Some(why) => Err(why),
-        None => step(fix, cause, facts, memory),
-    };
-    let can_make = |step: &Step| {
-        step.spelled.is_some() || !facts.job.is_application || !remedy(step.fix).needs_words
-    };
-    let workable = |cause| {
-        let first = (causes::rule(cause).first_fixes)(facts, memory);
-        let usual = causes::rule(cause).fixes.iter().filter(|fix| !first.contains(fix));
-        let fixes = first.iter().chain(usual).filter(|&&fix| (remedy(fix).applies)(facts));
-        fixes.filter_map(move |&fix| attempt(fix, cause).ok()).filter(can_make)
-    };
-    let mut steps: Vec<Step> = ranking.first().into_iter().flat_map(workable).collect();
-    nearest_first(&mut steps);
-    let is_doubtful =
-        ranking.causes.first().is_some_and(|first| first.confidence == Confidence::Possible);
-    // A doubtful answer covers the second cause too. A firm one turns to it only for want of fixes.
-    let room = if is_doubtful { MAX_FIXES - 1 } else { MAX_FIXES };
-    let is_new = |step: &Step| steps.iter().take(room).all(|known| known.fix != step.fix);
-    let mut runners_up =
-        ranking.causes.iter().skip(1).filter_map(|ranked| workable(ranked.cause).next());
-    if let Some(second) = runners_up.find(is_new) {
-        steps.truncate(room);
-        steps.push(second);
-    }
-    steps.truncate(MAX_FIXES);
-
-    let is_advised = |fix: Fix| steps.iter().any(|step| step.fix == fix);
-    let tempting =
-        FIXES.iter().filter(|&&fix| (remedy(fix).tempts)(facts, ranking) && !is_advised(fix));
-    let cause = ranking.first().unwrap_or(Cause::Activations);
-    let ruled_out = tempting.filter_map(|&fix| Some((fix, attempt(fix, cause).err()?)));
-    Advice { ruled_out: ruled_out.take(MAX_RULED_OUT).collect(), steps }
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Outlook {
+    /// With the largest batch that fits after the plan's other steps, if it lowers the batch.
+    Fits { largest_batch: Option<u64> },
+    /// With the smallest card, and the number of such devices as it has, that would hold it as it is.
+    TooLarge { card: Option<Card>, devices: Option<u64> },
 }
 
-/// What the user's own tool can do comes before what they must write themselves.
-fn nearest_first(steps: &mut Vec<Step>) {
-    let fit = |step: &Step| step.spelled.as_ref().map_or(Fit::Pattern, |spelled| spelled.fit);
-    // The cause's first choice gives way only to what is made for this very failure.
-    if steps.first().is_some_and(|first| fit(first) == Fit::Pattern)
-        && let Some(pointed) = steps.iter().position(|step| fit(step) == Fit::Pointed)
-    {
-        steps[..=pointed].rotate_right(1);
-    }
-    // The last place is for whichever of the rest can be pasted.
-    if let Some(later) = steps.get_mut(MAX_FIXES - 1..) {
-        later.sort_by_key(|step| fit(step) == Fit::Pattern);
-    }
-    // One option can make two fixes.
-    let mut codes = HashSet::new();
-    steps.retain(|step| {
-        step.spelled.as_ref().is_none_or(|spelled| codes.insert(spelled.code.clone()))
-    });
+pub(super) struct Planner<'a> {
+    facts: &'a Facts,
+    memory: &'a Memory,
+    budget: Budget,
+    /// What makes room, and leaves the job as it is.
+    first: Option<Step>,
+    /// The moves that the user can make, and in what medium.
+    open: Vec<(Move, Option<Medium>)>,
 }
 
-/// The fix as this job would make it, or why its tools cannot.
-fn step(fix: Fix, cause: Cause, facts: &Facts, memory: &Memory) -> Result<Step, Text> {
-    let remedy = remedy(fix);
-    let changes = vec![remedy.changes.first().copied().unwrap_or(Change::For(fix))];
-    let (action, cost) = (remedy.page.action.into(), remedy.cost);
-    let mut step = Step { fix, cause, action, changes, cost, direction: None, spelled: None };
-    (remedy.adapt)(&mut step, facts, memory);
-    if matches!(step.changes[..], [Change::Set(key, To::On)] if facts.job.uses(key)) {
-        step.changes = vec![Change::For(fix)];
+impl Plan {
+    pub(crate) fn fits(&self) -> bool {
+        matches!(self.outlook, Outlook::Fits { .. })
     }
-    spell(&mut step, facts)?;
-    Ok(step)
+
+    /// For a job that has not run.
+    pub(crate) fn ahead(facts: &Facts, memory: &Memory) -> Option<Self> {
+        Planner::new(facts, memory, memory.budget.clone()?, None).plan()
+    }
+}
+
+impl<'a> Planner<'a> {
+    pub(super) fn after_failure(
+        facts: &'a Facts,
+        memory: &'a Memory,
+        ranking: &Ranking,
+    ) -> Option<Self> {
+        let (budget, cause) =
+            (memory.budget.as_ref()?, ranking.first().filter(|cause| BUDGETED.contains(cause))?);
+        let makes_room = |fix| {
+            let is_open = (super::remedy(fix).objection)(facts, memory, ranking).is_none();
+            Step::adapted(fix, cause, facts, memory).ok().filter(|_| is_open)
+        };
+        let (budget, first) = match cause {
+            Cause::OtherProcess => (budget.alone(), Some(makes_room(Fix::FreeDevice)?)),
+            Cause::Fragmentation if budget.fits_packed() => {
+                (budget.clone(), Some(makes_room(Fix::AllocatorConfig)?))
+            }
+            _ => (budget.clone(), None),
+        };
+        Some(Self::new(facts, memory, budget, first))
+    }
+
+    fn new(facts: &'a Facts, memory: &'a Memory, budget: Budget, first: Option<Step>) -> Self {
+        // What is only guessed cannot be lowered by so much.
+        let is_known = |one: &Move| {
+            !(matches!(one, Move::Length(_))
+                && budget.setup().training().is_some()
+                && budget.assumed.contains(&Assumed::Length))
+        };
+        let moves = Move::open_to(budget.setup(), memory.has_bf16).into_iter().filter(is_known);
+        let open = moves
+            .filter_map(|one| {
+                let step = step_for(one, budget.setup(), facts, memory)?;
+                Some((one, step.spelled.as_ref().map(Spelled::medium)))
+            })
+            .collect();
+        Self { facts, memory, budget, first, open }
+    }
+
+    pub(super) fn plan(&self) -> Option<Plan> {
+        let budget = &self.budget;
+        if self.first.as_ref().is_some_and(|first| first.fix == Fix::AllocatorConfig) {
+            return Some(self.of(&[], Outlook::Fits { largest_batch: None }));
+        }
+        let Some(moves) = self.gentlest() else {
+            let outlook = Outlook::TooLarge {
+                card: Card::smallest(|capacity| budget.fits_on(capacity, &[])),
+                devices: budget.devices_for(&[]),
+            };
+            return Some(self.of(&budget.leanest(&self.means(|_| true)), outlook));
+        };
+        let batch = moves.iter().find(|one| matches!(one, Move::Batch(..)));
+        let largest_batch = batch.and_then(|_| budget.largest_batch(&moves));
+        // A job that failed, and should have fitted as it was, is not understood.
+        let explains =
+            !moves.is_empty() || self.first.is_some() || self.facts.failure.is(Kind::Foreseen);
+        explains.then(|| self.of(&moves, Outlook::Fits { largest_batch }))
+    }
+
+    fn means(&self, takes: impl Fn(Option<Medium>) -> bool) -> Means {
+        self.open.iter().filter(|(_, medium)| takes(*medium)).map(|&(one, _)| one).collect()
+    }
+
+    fn gentlest(&self) -> Option<Vec<Move>> {
+        let mediums = self.open.iter().filter_map(|&(_, medium)| medium);
+        let mut choices: Vec<(Means, f64)> = Vec::new();
+        let single = mediums.map(|own| (self.means(|medium| medium == Some(own)), 0.0));
+        for choice in single.chain([
+            (self.means(|medium| medium.is_some()), MIXED),
+            (self.means(|_| true), UNSPELLED),
+        ]) {
+            if choices.iter().all(|(known, _)| *known != choice.0) {
+                choices.push(choice);
+            }
+        }
+        let found = choices.iter().filter_map(|(means, penalty)| {
+            let moves = self.budget.gentlest(means)?;
+            Some((self.budget.harm(&moves) + penalty, moves))
+        });
+        found.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, moves)| moves)
+    }
+
+    fn of(&self, moves: &[Move], outlook: Outlook) -> Plan {
+        let steps: Vec<Step> = self.first.iter().cloned().chain(self.steps(moves)).collect();
+        Plan {
+            spelled: together(&steps, self.facts),
+            steps,
+            needed: self.budget.needed_after(moves),
+            outlook,
+        }
+    }
+
+    /// The moves in the order in which each saves the most.
+    fn steps(&self, moves: &[Move]) -> Vec<Step> {
+        let budget = &self.budget;
+        let (mut left, mut made, mut steps) = (moves.to_vec(), Vec::new(), Vec::new());
+        let after = |made: &[Move], one: Move| budget.needed_after(&[made, &[one]].concat());
+        while let Some(nth) = (0..left.len()).min_by_key(|&nth| after(&made, left[nth]) as u64) {
+            let one = left.remove(nth);
+            let saves =
+                Some(budget.needed_after(&made) - after(&made, one)).filter(|&bytes| bytes > 0.0);
+            steps.extend(
+                step_for(one, budget.setup(), self.facts, self.memory)
+                    .map(|step| Step { saves, ..step }),
+            );
+            made.push(one);
+        }
+        steps
+    }
+
+    /// The fixes that are each enough alone, least harmful first.
+    pub(super) fn sufficient(&self) -> Vec<Step> {
+        let alone =
+            self.open.iter().filter_map(|&(one, _)| self.budget.gentlest(&Means::from_iter([one])));
+        let mut alone: Vec<Vec<Move>> = alone.filter(|_| self.first.is_none()).collect();
+        alone.sort_by(|one, other| self.budget.harm(one).total_cmp(&self.budget.harm(other)));
+        alone.iter().flat_map(|moves| self.steps(moves)).collect()
+    }
+
+    /// Whether the budget can tell what a fix saves.
+    pub(super) fn weighs(&self, fix: Fix) -> bool {
+        self.open.iter().any(|&(one, _)| fix_for(one, self.budget.setup()) == fix)
+    }
+
+    /// Why no batch is small enough, if none is.
+    pub(super) fn against_batch(&self) -> Option<Text> {
+        let needed = self.budget.needed_after(&[self.budget.batch(1)]);
+        let size = Bytes::about(needed);
+        (self.weighs(Fix::ReduceBatch) && needed > self.budget.room)
+            .then(|| tr!("even a batch of 1 needs {size}", "即使 batch 为 1 也需要 {size}"))
+    }
 }

@@ -20,7 +20,7 @@ fn objection(Facts { job, .. }: &Facts, memory: &Memory, ranking: &Ranking) -> O
         Some(Cause::Weights) if job.settings.is_four_bit() => {
             Some(tr!("the weights are already in 4 bits", "权重已经是 4 位"))
         }
-        Some(Cause::Weights) if memory.budget.overflows_at(0.5) => {
+        Some(Cause::Weights) if memory.floor.overflows_at(0.5) => {
             Some(tr!("the weights do not fit in 4 bits either", "即使量化到 4 位，权重也放不下"))
         }
         _ => None,
@@ -47,7 +47,7 @@ fn adapt(step: &mut Step, facts: &Facts, memory: &Memory) {
             "use a file of the model with fewer bits: Q8 to Q5, Q4 to Q3",
             "换用位数更低的量化文件：Q8 换成 Q5，Q4 换成 Q3"
         );
-    } else if facts.job.role == Role::Serves && memory.budget.overflows_at(1.0) {
+    } else if facts.job.role == Role::Serves && memory.floor.overflows_at(1.0) {
         step.action = tr!(
             "serve a 4-bit checkpoint of the model, such as AWQ or GPTQ; 8 bits would not fit",
             "改用该模型的 4 位量化版本（如 AWQ 或 GPTQ）；8 位仍然放不下"

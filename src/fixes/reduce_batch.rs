@@ -57,10 +57,10 @@ fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
         step.changes = vec![For(Fix::ReduceBatch)];
         return;
     }
-    let accumulates = job.role == Role::Trains && !job.has(Trait::DerivesAccumulation);
+
     let Some(now) = job.count(job.batch_key).filter(|&now| now > 1) else {
         step.changes = vec![Set(job.batch_key, Half)];
-        if accumulates {
+        if accumulates(facts) {
             step.changes.push(Set(
                 Key::Accumulation,
                 job.count(Key::Accumulation).map_or(Double, |steps| Number(steps as f64 * 2.0)),
@@ -72,30 +72,60 @@ fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
         }
         return;
     };
-    let new = fit::batch(now, facts);
+    match job.passed_batch.filter(|&passed| passed < now) {
+        Some(passed) => lower(
+            step,
+            now,
+            passed,
+            tr!(" (which passed in another run)", "（另一次运行用它成功了）"),
+            facts,
+        ),
+        None => {
+            lower(step, now, fit::batch(now, facts), tr!(" (an estimate)", "（估计值）"), facts)
+        }
+    }
+}
+
+fn accumulates(Facts { job, .. }: &Facts) -> bool {
+    job.role == Role::Trains && !job.has(Trait::DerivesAccumulation)
+}
+
+/// `basis` says where the new batch comes from.
+pub(super) fn lower(step: &mut Step, now: u64, new: u64, basis: Text, facts: &Facts) {
+    let job = &facts.job;
     step.changes = vec![Change::count(job.batch_key, new)];
     step.action = tr!(
-        "lower the batch from {now} to {new} (an estimate)",
-        "把 batch 从 {now} 降到 {new}（估计值）"
+        "lower the batch from {now} to {new}{basis}",
+        "把 batch 从 {now} 降到 {new}{basis}",
+        basis
     );
     let is_hidden = job.lever(any(Key::Accumulation)).is_some_and(|lever| lever.given.is_some());
-    let (known, times) = (job.count(Key::Accumulation), now.div_ceil(new));
-    if accumulates && known.is_none() && is_hidden {
-        step.remark(Some(tr!(
-            "accumulate gradients over {times} times as many steps",
-            "把梯度累积步数乘以 {times}"
-        )));
-    } else if accumulates {
-        let steps = known.unwrap_or(1).max(1);
-        let steps = steps.saturating_mul(times);
-        step.changes.push(Change::count(Key::Accumulation, steps));
-        let about = if now.is_multiple_of(new) { Text::default() } else { tr!("about ", "大致") };
-        step.action = tr!(
-            "lower the batch from {now} to {new} (an estimate), and accumulate gradients over {steps} steps to keep {about}the effective batch",
-            "把 batch 从 {now} 降到 {new}（估计值），并把梯度累积设为 {steps} 步，{about}保持等效 batch 不变",
-            about
-        );
+    let known = job.count(Key::Accumulation);
+    let effective = now.saturating_mul(known.unwrap_or(1).max(1));
+    let steps = (effective as f64 / new as f64).round() as u64;
+    if !accumulates(facts) || steps == known.unwrap_or(1) {
+        return;
     }
+    if known.is_none() && is_hidden {
+        return step.remark(Some(tr!(
+            "accumulate gradients over {steps} times as many steps",
+            "把梯度累积步数乘以 {steps}"
+        )));
+    }
+    step.changes.push(Change::count(Key::Accumulation, steps));
+    let (action, kept) = (&step.action, new.saturating_mul(steps));
+    step.action = match kept == effective {
+        true => tr!(
+            "{action}, and accumulate over {steps} steps to keep the effective batch",
+            "{action}，并把梯度累积设为 {steps} 步，保持等效 batch 不变",
+            action
+        ),
+        false => tr!(
+            "{action}, and accumulate over {steps} steps, for an effective batch of {kept} in place of {effective}",
+            "{action}，并把梯度累积设为 {steps} 步，等效 batch 从 {effective} 变为 {kept}",
+            action
+        ),
+    };
 }
 
 fn fewer_requests(step: &mut Step, facts @ Facts { failure, job, ledger, .. }: &Facts) {

@@ -1,10 +1,10 @@
 //! How a fix is declared.
 
-use super::Spelled;
+use super::spell::{Spelled, spell};
 use crate::causes::Ranking;
 use crate::facts::{Facts, Way};
 use crate::memory::Memory;
-use crate::tools::{Change, Row};
+use crate::tools::{Change, Row, To};
 use crate::vocab::{Cause, Cost, Direction, Fix, Phrase, Text, setters, tr};
 
 /// All that is known about one fix.
@@ -44,6 +44,10 @@ pub(crate) struct Step {
     pub(super) changes: Vec<Change>,
     pub(crate) cost: Cost,
     pub(crate) direction: Option<Direction>,
+    /// What the budget gives an option that is otherwise halved or doubled.
+    pub(super) count: Option<u64>,
+    /// In bytes, by the budget.
+    pub(crate) saves: Option<f64>,
     pub(crate) spelled: Option<Spelled>,
 }
 
@@ -80,6 +84,45 @@ impl Remedy {
 }
 
 impl Step {
+    /// The fix in its usual form.
+    pub(super) fn new(fix: Fix, cause: Cause) -> Self {
+        let remedy = super::remedy(fix);
+        let changes = vec![remedy.changes.first().copied().unwrap_or(Change::For(fix))];
+        let (action, cost) = (remedy.page.action.into(), remedy.cost);
+        Self {
+            fix,
+            cause,
+            action,
+            changes,
+            cost,
+            direction: None,
+            count: None,
+            saves: None,
+            spelled: None,
+        }
+    }
+
+    /// The fix as this job would make it, or why its tools cannot.
+    pub(super) fn adapted(
+        fix: Fix,
+        cause: Cause,
+        facts: &Facts,
+        memory: &Memory,
+    ) -> Result<Self, Text> {
+        let mut step = Self::new(fix, cause);
+        (super::remedy(fix).adapt)(&mut step, facts, memory);
+        if matches!(step.changes[..], [Change::Set(key, To::On)] if facts.job.uses(key)) {
+            step.changes = vec![Change::For(fix)];
+        }
+        spell(&mut step, facts)?;
+        Ok(step)
+    }
+
+    /// Whether the job's user has the option or the code to make it with.
+    pub(super) fn is_in_reach(&self, facts: &Facts) -> bool {
+        self.spelled.is_some() || !facts.job.is_application || !super::remedy(self.fix).needs_words
+    }
+
     /// Adds to what it says.
     pub(super) fn remark(&mut self, remark: Option<Text>) {
         if let Some(remark) = remark {

@@ -21,18 +21,27 @@ fn objection(Facts { job, .. }: &Facts, memory: &Memory, ranking: &Ranking) -> O
     let is_narrow = job.settings.element_size() == Some(2)
         || job.settings.is_quantized()
         || job.role == Role::Serves
-        || memory.budget.weights_in_use.is_some_and(|need| need.bytes_each == 2.0);
-    let is_too_little = ranking.first() == Some(Cause::Weights) && memory.budget.overflows_at(2.0);
+        || memory.floor.weights_in_use.is_some_and(|need| need.bytes_each == 2.0);
+    let is_too_little = ranking.first() == Some(Cause::Weights) && memory.floor.overflows_at(2.0);
     in_use(is_narrow).or(is_too_little
         .then(|| tr!("the weights do not fit in 16 bits either", "即使用 16 位，权重也放不下")))
 }
 
 fn adapt(step: &mut Step, Facts { failure, ledger, .. }: &Facts, memory: &Memory) {
-    let (key, dtype) = match failure.in_model_memory || failure.is_loading() {
-        true => (Key::Dtype, if memory.has_bf16 { "bfloat16" } else { "float16" }),
-        false if ledger.dtype.as_deref() == Some("float32") => (Key::ArrayDtype, "float16"),
-        false => (Key::ArrayDtype, "float32"),
-    };
+    match failure.in_model_memory || failure.is_loading() {
+        true => load_narrow(step, memory),
+        false if ledger.dtype.as_deref() == Some("float32") => {
+            load_as(step, Key::ArrayDtype, "float16")
+        }
+        false => load_as(step, Key::ArrayDtype, "float32"),
+    }
+}
+
+pub(super) fn load_narrow(step: &mut Step, memory: &Memory) {
+    load_as(step, Key::Dtype, if memory.has_bf16 { "bfloat16" } else { "float16" });
+}
+
+fn load_as(step: &mut Step, key: Key, dtype: &'static str) {
     step.action = tr!("load as {dtype}, which halves the size", "用 {dtype} 加载，大小减半");
     step.changes = vec![Set(key, Word(dtype))];
 }

@@ -1,155 +1,231 @@
-//! What a model's parameters need, before any batch.
+//! What a job needs on one device, as far as the log's own figures bear that out.
 
-use super::{Card, Model, Usage};
-use crate::facts::{Facts, Job};
+use super::block::Kind;
+use super::readings::{self, Assumed, Reading};
+use super::setup::{Engine, Parts, Running, Setup, Work};
+use super::usage::CONTEXT;
+use super::{Model, Usage, identify};
+use crate::facts::Facts;
 use crate::tools::Trait;
-use crate::vocab::{Key, Phase, Role, parameters_in_name, share};
+use crate::vocab::{Clue, Key, Kind as Failed, Phase, Role};
 
-/// Bytes a parameter in training with Adam: the weight, its gradient and two moments, in fp32.
-const ADAM_BYTES: f64 = 16.0;
-/// Four bits for each weight, and a little for scales and the layers that stay wide.
-const QUANTIZED_BYTES: f64 = 0.55;
+/// How far an estimate may be from a figure of the log before it contradicts it.
+const TOLERANCE: f64 = 1.15;
+/// How far the true peak may be from an estimate whose setup is right.
+const ERROR: f64 = 0.05;
+/// Readings further apart than this say too little to show. A weight's type alone makes 2.
+const MAX_SPREAD: f64 = 2.4;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Budget {
-    pub(crate) parameters: Option<u64>,
-    pub(crate) weights: Option<Need>,
-    /// The weights, in a type at which they alone account for a full device.
-    pub(crate) weights_in_use: Option<Need>,
-    /// Weights, gradients and Adam's two moments, when every parameter is trained on the device.
-    pub(crate) training: Option<Need>,
-    /// Whether the half of that which no optimizer can save is already too much.
-    pub(crate) gradients_overflow: bool,
-    /// What training every parameter keeps in RAM when its state is offloaded.
-    pub(crate) offloaded: Option<Need>,
-    /// That state divided among the devices, if they have less.
-    pub(crate) beyond_devices: Option<Need>,
-    /// The most bytes a parameter at which the weights fit.
-    pub(crate) widest_weight: Option<f64>,
-}
-
-/// The least that something needs on one device, and the factors of that.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Need {
-    pub(crate) bytes: u64,
-    pub(crate) parameters: u64,
-    pub(crate) bytes_each: f64,
-    /// That it is divided among.
-    pub(crate) devices: u64,
-    pub(crate) basis: Basis,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Basis {
-    /// The log states the size, so it has no factors.
-    Stated,
-    Counted,
-    /// The log names no type, so it may be twice as much.
-    AssumedType,
-    /// Only a part of each parameter's bytes is divided.
-    Zero {
-        stage: u64,
-        devices: u64,
-    },
-}
-
-impl Need {
-    fn new(parameters: u64, bytes_each: f64, devices: u64) -> Self {
-        let bytes = (parameters as f64 * bytes_each / devices as f64) as u64;
-        Self { bytes, parameters, bytes_each, devices, basis: Basis::Counted }
-    }
+    /// The setups that agree with the log, the likeliest first. A plan must suit them all.
+    pub(crate) setups: Vec<Setup>,
+    pub(crate) capacity: f64,
+    /// What tensors can have of it, beside the context and other processes.
+    pub(crate) room: f64,
+    /// What other processes hold.
+    pub(crate) others: f64,
+    /// By how much the log's own figures exceed the estimate. A plan leaves room for that too.
+    pub(crate) unexplained: f64,
+    pub(crate) assumed: Vec<Assumed>,
 }
 
 impl Budget {
-    pub(super) fn of(
-        facts: &Facts,
-        model: Option<Model>,
-        card: Option<Card>,
-        usage: &Usage,
-    ) -> Self {
-        let Facts { failure, job, machine, ledger, .. } = facts;
-        let stated = ledger.weights.map(|bytes| Need {
-            bytes,
-            basis: Basis::Stated,
-            ..Need::new(0, 0.0, 1)
-        });
-        let in_name = || parameters_in_name(job.settings.word(Key::Model)?);
-        let implied = model.map(|model| model.parameters).or_else(in_name);
-        let Some(parameters) = job.settings.count(Key::Params).or(implied) else {
-            return Self { weights: stated, ..Self::default() };
-        };
-        let devices = if failure.on_device() { job.devices } else { 1 };
-        let (training, state) =
-            (training(job, parameters), Need::new(parameters, ADAM_BYTES, job.devices));
-        let listed = machine.gpus.iter().map(|gpu| gpu.total).max();
-        let each_device = listed.or(card.map(|card| card.memory_at_most));
-        let trains_all = job.settings.switch(Key::Lora) == Some(false);
-        Self {
-            parameters: Some(parameters),
-            weights: stated.or(Some(weights(job, parameters, devices))),
-            weights_in_use: weights_in_use(facts, parameters)
-                .filter(|_| usage.is_full == Some(true)),
-            training,
-            gradients_overflow: failure.phase != Some(Phase::Optimizer)
-                && training.zip(ledger.capacity).is_some_and(|(need, all)| need.bytes / 2 > all),
-            offloaded: Some(Need::new(parameters, ADAM_BYTES, 1)),
-            beyond_devices: each_device
-                .filter(|&each| trains_all && state.bytes > each)
-                .map(|_| state),
-            widest_weight: ledger
-                .capacity
-                .map(|all| all as f64 * devices as f64 / parameters as f64),
+    pub(super) fn of(facts: &Facts, model: Model, capacity: u64, usage: &Usage) -> Option<Self> {
+        let Facts { failure, job, ledger, .. } = facts;
+        let is_language = job.has(Trait::ReadsText)
+            || job.role == Role::Serves
+            || failure.is(Failed::Foreseen)
+            || job.names_language_model;
+        let stand_in = (model.family.is_empty()
+            && model.block.kind == Kind::Opaque
+            && is_language
+            && !job.has(Trait::Diffuses))
+        .then(|| identify::stand_in(model.parameters))
+        .flatten();
+        let (model, capacity) = (stand_in.unwrap_or(model), capacity as f64);
+        let unusable = usage
+            .unaccounted
+            .unwrap_or(CONTEXT)
+            .max(CONTEXT.min(usage.beside_allocator.unwrap_or(CONTEXT)))
+            as f64;
+        let room =
+            (capacity - unusable).min(ledger.limit.map_or(capacity, |limit| limit as f64)).max(0.0);
+        is_budgeted(facts, &model).then_some(())?;
+
+        let mut readings = readings::all(facts, model, capacity);
+        readings.iter_mut().for_each(|reading| anchor(&mut reading.setup, facts, capacity));
+        readings.retain(|reading| agrees(&reading.setup, facts, room, capacity));
+        let least = readings.iter().map(|reading| reading.doubts).min()?;
+        readings.retain(|reading| reading.doubts == least);
+        let setups: Vec<Setup> = readings.into_iter().map(|Reading { setup, .. }| setup).collect();
+        let mut assumed = readings::assumed(facts, &setups[0]);
+        assumed.splice(0..0, stand_in.map(|_| Assumed::Dimensions));
+        let others = usage.other_processes.unwrap_or(0) as f64;
+        let most = setups.iter().map(Setup::needed).fold(0.0, f64::max);
+        let unexplained = held(facts)
+            .map_or(0.0, |held| (held + ledger.requested.unwrap_or(0) as f64 - most).max(0.0));
+        let budget = Self { setups, capacity, room, others, unexplained, assumed };
+
+        // Where a batch has to be guessed, only what no batch changes can explain a failure.
+        let is_guessed = budget
+            .assumed
+            .iter()
+            .any(|assumed| matches!(assumed, Assumed::Batch | Assumed::Length));
+        let explains = !is_guessed
+            || job.role == Role::Serves
+            || failure.is(Failed::Foreseen)
+            || budget.fixed() > room;
+        let [low, high] = budget.interval(Parts::total);
+        (explains && high <= low * MAX_SPREAD).then_some(budget)
+    }
+
+    /// The same job, once other processes have left the device.
+    pub(crate) fn alone(&self) -> Self {
+        Self { room: self.room + self.others, others: 0.0, ..self.clone() }
+    }
+
+    pub(crate) fn setup(&self) -> &Setup {
+        &self.setups[0]
+    }
+
+    pub(crate) fn needed(&self) -> f64 {
+        self.setup().needed()
+    }
+
+    /// The least and the most that a part, or the total, can be.
+    pub(crate) fn interval(&self, of: impl Fn(&Parts) -> f64) -> [f64; 2] {
+        let sizes = || self.setups.iter().map(|setup| of(&setup.peak().parts));
+        [
+            sizes().fold(f64::MAX, f64::min) * (1.0 - ERROR),
+            sizes().fold(0.0, f64::max) * (1.0 + ERROR),
+        ]
+    }
+
+    /// What it needs at least, whatever the batch and its length.
+    pub(crate) fn fixed(&self) -> f64 {
+        let without_input = |setup: &Setup| Setup { batch: 0, length: 0, ..*setup }.needed();
+        self.setups.iter().map(without_input).fold(f64::MAX, f64::min)
+    }
+
+    /// Whether more than the weights and their state is known.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.setup().model.block.kind != Kind::Opaque
+    }
+
+    /// What the job may use: for an engine, its share.
+    pub(crate) fn limit(&self) -> f64 {
+        match self.setup().work {
+            Work::Runs(Running { engine: Engine::Pooled(share), .. }) => {
+                self.room.min(share * self.capacity)
+            }
+            _ => self.room,
         }
     }
-
-    /// Whether the weights would still be too large at `bytes_each`.
-    pub(crate) fn overflows_at(&self, bytes_each: f64) -> bool {
-        self.widest_weight.is_some_and(|widest| bytes_each > widest)
-    }
 }
 
-fn weights(job: &Job, parameters: u64, devices: u64) -> Need {
-    let devices = if job.is_sharded || job.role != Role::Trains { devices } else { 1 };
-    if job.settings.is_quantized() || job.has(Trait::PlacesLayers) {
-        return Need::new(parameters, QUANTIZED_BYTES, devices);
-    }
-    // Where the log names no type, assume the narrowest that is usual.
-    let size = job.settings.weight_size();
-    let is_assumed = size.is_none() && job.role != Role::Serves;
-    let basis = if is_assumed { Basis::AssumedType } else { Basis::Counted };
-    Need { basis, ..Need::new(parameters, size.unwrap_or(2) as f64, devices) }
+/// Whether what failed is something that a setup describes.
+fn is_budgeted(Facts { failure, job, clues, .. }: &Facts, model: &Model) -> bool {
+    let at_start = failure.is_loading() || failure.is(Failed::Foreseen);
+    let sees = model.sees && clues.has(Clue::UnderVision);
+    failure.on_device()
+        && match job.role {
+            Role::Serves => {
+                at_start
+                    || failure.is_any(&[
+                        Failed::KvCache,
+                        Failed::ContextTooLong,
+                        Failed::ComputeBuffer,
+                    ])
+            }
+            Role::Trains => {
+                at_start
+                    || !sees
+                        && !failure.in_phase(&[
+                            Phase::Eval,
+                            Phase::Generate,
+                            Phase::Save,
+                            Phase::Data,
+                            Phase::Compile,
+                        ])
+            }
+            Role::Infers => {
+                at_start
+                    || !sees
+                        && failure.phase == Some(Phase::Generate)
+                        && job.settings.get(Key::Accumulation).is_none()
+            }
+            Role::Unknown => at_start,
+            Role::Computes => false,
+        }
 }
 
-fn weights_in_use(Facts { failure, job, ledger, .. }: &Facts, parameters: u64) -> Option<Need> {
-    let is_plain = job.role != Role::Trains && !job.settings.is_quantized();
-    let in_use = ledger.allocated.filter(|_| is_plain && failure.on_device())?;
-    let sizes =
-        [2, 4].into_iter().filter(|&size| job.settings.weight_size().is_none_or(|own| own == size));
-    // A name rounds the count of parameters.
-    let mut needs = sizes.map(|size| Need::new(parameters, size as f64, 1));
-    needs.find(|need| (0.9..=1.1).contains(&share(in_use, need.bytes)))
-}
-
-fn training(job: &Job, parameters: u64) -> Option<Need> {
-    let Job { settings, devices, .. } = job;
-    let is_light = settings
-        .word(Key::Optimizer)
-        .is_some_and(|name| !name.to_ascii_lowercase().contains("adam") || name.contains("8bit"));
-    let is_partial = job.uses(Key::Lora) || settings.is_quantized() || job.uses(Key::Offload);
-    if is_light || is_partial || job.role != Role::Trains {
-        return None;
-    }
-    let bytes_each = if settings.weight_size() == Some(2) { ADAM_BYTES / 2.0 } else { ADAM_BYTES };
-    if job.is_sharded || job.has(Trait::ShardsState) {
-        return Some(Need::new(parameters, bytes_each, *devices));
-    }
-    // Every device keeps the 16-bit weights under ZeRO-2, and their gradients too under ZeRO-1.
-    let (stage, copied) = match settings.count(Key::ZeroStage) {
-        Some(1) if *devices > 1 => (1, 4.0),
-        Some(2) if *devices > 1 => (2, 2.0),
-        _ => return Some(Need::new(parameters, bytes_each, 1)),
+/// Takes the sizes that an engine prints in place of those that are worked out.
+fn anchor(setup: &mut Setup, Facts { failure, ledger, .. }: &Facts, capacity: f64) {
+    let (Work::Runs(mut running), own) = (setup.work, setup.peak().parts) else { return };
+    let Engine::Pooled(share) = running.engine else { return };
+    let scale = |stated: Option<u64>, own: f64| {
+        stated.filter(|_| own > 0.0).map_or(1.0, |stated| stated as f64 / own)
     };
-    let on_each = copied + (bytes_each - copied) / *devices as f64;
-    let basis = Basis::Zero { stage, devices: *devices };
-    Some(Need { basis, ..Need::new(parameters, (on_each * 100.0).round() / 100.0, 1) })
+    let is_about_length = failure.is(Failed::ContextTooLong);
+    running.weights_scale = scale(ledger.weights, own.weights);
+    running.cache_scale = scale(ledger.requested.filter(|_| is_about_length), own.kv_cache);
+    let by_tokens = ledger
+        .fits
+        .filter(|_| is_about_length)
+        .map(|tokens| tokens as f64 * setup.cache_per_token(&running));
+    let left = by_tokens.or(ledger.room.map(|room| room as f64));
+    running.overhead =
+        left.map(|left| share * capacity - own.weights * running.weights_scale - left);
+    setup.work = Work::Runs(running);
+}
+
+/// What the job had in tensors when it failed.
+fn held(Facts { job, ledger, .. }: &Facts) -> Option<f64> {
+    ledger.allocated.filter(|_| job.has(Trait::CountsTensors)).map(|bytes| bytes as f64)
+}
+
+fn agrees(
+    setup: &Setup,
+    facts @ Facts { failure, job, ledger, .. }: &Facts,
+    room: f64,
+    capacity: f64,
+) -> bool {
+    if failure.is(Failed::Foreseen) {
+        return true;
+    }
+    let (peak, held) = (setup.peak().parts, held(facts));
+    let at_most = |size: f64, bound: f64| size <= bound * TOLERANCE;
+    // What had been reached must have fitted, and be among what the log counts.
+    let was_held = |size: f64| at_most(size, held.unwrap_or(room));
+    let wanted = held.map_or(room, |held| held + ledger.requested.unwrap_or(0) as f64);
+    let training = match &setup.work {
+        Work::Trains(training) => training,
+        Work::Runs(Running { overhead: Some(..0.0), .. }) => return false,
+        Work::Runs(Running { engine: Engine::Pooled(share), .. }) if !failure.is_loading() => {
+            return at_most((share * capacity).min(room), peak.total())
+                && at_most(peak.weights, room);
+        }
+        Work::Runs(Running { engine: Engine::Layered(_), .. })
+            if !failure.is(Failed::ModelBuffer) =>
+        {
+            return at_most(room, peak.total()) && at_most(peak.weights, room);
+        }
+        Work::Runs(_) if failure.is_loading() => return at_most(wanted.min(room), peak.weights),
+        Work::Runs(_) => return at_most(wanted, peak.total()) && was_held(peak.weights),
+    };
+    let moments = setup.train(training);
+    let was_reached = match failure.phase {
+        Some(Phase::Load) => return at_most(wanted, moments.loaded.weights),
+        _ if job.steps_done > 2 => at_most(peak.total(), room),
+        Some(Phase::Loss) => was_held(moments.loaded.weights + moments.before_loss.activations),
+        Some(Phase::Backward) => {
+            at_most(moments.loaded.weights + moments.before_loss.activations, room)
+        }
+        Some(Phase::Optimizer) => {
+            at_most(moments.first_pass(), room) && at_most(wanted, moments.update.total())
+        }
+        _ => true,
+    };
+    was_reached && was_held(moments.loaded.weights) && at_most(wanted, peak.total())
 }

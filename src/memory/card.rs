@@ -1,51 +1,148 @@
-//! What a card's name implies.
+//! The table of cards, and how a name finds its row.
+
+use std::fmt;
+use std::str::FromStr;
 
 use crate::read::squeezed;
-use crate::vocab::GIB;
+use crate::vocab::{Bytes, GIB, share};
 
-/// Cards by the name that tools and people use, and the most GiB that any card of that name has,
-/// counting those that are commonly rebuilt with more.
-#[rustfmt::skip]
-const WITHOUT_BF16: &[(&str, u64)] = &[
-    ("V100", 32), ("P100", 16), ("Tesla T4", 16), ("Tesla K80", 12), ("Tesla P40", 24),
-    ("Quadro RTX", 48), ("TITAN", 32), ("GTX 1050", 4), ("GTX 1060", 6), ("GTX 1070", 8),
-    ("GTX 1080", 11), ("GTX 1650", 4), ("GTX 1660", 6), ("RTX 2060", 12),
-    ("RTX 2070", 8), ("RTX 2080", 22), ("2080 Ti", 22),
-];
+/// Words that may stand in a card's name, and tell nothing.
+const MAKERS: [&str; 9] =
+    ["nvidia", "geforce", "tesla", "quadro", "amd", "radeon", "instinct", "rtx", "gtx"];
 
-#[rustfmt::skip]
-const WITH_BF16: &[(&str, u64)] = &[
-    ("A100", 80), ("A800", 80), ("A10G", 24), ("NVIDIA A10", 24), ("NVIDIA A30", 24), ("A40", 48),
-    ("H100", 94), ("H800", 94), ("H200", 141), ("NVIDIA H20", 141), ("GH200", 144),
-    ("B200", 192), ("B300", 288), ("GB200", 192), ("GB300", 288),
-    ("NVIDIA L4", 24), ("NVIDIA L20", 48), ("L40", 48),
-    ("A2000", 12), ("A4000", 16), ("A4500", 20), ("A5000", 24), ("A6000", 48), ("RTX PRO", 96),
-    ("RTX 2000 Ada", 16), ("RTX 4000 Ada", 20), ("RTX 5000 Ada", 32), ("RTX 6000 Ada", 48),
-    ("RTX 4500 Ada", 24), ("RTX 5880 Ada", 48), ("RTX A400", 4), ("RTX A1000", 8), ("NVIDIA A16", 16),
-    ("GB10", 128), ("MI210", 64), ("MI250", 128), ("MI300", 192), ("MI325", 256), ("MI355", 288),
-    ("RTX 3050", 8), ("RTX 3060", 12), ("RTX 3070", 8), ("RTX 3080", 20), ("RTX 3090", 24),
-    ("RTX 4050", 6), ("RTX 4060", 16), ("RTX 4070", 16), ("RTX 4080", 16), ("RTX 4090", 48),
-    ("RTX 5050", 8), ("RTX 5060", 16), ("RTX 5070", 16), ("RTX 5080", 16), ("RTX 5090", 32),
-];
+/// In GiB. No device is larger.
+const LARGEST: f64 = 1000.0;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Card {
+/// A device, parsed from a name such as `a100-40gb` or `rtx4090`, or from its size in GiB.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Card {
+    /// Empty for a bare size.
+    name: &'static str,
+    /// The words by which logs name it and others like it.
+    family: &'static str,
+    pub(crate) capacity: u64,
     pub(crate) has_bf16: bool,
-    pub(crate) memory_at_most: u64,
+    /// It is one that jobs are commonly rented on.
+    is_rented: bool,
 }
 
-fn cards() -> impl Iterator<Item = (&'static str, Card)> {
-    [(false, WITHOUT_BF16), (true, WITH_BF16)].into_iter().flat_map(|(has_bf16, rows)| {
-        rows.iter().map(move |&(name, gib)| (name, Card { has_bf16, memory_at_most: gib * GIB }))
+/// Why text is no [`Card`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CardError(String);
+
+impl fmt::Display for CardError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for CardError {}
+
+fn cards() -> impl Iterator<Item = Card> {
+    include_str!("cards.tsv").lines().filter(|row| !row.starts_with('#')).filter_map(|row| {
+        let mut cells = row.split('\t');
+        let [name, family, gib, marks] = std::array::from_fn(|_| cells.next().unwrap_or_default());
+        let capacity = (gib.parse::<f64>().ok()? * GIB as f64) as u64;
+        Some(Card {
+            name,
+            family,
+            capacity,
+            has_bf16: marks.contains("bf16"),
+            is_rented: marks.contains("rented"),
+        })
     })
 }
 
 pub(crate) fn card_names() -> Vec<&'static str> {
-    cards().map(|(name, _)| name).collect()
+    let mut names: Vec<&str> =
+        cards().map(|card| card.family).filter(|family| !family.is_empty()).collect();
+    names.dedup();
+    names
+}
+
+/// A name without its case, its spacing and its maker.
+fn bare(name: &str) -> String {
+    let name = name.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
+    MAKERS.iter().fold(name, |name, maker| name.replace(maker, "")).replace("gib", "gb")
 }
 
 impl Card {
-    pub(super) fn named(name: &str) -> Option<Self> {
-        cards().find(|(known, _)| squeezed(name) == squeezed(known)).map(|(_, card)| card)
+    /// A log's name for a card may be that of several.
+    pub(super) fn largest_named(name: &str) -> Option<Self> {
+        cards()
+            .filter(|card| squeezed(name) == squeezed(card.family))
+            .max_by_key(|card| card.capacity)
+    }
+
+    pub(super) fn has_one_size(&self) -> bool {
+        cards().all(|card| card.family != self.family || card.capacity == self.capacity)
+    }
+
+    /// Of those that are rented, the smallest whose capacity will do.
+    pub(crate) fn smallest(will_do: impl Fn(f64) -> bool) -> Option<Self> {
+        cards()
+            .filter(|card| card.is_rented && will_do(card.capacity as f64))
+            .min_by_key(|card| card.capacity)
+    }
+
+    /// Its name, which its nominal size may follow.
+    fn answers_to(&self, wanted: &str) -> bool {
+        let is_its_size = |size: &str| {
+            size.strip_suffix("gb").and_then(|gib| gib.parse().ok()).is_some_and(|gib: u64| {
+                (0.9..=1.0).contains(&share(self.capacity, gib.saturating_mul(GIB)))
+            })
+        };
+        wanted
+            .strip_prefix(&bare(self.name))
+            .is_some_and(|rest| rest.is_empty() || is_its_size(rest))
+    }
+
+    /// As `--card` takes it.
+    fn id(&self) -> String {
+        self.name.to_ascii_lowercase().replace(' ', "-")
+    }
+}
+
+impl fmt::Display for Card {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.name.is_empty() { Bytes(self.capacity).fmt(f) } else { f.write_str(self.name) }
+    }
+}
+
+impl FromStr for Card {
+    type Err = CardError;
+
+    fn from_str(text: &str) -> Result<Self, CardError> {
+        let wanted = bare(text);
+        if let Some(card) = cards().find(|card| card.answers_to(&wanted)) {
+            return Ok(card);
+        }
+        let figure = text.to_ascii_lowercase();
+        let figure =
+            figure.trim_end_matches("gib").trim_end_matches("gb").trim_end_matches('g').trim();
+        if let Ok(gib) = figure.parse::<f64>() {
+            let card = Self {
+                name: "",
+                family: "",
+                capacity: (gib * GIB as f64) as u64,
+                has_bf16: false,
+                is_rented: false,
+            };
+            return Some(card)
+                .filter(|_| (0.5..=LARGEST).contains(&gib))
+                .ok_or_else(|| CardError(format!("a size is in GiB, from 0.5 to {LARGEST}")));
+        }
+        let kin: Vec<String> = cards()
+            .filter(|card| !wanted.is_empty() && bare(card.family) == wanted)
+            .map(|card| card.id())
+            .collect();
+        let nearest =
+            if kin.is_empty() { super::nearest(text, cards().map(|card| card.id())) } else { kin };
+        Err(CardError(match nearest.join(", ") {
+            nearest if nearest.is_empty() => {
+                "no such card is known; give its size in GiB".to_owned()
+            }
+            nearest => format!("the nearest known cards are {nearest}; or give its size in GiB"),
+        }))
     }
 }

@@ -1,4 +1,4 @@
-//! Estimates of the value at which a setting fits.
+//! Guesses at the value at which a setting fits, for a job that has no budget.
 
 use crate::facts::{Facts, Ledger};
 use crate::vocab::{Key, Kind, Phase, Role, share};
@@ -6,9 +6,9 @@ use crate::vocab::{Key, Kind, Phase, Role, share};
 /// Below this a device idles, so a batch is not cut past it on a mere guess.
 const SMALLEST_EFFICIENT_BATCH: u64 = 4;
 
-/// Fractions of a device: engines' default, the most that is usually safe, the room to leave beside
-/// what is free, and a step down that is worth a restart.
-const USUAL_SHARE: f64 = 0.9;
+/// Fractions of a device: what engines usually take, the most that is usually safe, the room to
+/// leave beside what is free, and a step down that is worth a restart.
+pub(crate) const USUAL_SHARE: f64 = 0.9;
 pub(crate) const HIGH_SHARE: f64 = 0.95;
 const SHARE_MARGIN: f64 = 0.03;
 const SHARE_STEP: f64 = 0.1;

@@ -1,5 +1,6 @@
-//! What a model's name implies about its size.
+//! The table of models, and how a name finds its row.
 
+use super::block::{Block, Kind};
 use crate::vocab::parameters_in_name;
 
 /// Words in a name that leave the dimensions as they are: owners, tunings, precisions and formats.
@@ -7,17 +8,45 @@ use crate::vocab::parameters_in_name;
 const QUALIFIERS: &[&str] = &["meta", "hf", "ms", "base", "chat", "instruct", "it", "pt", "coder",
     "math", "thinking", "uncased", "sft", "dpo", "lora", "merged", "finetuned", "unsloth", "bnb",
     "awq", "gptq", "gguf", "mlx", "4bit", "8bit", "int4", "int8", "fp8", "fp16", "bf16", "f16",
-    "k", "m", "s", "0", "latest", "safetensors", "bin"];
+    "ud", "mxfp4", "f32",  "safetensors", "bin"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A dimension that does not apply, or is not known, is 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Model {
+    /// These two are empty for a model that has no row.
     pub(crate) family: &'static str,
     pub(crate) size: &'static str,
-    pub(crate) hidden: u64,
-    pub(crate) ffn: u64,
-    pub(crate) heads: u64,
-    pub(crate) vocab: u64,
+    pub(crate) block: Block,
     pub(crate) parameters: u64,
+    /// Of a weight in the published file.
+    pub(super) file_bytes: u64,
+    /// Of a weight that is published quantized.
+    pub(super) file_bits: u64,
+    /// On each side of an encoder-decoder.
+    pub(crate) layers: u64,
+    pub(crate) hidden: u64,
+    pub(crate) heads: u64,
+    pub(super) kv_heads: u64,
+    pub(super) head_dim: u64,
+    /// Of one expert.
+    pub(crate) ffn: u64,
+    pub(crate) vocab: u64,
+    /// The output layer is the embedding.
+    pub(super) is_tied: bool,
+    pub(super) context: u64,
+    pub(super) experts: u64,
+    /// That each token passes through.
+    pub(super) active_experts: u64,
+    /// The elements that a compressed cache keeps for a token in a layer.
+    pub(super) latent: u64,
+
+    pub(super) patch: u64,
+    /// The side of the images that it was made for.
+    pub(super) image: u64,
+    /// The elements that its convolutions put out for such an image.
+    pub(super) outputs: u64,
+    /// It has a vision tower, whose dimensions these are not.
+    pub(super) sees: bool,
 }
 
 /// No row has as many.
@@ -43,16 +72,17 @@ fn words(name: &str) -> Vec<&str> {
     ends.scan(0, |start, end| Some(&name[std::mem::replace(start, end + 1)..end])).collect()
 }
 
+/// The `q4` of `Q4_K_M`, and its like.
+fn is_bits(word: &str) -> bool {
+    word.trim_start_matches('i').strip_prefix('q').is_some_and(|bits| bits.parse::<u8>().is_ok())
+}
+
 fn is_named_by(row: &str, words: &[&str]) -> bool {
     let mut cells = row.split('\t').map(|cell| cell.split('|'));
     let (Some(families), Some(mut sizes)) = (cells.next(), cells.next()) else { return false };
     let is_date = |word: &str| word.len() == 4 && word.parse::<u16>().is_ok();
-    let is_bits =
-        |word: &str| word.strip_prefix('q').is_some_and(|bits| bits.parse::<u8>().is_ok());
     sizes.any(|size| {
-        let matters = |word: &&str| {
-            *word == size || !(QUALIFIERS.contains(word) || is_date(word) || is_bits(word))
-        };
+        let matters = |word: &&str| *word == size || !(QUALIFIERS.contains(word) || is_date(word));
         let words: Vec<&str> = words.iter().copied().filter(matters).take(MAX_WORDS).collect();
         let is_split_at = |nth: usize| {
             words[nth..].concat() == size
@@ -63,13 +93,80 @@ fn is_named_by(row: &str, words: &[&str]) -> bool {
 }
 
 impl Model {
+    /// With no dimensions.
+    pub(super) fn of_size(parameters: u64) -> Self {
+        Self { parameters, ..Self::from_row("\t\tdiffusion").expect("a row") }
+    }
+
     fn from_row(row: &'static str) -> Option<Self> {
         let mut cells = row.split('\t');
         let mut first_name = || cells.next()?.split('|').next();
-        let (family, size) = (first_name()?, first_name()?);
-        let mut number = || cells.next()?.parse::<u64>().ok();
-        let (hidden, ffn, heads, vocab) = (number()?, number()?, number()?, number()?);
-        Some(Self { family, size, hidden, ffn, heads, vocab, parameters: number()? * 1_000_000 })
+        let (family, size, block) = (first_name()?, first_name()?, Block::of(first_name()?));
+        let [
+            millions,
+            file_bytes,
+            layers,
+            hidden,
+            heads,
+            kv_heads,
+            head_dim,
+            ffn,
+            vocab,
+            tied,
+            context,
+        ] = std::array::from_fn(|_| {
+            cells.next().and_then(|cell| cell.parse::<f64>().ok()).unwrap_or(0.0)
+        });
+        let extras = cells.next().unwrap_or_default().split(',');
+        let has = |name| extras.clone().any(|extra| extra == name);
+        let extra = |name: &str| {
+            let value =
+                extras.clone().find_map(|extra| extra.strip_prefix(name)?.strip_prefix('='));
+            value.and_then(|value| value.parse::<f64>().ok()).unwrap_or(0.0)
+        };
+        let is_measured = if block.kind == Kind::Convolutional {
+            extra("outputs") > 0.0
+        } else {
+            layers * hidden * heads * ffn > 0.0
+        };
+        Some(Self {
+            family,
+            size,
+            block: match has("gated") {
+                _ if !is_measured => Block::UNKNOWN,
+                true => block.gated(),
+                false => block,
+            },
+            parameters: (millions * 1e6) as u64,
+            file_bytes: file_bytes as u64,
+            file_bits: extra("bits") as u64,
+            layers: layers as u64,
+            hidden: hidden as u64,
+            heads: heads as u64,
+            kv_heads: kv_heads as u64,
+            head_dim: head_dim as u64,
+            ffn: ffn as u64,
+            vocab: vocab as u64,
+            is_tied: tied > 0.0,
+            context: context as u64,
+            experts: extra("experts") as u64,
+            active_experts: extra("active") as u64,
+            latent: extra("latent") as u64,
+
+            patch: extra("patch") as u64,
+            image: extra("image") as u64,
+            outputs: (extra("outputs") * 1e6) as u64,
+            sees: has("vision"),
+        })
+    }
+
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        rows().filter_map(Self::from_row)
+    }
+
+    /// As a name that finds it.
+    pub(crate) fn name(&self) -> String {
+        [self.family, self.size].join("-").trim_end_matches('-').to_owned()
     }
 
     /// Any other word in a name may stand for other dimensions, so such a name has no row.
@@ -78,15 +175,26 @@ impl Model {
         // The hub's cache calls a folder `models--OWNER--NAME`.
         let mut parts = name.rsplit(['/', '\\']).filter_map(|part| part.rsplit("--").next());
         parts.find_map(|part| {
-            let words = words(part);
-            rows().find(|row| is_named_by(row, &words)).and_then(Self::from_row)
+            // What follows a file's quantization is part of that.
+            let mut words = words(part);
+            words.truncate(words.iter().position(|word| is_bits(word)).unwrap_or(words.len()));
+            let first = words.iter().find(|word| !QUALIFIERS.contains(word))?;
+            let is_kin = |row: &&str| {
+                row.split('\t').next().is_some_and(|families| families.contains(first))
+            };
+            rows().filter(is_kin).find(|row| is_named_by(row, &words)).and_then(Self::from_row)
         })
     }
 
+    /// The names in the table that are most like one that is not.
+    pub(crate) fn nearest(name: &str) -> Vec<String> {
+        let last =
+            name.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or_default();
+        super::nearest(last, Self::all().map(|model| model.name()))
+    }
+
     pub(super) fn larger_siblings(self) -> impl Iterator<Item = Self> {
-        rows()
-            .filter_map(Self::from_row)
-            .filter(move |other| other.family == self.family && other.hidden > self.hidden)
+        Self::all().filter(move |other| other.family == self.family && other.hidden > self.hidden)
     }
 }
 

@@ -65,9 +65,13 @@ const TENSORS: [(Tensor, &[Dimension]); 9] = [
 impl Shapes {
     pub(super) fn of(facts: &Facts, model: Option<Model>) -> Self {
         let (settings, shape) = (&facts.job.settings, &facts.ledger.shape);
-        let fitting = fit(facts, |key, implied| settings.count(key).or(model.map(implied)));
-        let mut larger =
-            model.filter(|_| fitting.is_empty()).into_iter().flat_map(Model::larger_siblings);
+        let fitting = fit(facts, |key, implied| {
+            settings.count(key).or(model.map(implied).filter(|&count| count > 0))
+        });
+        let mut larger = model
+            .filter(|model| fitting.is_empty() && !model.family.is_empty())
+            .into_iter()
+            .flat_map(Model::larger_siblings);
         let of_larger_model = larger.find_map(|model| {
             let mut shapes = fit(facts, |_, implied| Some(implied(model))).into_iter();
             Some((

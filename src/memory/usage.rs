@@ -9,7 +9,7 @@ pub(crate) const FULL: f64 = 0.75;
 /// What a process holds beyond its allocator's reserve, at most: its context and libraries.
 const OWN_OVERHEAD: u64 = 3 * GIB;
 /// And at least. Tensors can never have it, which matters on a small card.
-const CONTEXT: u64 = 512 * MIB;
+pub(super) const CONTEXT: u64 = 512 * MIB;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Usage {

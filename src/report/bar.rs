@@ -13,12 +13,12 @@ pub(super) fn glyph(part: Part) -> char {
 }
 
 /// The cells of each part in a bar of `width`. What no part accounts for is left over.
-pub(super) fn cells(parts: &[(Part, u64)], capacity: u64, width: usize) -> Vec<(Part, usize)> {
+pub(super) fn cells<P: Copy>(parts: &[(P, u64)], capacity: u64, width: usize) -> Vec<(P, usize)> {
     // Windows spills into RAM, so the parts can exceed the capacity.
     let whole =
         parts.iter().map(|&(_, bytes)| bytes as f64).sum::<f64>().max(capacity as f64).max(1.0);
     let (mut sum, mut drawn) = (0.0, 0);
-    let cells_of = |&(part, bytes): &(Part, u64)| {
+    let cells_of = |&(part, bytes): &(P, u64)| {
         sum += bytes as f64;
         let end = (sum / whole * width as f64).round() as usize;
         (part, end - std::mem::replace(&mut drawn, end))

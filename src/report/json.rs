@@ -1,11 +1,14 @@
 //! The report as JSON. These types are the contract: fields may be added, never changed.
 
+mod budget;
+
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::mask::Mask;
 use super::{Format, Style, words};
 use crate::causes::Ranked;
 use crate::facts;
@@ -14,6 +17,9 @@ use crate::vocab::{
     self, Confidence, Cost, DeviceKind, Direction, Framework, Lang, Measurements, Phase, Resource,
     Status,
 };
+
+pub(super) use budget::render_estimate;
+use budget::{Budget, Plan};
 
 /// The diagnosis of one job's logs.
 #[derive(Serialize, JsonSchema)]
@@ -52,6 +58,10 @@ struct Incident {
     /// Best first.
     fixes: Vec<Fix>,
     ruled_out: Vec<RuledOut>,
+    /// What the job needs, where its model is known and the log's figures bear that out.
+    budget: Option<Budget>,
+    /// The least harmful changes with which it should fit.
+    plan: Option<Plan>,
     /// The one command or experiment that would settle the doubt.
     next_check: Option<String>,
     /// Where the message stands.
@@ -133,6 +143,8 @@ struct Fix {
     /// The job's whole command with the change made. Null if any of it would be masked.
     command: Option<String>,
     cost: Cost,
+    /// In bytes, by the budget.
+    saves: Option<u64>,
     /// Only for `adjust-reservation`.
     #[serde(skip_serializing_if = "Option::is_none")]
     direction: Option<Direction>,
@@ -181,18 +193,31 @@ pub fn schema() -> String {
 }
 
 pub(super) fn render(report: &super::Report, style: &Style) -> String {
-    let mut mask = report.mask(style);
-    let mut value = to_value(report, style.lang);
-    // A command with a part masked would not run.
-    let incidents = value["incidents"].as_array_mut().into_iter().flatten();
-    for fix in incidents.filter_map(|incident| incident["fixes"].as_array_mut()).flatten() {
-        if fix["command"].as_str().is_some_and(|command| !mask.spares(command)) {
-            fix["command"] = Value::Null;
-        }
-    }
+    write(&masked(to_value(report, style.lang), report.mask(style)), style)
+}
+
+fn masked(mut value: Value, mut mask: Mask) -> Value {
+    drop_private_commands(&mut value, &mut mask);
     visit_strings(&mut value, &mut |text| *text = mask.apply(text));
     value["masked"] = mask.count().into();
-    write(&value, style)
+    value
+}
+
+/// A command with a part masked would not run.
+fn drop_private_commands(value: &mut Value, mask: &mut Mask) {
+    if let Some(command) = value
+        .get_mut("command")
+        .filter(|command| command.as_str().is_some_and(|text| !mask.spares(text)))
+    {
+        *command = Value::Null;
+    }
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| drop_private_commands(item, mask)),
+        Value::Object(fields) => {
+            fields.values_mut().for_each(|field| drop_private_commands(field, mask))
+        }
+        _ => {}
+    }
 }
 
 pub(super) fn write(value: &Value, style: &Style) -> String {
@@ -256,6 +281,8 @@ fn incident(
             .iter()
             .map(|(id, why)| RuledOut { id: *id, why: why.get(lang).to_owned() })
             .collect(),
+        budget: memory.budget.as_ref().map(|found| Budget::of(found, lang)),
+        plan: advice.plan.as_ref().map(|plan| Plan::of(plan, lang)),
         next_check: ranking.next_check.as_ref().map(|check| check.get(lang).to_owned()),
         file: failure.cite.as_ref().and_then(|cite| cite.file.clone()),
         line: failure.cite.as_ref().map(|cite| cite.line),
@@ -303,6 +330,7 @@ fn fix(step: &Step, lang: Lang) -> Fix {
         line: line.flatten(),
         command: spelled.and_then(|spelled| Some(spelled.command.as_ref()?.on_one_line())),
         cost: step.cost,
+        saves: step.saves.map(|bytes| bytes as u64),
         direction: step.direction,
     }
 }

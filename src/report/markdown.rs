@@ -1,10 +1,11 @@
 //! The report as GitHub-flavoured Markdown, for a bug report.
 
 use super::mask::Mask;
-use super::{Incident, Report, Style, bar, words};
+use super::{Estimate, Incident, Report, Style, bar, sums, words};
 use crate::causes;
 use crate::facts::{Facts, Failure, Frame, Machine};
-use crate::fixes::{self, Step};
+use crate::fixes::{self, Plan, Spelled, Step};
+use crate::memory::Budget;
 
 use crate::vocab::{Bytes, DeviceKind, Key, Lang, Role, Text, tr};
 
@@ -23,18 +24,24 @@ const MAX_CODE: usize = 300;
 pub(super) fn render(report: &Report, style: &Style) -> String {
     let (mut incidents, mut frames) = (MAX_INCIDENTS, MAX_FRAMES);
     loop {
-        let mut page = Page {
-            out: String::new(),
-            lang: style.lang,
-            mask: report.mask(style),
-            names_files: report.files.len() > 1,
-        };
+        let mut page = Page::new(report, style);
         page.report(report, incidents, frames);
         if page.out.len() <= MAX_LEN || frames == 0 {
             return page.out;
         }
         (incidents, frames) = if incidents > 1 { (incidents - 1, frames) } else { (1, frames / 2) };
     }
+}
+
+pub(super) fn render_estimate(estimate: &Estimate, style: &Style) -> String {
+    let mut page = Page::new(&estimate.report, style);
+    page.push(REPORT_START);
+    page.title(estimate.headline());
+    estimate.remark().iter().for_each(|remark| page.paragraph(remark));
+    estimate.budget().iter().for_each(|budget| page.budget(budget));
+    estimate.plan().iter().for_each(|plan| page.plan(plan));
+    page.footer(&estimate.report, 0);
+    page.out
 }
 
 struct Page {
@@ -45,6 +52,15 @@ struct Page {
 }
 
 impl Page {
+    fn new(report: &Report, style: &Style) -> Self {
+        Self {
+            out: String::new(),
+            lang: style.lang,
+            mask: report.mask(style),
+            names_files: report.files.len() > 1,
+        }
+    }
+
     /// A sentence, which may hold names from the log, with nothing left that Markdown would act on.
     fn text(&mut self, text: &Text) -> String {
         let mut escaped = String::new();
@@ -79,6 +95,15 @@ impl Page {
         self.push(&format!("\n{} {text}\n", "#".repeat(level)));
     }
 
+    fn title(&mut self, headline: Text) {
+        self.heading(2, &capitalized(headline));
+    }
+
+    fn paragraph(&mut self, text: &Text) {
+        let text = self.text(text);
+        self.push(&format!("\n{text}"));
+    }
+
     fn report(&mut self, report: &Report, incidents: usize, frames: usize) {
         self.push(REPORT_START);
         if report.incidents.is_empty() {
@@ -92,8 +117,11 @@ impl Page {
             .take(incidents)
             .for_each(|incident| self.incident(incident, frames));
 
+        self.footer(report, report.incidents.len().saturating_sub(incidents));
+    }
+
+    fn footer(&mut self, report: &Report, left_out: usize) {
         let version = env!("CARGO_PKG_VERSION");
-        let left_out = report.incidents.len().saturating_sub(incidents);
         let mut footer = vec![Text::plain(format!("whyoom {version}"))];
         footer.extend(
             (left_out > 0).then(|| {
@@ -111,12 +139,12 @@ impl Page {
         self.push(&format!("\n<sub>{}</sub>\n\n{REPORT_END}", footer.join(" · ")));
     }
 
-    fn incident(&mut self, Incident { facts, ranking, advice, .. }: &Incident, frames: usize) {
-        let headline = words::headline(&facts.failure);
-        self.heading(
-            2,
-            &Text { en: headline.en[..1].to_uppercase() + &headline.en[1..], ..headline },
-        );
+    fn incident(
+        &mut self,
+        incident @ Incident { facts, ranking, advice, .. }: &Incident,
+        frames: usize,
+    ) {
+        self.title(words::headline(&facts.failure));
         self.table(facts);
 
         self.heading(3, &tr!("Cause", "原因"));
@@ -147,8 +175,21 @@ impl Page {
                 ));
             }
         }
-        self.heading(3, &tr!("Fixes", "解决办法"));
-        advice.steps.iter().enumerate().for_each(|(nth, step)| self.step(nth, step));
+        incident.telling_budget().iter().for_each(|budget| self.budget(budget));
+        advice.plan.iter().for_each(|plan| self.plan(plan));
+        let (steps, leads) =
+            (advice.alternatives(), advice.plan.as_ref().is_none_or(|plan| !plan.fits()));
+        if !steps.is_empty() {
+            self.heading(
+                3,
+                &if leads {
+                    tr!("Fixes", "解决办法")
+                } else {
+                    tr!("Other fixes", "其他办法")
+                },
+            );
+        }
+        steps.iter().enumerate().for_each(|(nth, step)| self.step(nth, step, leads && nth == 0));
         if !advice.ruled_out.is_empty() {
             self.heading(3, &tr!("Ruled out", "已排除"));
         }
@@ -161,29 +202,75 @@ impl Page {
         self.missing(facts, ranking.next_check.as_ref());
     }
 
-    fn step(&mut self, nth: usize, step: &Step) {
-        let action = self.text(&words::action(step));
-        let (action, cost) = (action.trim_end_matches([':', '：']), words::cost_name(step.cost));
+    fn step(&mut self, nth: usize, step: &Step, leads: bool) {
+        let (action, worth) = (self.text(&words::action(step)), self.text(&sums::worth(step)));
         let code = step.spelled.as_ref().map(|spelled| &spelled.code);
         let inline =
             code.filter(|code| !code.contains('\n')).map(|code| format!(": {}", self.code(code)));
         self.push(&format!(
-            "{}. {action}{} ({})",
+            "{}. {}{} ({worth})",
             nth + 1,
-            inline.as_deref().unwrap_or(""),
-            cost.get(self.lang)
+            action.trim_end_matches([':', '：']),
+            inline.as_deref().unwrap_or("")
         ));
-        let command =
-            step.spelled.as_ref().and_then(|spelled| Some(spelled.command.as_ref()?.on_one_line()));
-        let command = command.filter(|command| nth == 0 && self.mask.spares(command));
-        for block in code.filter(|_| inline.is_none()).into_iter().chain(&command) {
-            let block = self.mask.apply(block);
-            let fence = ticks_around(&block, 3);
-            [&*fence]
-                .into_iter()
-                .chain(block.lines())
-                .chain([&*fence])
-                .for_each(|line| self.push(&format!("   {line}")));
+        code.filter(|_| inline.is_none()).iter().for_each(|code| self.block("   ", code));
+        step.spelled.iter().filter(|_| leads).for_each(|spelled| self.command("   ", spelled));
+    }
+
+    fn block(&mut self, indent: &str, code: &str) {
+        let code = self.mask.apply(code);
+        let fence = ticks_around(&code, 3);
+        [&*fence]
+            .into_iter()
+            .chain(code.lines())
+            .chain([&*fence])
+            .for_each(|line| self.push(&format!("{indent}{line}")));
+    }
+
+    fn command(&mut self, indent: &str, spelled: &Spelled) {
+        let command = spelled.command.as_ref().map(|command| command.on_one_line());
+        command
+            .filter(|command| self.mask.spares(command))
+            .iter()
+            .for_each(|command| self.block(indent, command));
+    }
+
+    fn budget(&mut self, budget: &Budget) {
+        let (needs, room) = (sums::needs(budget), sums::room(budget));
+        self.heading(
+            3,
+            &tr!("Budget: {needs}, with {room}", "显存预算：{needs}，{room}", needs, room),
+        );
+        self.push("| | | |\n| --- | ---: | --- |");
+        for row in sums::rows(budget) {
+            let sum = self.text(&row.sum);
+            self.push(&format!(
+                "| {} | {} | {sum} |",
+                row.name.get(self.lang),
+                Bytes::about(row.bytes)
+            ));
+        }
+        if let Some(assumed) = sums::assumed(budget).map(|assumed| self.text(&assumed)) {
+            self.push(&format!("\n<sub>{assumed}</sub>"));
+        }
+    }
+
+    fn plan(&mut self, plan: &Plan) {
+        self.heading(3, &capitalized(sums::verdict(plan)));
+        let steps = plan.steps.iter().filter(|_| plan.fits()).map(|step| {
+            let (action, worth) = (&step.action, sums::worth(step));
+            tr!("{action} ({worth})", "{action}（{worth}）", action, worth)
+        });
+        for item in steps.chain(sums::outlook(plan)) {
+            let item = self.text(&item);
+            self.push(&format!("- {item}"));
+        }
+        for spelled in plan.spelled.iter().filter(|_| plan.fits()) {
+            let place = self
+                .text(&words::goes_in(spelled).unwrap_or_else(|| tr!("to paste:", "可直接粘贴：")));
+            self.push(&format!("- {place}"));
+            self.block("  ", &spelled.code);
+            self.command("  ", spelled);
         }
     }
 
@@ -319,6 +406,14 @@ impl Page {
             self.heading(3, &tr!("Still missing", "还缺少的信息"));
             self.push(&lines.join("\n"));
         }
+    }
+}
+
+fn capitalized(text: Text) -> Text {
+    let mut letters = text.en.chars();
+    Text {
+        en: letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect(),
+        ..text
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod bar;
 mod catalogue;
+mod estimate;
 mod json;
 mod markdown;
 mod mask;
@@ -9,10 +10,12 @@ mod overview;
 mod pages;
 mod patch;
 mod read_back;
+mod sums;
 mod terminal;
 mod warning;
 mod words;
 
+pub use estimate::Estimate;
 pub use json::schema;
 pub(crate) use mask::Private;
 pub use overview::Overview;
@@ -22,7 +25,7 @@ pub(crate) use read_back::read_back;
 use crate::causes::Ranking;
 use crate::facts::Facts;
 use crate::fixes::Advice;
-use crate::memory::Memory;
+use crate::memory::{Budget, Memory};
 use crate::parse::OtherError;
 use crate::vocab::{Cause, Cite, Confidence, Fix, Framework, Lang, Resource, Status, Text};
 use mask::Mask;
@@ -122,7 +125,7 @@ impl Report {
         }
     }
 
-    /// The first fix that changes one of the job's files, as a patch that `git apply` takes.
+    /// The plan, or else the first fix that changes one of the job's files, as a patch that `git apply` takes.
     ///
     /// # Errors
     /// A sentence on why there is none.
@@ -134,13 +137,10 @@ impl Report {
     fn mask(&self, style: &Style) -> Mask {
         let mut mask = Mask::new(style.redact);
         // A screen of text shows too little of a log to be worth searching all of it.
-        let shows_command = self.incidents.first().is_some_and(|root| {
-            root.advice
-                .steps
-                .iter()
-                .flat_map(|step| &step.spelled)
-                .any(|spelled| spelled.command.is_some())
-        });
+        let shows_command = self
+            .incidents
+            .first()
+            .is_some_and(|root| root.advice.spelled().any(|spelled| spelled.command.is_some()));
         if style.redact || style.quote || style.format != Format::Text || shows_command {
             self.private.texts().for_each(|text| mask.learn(text));
             json::visit_strings(&mut json::to_value(self, style.lang), &mut |text| {
@@ -152,6 +152,13 @@ impl Report {
 }
 
 impl Incident {
+    /// The budget, unless the message's own figures say more of the failure.
+    fn telling_budget(&self) -> Option<&Budget> {
+        let is_about_room =
+            matches!(self.ranking.first(), Some(Cause::Fragmentation | Cause::OtherProcess));
+        self.memory.budget.as_ref().filter(|_| self.advice.plan.is_some() && !is_about_room)
+    }
+
     /// Whether it ended the job.
     pub fn status(&self) -> Status {
         self.facts.failure.status

@@ -14,12 +14,21 @@ const CONTEXT: usize = 3;
 
 pub(super) fn render(report: &Report, style: &Style) -> Result<String, Text> {
     let root = report.incidents.first().ok_or(words::NOTHING_FOUND)?;
-    let revised =
+    let planned = root.advice.plan.iter().filter(|plan| plan.fits()).find_map(|plan| {
+        let [whole] = &plan.spelled[..] else { return None };
+        let fixes: Vec<&str> = plan.steps.iter().map(|step| step.fix.id()).collect();
+        Some((format!("the plan, {}", fixes.join(", ")), whole.revision.as_ref()?))
+    });
+    let first = || {
         root.advice.steps.iter().enumerate().find_map(|(nth, step)| {
-            Some((nth + 1, step, step.spelled.as_ref()?.revision.as_ref()?))
-        });
-    let (nth, step, (file, text)) = revised.ok_or_else(|| {
-        let mut places = root.advice.steps.iter().filter_map(|step| step.spelled.as_ref()?.place.as_ref());
+            Some((
+                format!("fix {}, {}", nth + 1, step.fix),
+                step.spelled.as_ref()?.revision.as_ref()?,
+            ))
+        })
+    };
+    let (title, (file, text)) = planned.or_else(first).ok_or_else(|| {
+        let mut places = root.advice.spelled().filter_map(|spelled| spelled.place.as_ref());
         match places.find(|(name, _)| report.files.contains(name)) {
             Some((name, _)) => tr!(
                 "{name} cannot be patched for sure; the report has the change",
@@ -67,7 +76,7 @@ pub(super) fn render(report: &Report, style: &Style) -> Result<String, Text> {
     }
 
     let hunks = hunks(&changes, &old, may_show);
-    let mut patch = format!("{PATCH_START}fix {nth}, {}\n", step.fix);
+    let mut patch = format!("{PATCH_START}{title}\n");
     // To git, a hunk that ends with its change is at the end of the file.
     if hunks.iter().any(|(lines, changes)| {
         lines.end < old.len() && changes.iter().any(|(from, _)| from.end == lines.end)

@@ -1,11 +1,13 @@
 //! The report as one screen of text.
 
+mod budget;
+
 use anstyle::{AnsiColor as Color, Style as Ink};
 use textwrap::{Options, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
 use super::mask::Mask;
-use super::{Incident, Report, Style, bar, words};
+use super::{Estimate, Incident, Report, Style, bar, sums, words};
 use crate::causes;
 use crate::facts::Facts;
 use crate::fixes::{self, Spelled, Step};
@@ -39,12 +41,7 @@ pub(super) fn wrap(text: &str, lead: &str, width: usize) -> String {
 }
 
 pub(super) fn render(report: &Report, style: &Style) -> String {
-    let mut screen = Screen {
-        out: String::new(),
-        style,
-        mask: report.mask(style),
-        names_files: report.files.len() > 1,
-    };
+    let mut screen = Screen::new(report, style);
     match report.incidents.split_first() {
         Some((root, others)) => {
             screen.incident(root);
@@ -52,12 +49,13 @@ pub(super) fn render(report: &Report, style: &Style) -> String {
         }
         None => screen.nothing_found(report),
     }
-    let notes = report.notes.iter().cloned();
-    for note in notes.chain(words::masked(screen.mask.count())).collect::<Vec<Text>>() {
-        screen.out.push('\n');
-        screen.line("", &tr!("note: {note}", "注：{note}", note), None);
-    }
-    screen.out
+    screen.finish(report)
+}
+
+pub(super) fn render_estimate(estimate: &Estimate, style: &Style) -> String {
+    let mut screen = Screen::new(&estimate.report, style);
+    screen.estimate(estimate);
+    screen.finish(&estimate.report)
 }
 
 struct Screen<'a> {
@@ -69,7 +67,25 @@ struct Screen<'a> {
 
 const DIM: Ink = Color::BrightBlack.on_default();
 
-impl Screen<'_> {
+impl<'a> Screen<'a> {
+    fn new(report: &Report, style: &'a Style) -> Self {
+        Self {
+            out: String::new(),
+            style,
+            mask: report.mask(style),
+            names_files: report.files.len() > 1,
+        }
+    }
+
+    fn finish(mut self, report: &Report) -> String {
+        let notes = report.notes.iter().cloned();
+        for note in notes.chain(words::masked(self.mask.count())).collect::<Vec<Text>>() {
+            self.out.push('\n');
+            self.line("", &tr!("note: {note}", "注：{note}", note), None);
+        }
+        self.out
+    }
+
     fn paint(&self, text: &str, ink: Option<Ink>) -> String {
         match ink.filter(|_| self.style.color && !text.is_empty()) {
             Some(ink) => format!("{ink}{text}{ink:#}"),
@@ -140,7 +156,7 @@ impl Screen<'_> {
         }
     }
 
-    fn incident(&mut self, Incident { facts, memory, ranking, advice }: &Incident) {
+    fn incident(&mut self, incident @ Incident { facts, memory, ranking, advice }: &Incident) {
         let line = self.lines(facts.failure.cite.as_slice());
         self.line_with_tag(
             "",
@@ -154,7 +170,10 @@ impl Screen<'_> {
         if let Some(repeats) = words::repeats(&facts.failure) {
             self.line("  ", &repeats, None);
         }
-        self.memory(facts, &memory.usage);
+        match incident.telling_budget() {
+            Some(budget) => self.budget(budget),
+            None => self.memory(facts, &memory.usage),
+        }
 
         self.out.push('\n');
         let mut shown = Vec::from_iter(facts.failure.cite.clone());
@@ -181,10 +200,13 @@ impl Screen<'_> {
                 self.quote(&reason.cites, &mut shown);
             }
         }
-        if !advice.steps.is_empty() {
-            self.heading(words::TRY, Color::Green);
+        advice.plan.iter().for_each(|plan| self.plan(plan));
+        let (steps, leads) =
+            (advice.alternatives(), advice.plan.as_ref().is_none_or(|plan| !plan.fits()));
+        if !steps.is_empty() {
+            self.heading(if leads { words::TRY } else { words::OR }, Color::Green);
         }
-        advice.steps.iter().enumerate().for_each(|(nth, step)| self.step(nth, step));
+        steps.iter().enumerate().for_each(|(nth, step)| self.step(nth, step, leads && nth == 0));
         if !advice.ruled_out.is_empty() {
             self.heading(words::NO_HELP, Color::Blue);
         }
@@ -200,19 +222,25 @@ impl Screen<'_> {
         }
     }
 
-    fn step(&mut self, nth: usize, step: &Step) {
-        const INDENT: &str = "     ";
-        let cost = words::cost_name(step.cost).into();
-        self.line_with_tag(&format!("  {}. ", nth + 1), &words::action(step), None, Some(cost));
-        let Some(Spelled { code, command, .. }) = &step.spelled else { return };
-        code.lines().for_each(|line| self.code(INDENT, line, Color::Cyan.on_default()));
-        // A command is long, so only the first fix has it.
-        let command =
-            command.as_ref().filter(|whole| nth == 0 && self.mask.spares(&whole.on_one_line()));
-        if let Some(command) = command {
-            self.line(INDENT, &words::WHOLE_COMMAND.into(), None);
-            for line in command.lines(self.style.width.saturating_sub(INDENT.len())) {
-                self.code(INDENT, &line, Color::Cyan.on_default());
+    fn step(&mut self, nth: usize, step: &Step, leads: bool) {
+        self.line_with_tag(
+            &format!("  {}. ", nth + 1),
+            &words::action(step),
+            None,
+            Some(sums::worth(step)),
+        );
+        step.spelled.iter().for_each(|spelled| self.spelled("     ", spelled, leads));
+    }
+
+    /// A command is long, so only what leads has it.
+    fn spelled(&mut self, indent: &str, Spelled { code, command, .. }: &Spelled, leads: bool) {
+        code.lines().for_each(|line| self.code(indent, line, Color::Cyan.on_default()));
+        if let Some(command) =
+            command.as_ref().filter(|whole| leads && self.mask.spares(&whole.on_one_line()))
+        {
+            self.line(indent, &words::WHOLE_COMMAND.into(), None);
+            for line in command.lines(self.style.width.saturating_sub(indent.len())) {
+                self.code(indent, &line, Color::Cyan.on_default());
             }
         }
     }

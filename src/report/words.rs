@@ -2,7 +2,7 @@
 
 use super::Report;
 use crate::facts::{Failure, Frame};
-use crate::fixes::Step;
+use crate::fixes::{Spelled, Step};
 use crate::memory::{Part, Usage};
 use crate::parse::OtherError;
 use crate::vocab::{
@@ -10,6 +10,7 @@ use crate::vocab::{
 };
 
 pub(super) const TRY: Phrase = Phrase::new("try", "可以尝试");
+pub(super) const OR: Phrase = Phrase::new("or", "或者");
 pub(super) const NO_HELP: Phrase = Phrase::new("won't help", "无效的做法");
 pub(super) const FIND_OUT: Phrase =
     Phrase::new("the log cannot tell; to find out", "仅凭日志无法确定；下一步");
@@ -268,11 +269,15 @@ pub(super) const WHOLE_COMMAND: Phrase = Phrase::new("the whole command:", "完�
 
 /// What to do, and where.
 pub(super) fn action(Step { action, spelled, .. }: &Step) -> Text {
-    match spelled.as_ref().and_then(|spelled| spelled.place.as_ref()) {
-        Some((file, Some(line))) => {
-            tr!("{action}; in {file}, line {line}:", "{action}；修改 {file} 第 {line} 行：", action)
-        }
-        Some((place, None)) => tr!("{action}; in {place}:", "{action}；在 {place} 中：", action),
+    match spelled.as_ref().and_then(goes_in) {
+        Some(place) => tr!("{action}; {place}", "{action}；{place}", action, place),
         None => action.clone(),
     }
+}
+
+pub(super) fn goes_in(spelled: &Spelled) -> Option<Text> {
+    Some(match spelled.place.as_ref()? {
+        (file, Some(line)) => tr!("in {file}, line {line}:", "修改 {file} 第 {line} 行："),
+        (place, None) => tr!("in {place}:", "在 {place} 中："),
+    })
 }

@@ -10,7 +10,7 @@ pub(super) const TOOL: Tool = Tool::new("axolotl", "axolotl", Layer::Application
     .paths(&["axolotl/"])
     .prints(&["axolotl", "pad_to_sequence_len", "lora_target_linear", "dataset_prepared_path"])
     .commands(&["axolotl "])
-    .traits(&[ReadsText, TurnsOffGradients, KeepsNoLosses])
+    .traits(&[LoadsIn16Bits, AdaptsAllLayers, ReadsText, TurnsOffGradients, KeepsNoLosses])
     .options(OPTIONS);
 
 const OPTIONS: &[Row] = &[

@@ -20,7 +20,12 @@ pub(super) const TOOL: Tool =
         ])
         .commands(&["llamafactory-cli ", "lmf "])
         .built_on(&[&super::trainer::TOOL])
-        .traits(&[ReadsText, TurnsOffGradients, KeepsNoLosses])
+        .traits(&[LoadsIn16Bits, AdaptsAllLayers, ReadsText, TurnsOffGradients, KeepsNoLosses])
+        .traits_when(&[
+            (WidensTrainedWeights, Not(&Shows(&["pure_bf16: true", "--pure_bf16"]))),
+            (HoldsReference, DPO),
+            (PairsSamples, DPO),
+        ])
         .options(OPTIONS);
 
 const OPTIONS: &[Row] = &[
@@ -124,3 +129,4 @@ const VLLM: When = With(&super::vllm::TOOL);
 const SGLANG: When = With(&super::sglang::TOOL);
 const UNSLOTH: When = Shows(&["use_unsloth: true", "use_unsloth true"]);
 const ZERO_3: When = Shows(&["ds_z3", "zero3", "\"stage\": 3", "zero/stage3.py"]);
+const DPO: When = Either(&[Under(&["train/dpo/"]), Shows(&["stage: dpo", "--stage dpo"])]);

@@ -20,7 +20,7 @@ use crate::vocab::registry;
 mod prelude {
     pub(super) use super::row::*;
     pub(super) use super::when::{When, When::*};
-    pub(super) use super::{Change, Layer, Release, Row, Syntax, Tool, any, on};
+    pub(super) use super::{Change, Layer, Release, Row, Syntax, Tool, Trait, any, on};
     pub(super) use super::{Change::*, Release::*, Syntax::*, To::*, Trait::*};
     pub(super) use crate::vocab::{
         Clue, Cost, DeviceKind, Fix::*, Framework, Key, Kind, Phase, Resource, Role, Version,

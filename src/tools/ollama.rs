@@ -31,7 +31,7 @@ pub(super) const TOOL: Tool = Tool::new(
 .package("ollama")
 .commands(&["ollama run "])
 .role(Role::Serves)
-.traits(&[RunsApart, TakesModelFirst, PrintsOtherNames])
+.traits(&[CacheForEachRequest, RunsApart, TakesModelFirst, PrintsOtherNames])
 .options(&[
     for_server(number(Key::Context, "OLLAMA_CONTEXT_LENGTH"))
         .when(&[Shows(&["OLLAMA_CONTEXT_LENGTH="]), Not(&Shows(&["num_ctx"]))]),

@@ -53,7 +53,7 @@ pub(super) const TOOL: Tool =
             "megatron rlhf ",
         ])
         .built_on(&[&super::trainer::TOOL])
-        .traits(&[ReadsText, TurnsOffGradients, KeepsNoLosses])
+        .traits(&[LoadsIn16Bits, AdaptsAllLayers, ReadsText, TurnsOffGradients, KeepsNoLosses])
         .options(OPTIONS);
 
 const OPTIONS: &[Row] = &[

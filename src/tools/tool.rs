@@ -43,6 +43,8 @@ pub(crate) struct Tool {
     /// The tools that run whenever it does, and whose options it takes in its own syntax.
     pub(crate) built_on: &'static [&'static Tool],
     pub(crate) traits: &'static [Trait],
+    /// Those that it has only under a condition.
+    pub(crate) traits_when: &'static [(Trait, When)],
     /// The settings that using it implies, with no option for them.
     pub(crate) turns_on: &'static [Key],
     /// Of those that make a change, the first that is not yet in effect is used.
@@ -107,6 +109,7 @@ impl Tool {
             new_words: &[],
             built_on: &[],
             traits: &[],
+            traits_when: &[],
             turns_on: &[],
             options: &[],
         }
@@ -138,6 +141,7 @@ impl Tool {
         prints: &'static [&'static str],
         built_on: &'static [&'static Tool],
         traits: &'static [Trait],
+        traits_when: &'static [(Trait, When)],
         turns_on: &'static [Key],
         options: &'static [Row],
     }

@@ -15,7 +15,11 @@ pub(super) const TOOL: Tool =
             "LoRAFinetuneRecipe",
         ])
         .commands(&["tune run "])
-        .traits(&[ReadsText, TurnsOffGradients, KeepsNoLosses])
+        .traits(&[AdaptsAllLayers, FusesOptimizer, ReadsText, TurnsOffGradients, KeepsNoLosses])
+        .traits_when(&[
+            (ChunksLoss, Shows(&["CEWithChunkedOutputLoss"])),
+            (FusesKernels, Shows(&["compile: true", "compile=true"])),
+        ])
         .options(OPTIONS);
 
 const OPTIONS: &[Row] = &[

@@ -3,7 +3,9 @@
 use super::When;
 use super::datasets::MAPPING;
 use super::prelude::*;
-use super::transformers::{NEW_WORDS, NO_CHECKPOINTS, NO_SDPA, OLD_WORDS, ONCE_NO_CHECKPOINTS};
+use super::transformers::{
+    NEW_LOADING, NEW_WORDS, NO_CHECKPOINTS, NO_SDPA, OLD_LOADING, OLD_WORDS, ONCE_NO_CHECKPOINTS,
+};
 use crate::vocab::DeviceKind::Cuda;
 
 pub(super) const TOOL: Tool =
@@ -28,6 +30,8 @@ pub(super) const TOOL: Tool =
         ])
         .role(Role::Trains)
         .traits(&[TurnsOffGradients, KeepsNoLosses, ReadsText])
+        .traits_when(&[NEW_LOADING, OLD_LOADING, (FusesOptimizer, SurelySince(Version(4, 57)))])
+        .presumed(&[Unnamed, Job(Role::Trains)])
         .options(&[
             number(Key::EvalBatch, "per_device_eval_batch_size").default("8"),
             number(Key::Batch, "per_device_train_batch_size").default("8"),

@@ -55,6 +55,26 @@ pub(crate) enum Trait {
     DerivesAccumulation,
     /// Its options stand before the program that it starts.
     Launches,
+    /// It loads weights in their file's type, or in 32 or 16 bits whatever that is.
+    KeepsFileType,
+    LoadsIn32Bits,
+    LoadsIn16Bits,
+    /// It keeps the weights that it trains in 32 bits.
+    WidensTrainedWeights,
+    /// Its Adam needs no temporary copy of the state.
+    FusesOptimizer,
+    /// It has kernels of its own for norms and activations.
+    FusesKernels,
+    ChunksLoss,
+    Checkpoints,
+    /// It gives every linear layer an adapter.
+    AdaptsAllLayers,
+    /// It runs a frozen copy of the model beside the one that it trains.
+    HoldsReference,
+    /// Each of its samples is two sequences.
+    PairsSamples,
+    /// Each request that it runs at once has a cache of the whole context.
+    CacheForEachRequest,
     /// The first argument of its commands is the model.
     TakesModelFirst,
     NeedsAWorker,

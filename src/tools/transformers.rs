@@ -33,6 +33,7 @@ pub(super) const TOOL: Tool = Tool::new("transformers", "Transformers", Layer::L
     .old_words(OLD_WORDS)
     .new_words(NEW_WORDS)
     .called(&["Hugging Face", "HuggingFace", "transformers"])
+    .traits_when(&[NEW_LOADING, OLD_LOADING])
     .options(&[
         lower(For(ReduceInput), "max_pixels")
             .on("1003520")
@@ -140,6 +141,9 @@ pub(super) const TOOL: Tool = Tool::new("transformers", "Transformers", Layer::L
         sign(Key::Checkpointing, On, "activation_checkpointing_enable("),
     ]);
 
+pub(super) const NEW_LOADING: (Trait, When) = (KeepsFileType, SurelySince(Version(5, 0)));
+pub(super) const OLD_LOADING: (Trait, When) = (LoadsIn32Bits, Not(&Since(Version(5, 0))));
+
 pub(super) const OLD_WORDS: &[(&str, Version)] = &[
     ("Loading checkpoint shards", Version(4, 57)),
     ("_load_state_dict_into_meta_model", Version(4, 57)),
@@ -149,6 +153,7 @@ pub(super) const NEW_WORDS: &[(&str, Version)] = &[
     ("Passing `fsdp` as a string is deprecated", Version(5, 10)),
     ("transformers/core_model_loading.py", Version(5, 0)),
     ("Materializing param", Version(5, 0)),
+    ("self._run_epoch(", Version(5, 1)),
     ("`torch_dtype` is deprecated! Use `dtype`", Version(4, 56)),
 ];
 

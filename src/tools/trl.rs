@@ -13,6 +13,10 @@ pub(super) const TOOL: Tool = Tool::new("trl", "TRL", Layer::Library, SYNTAXES)
     .built_on(&[&super::trainer::TOOL])
     .traits(&[RunsEngine])
     .called(&["TRL"])
+    .traits_when(&[
+        (Checkpoints, CHECKPOINTS_BY_DEFAULT),
+        (ChunksLoss, SurelySince(Version(1, 15))),
+    ])
     .options(&[
         number(Key::SeqLen, "max_length").default("1024").when(&[Either(&[
             Under(&["kto_trainer", "orpo_trainer", "cpo_trainer", "reward_trainer"]),

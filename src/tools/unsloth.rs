@@ -10,7 +10,7 @@ pub(super) const TOOL: Tool = Tool::new("unsloth", "Unsloth", Layer::Library, &[
     .package("unsloth")
     .paths(PATHS)
     .prints(PRINTS)
-    .traits(&[RunsEngine, ReadsText])
+    .traits(&[LoadsIn16Bits, AdaptsAllLayers, FusesKernels, ChunksLoss, RunsEngine, ReadsText])
     .called(&["Unsloth"])
     .options(&[
         // Merged layers stay on the device up to this share of it, and the rest go to the disk.

@@ -18,6 +18,7 @@ pub(super) const TOOL: Tool =
         .package("vllm")
         .announces("LLM engine (")
         .commands(&["vllm serve "])
+        .presumed(&[Unnamed, Job(Role::Serves)])
         .options(&[
             // The defaults of these four depend on the release, the card or the model.
             number(Key::Concurrency, "max-num-seqs").on("64").anywhere(),

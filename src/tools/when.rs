@@ -20,6 +20,8 @@ pub(crate) enum When {
     Uses(Key),
     /// The log names a language model.
     NamesModel,
+    /// Nothing has run yet, and nothing names a tool.
+    Unnamed,
     /// The job was killed, which names no framework.
     Killed,
     /// The job has more than one device, as far as anything shows.

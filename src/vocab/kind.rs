@@ -2,6 +2,8 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
+    /// Nothing has run yet: the question is whether it would fit.
+    Foreseen,
     /// A request for memory was refused.
     Allocation,
     /// A size overflowed before anything was requested.

@@ -82,6 +82,14 @@ const KEYS: &[(Key, Reader)] = &[
     (Key::Workers, ANY_COUNT),
     (Key::Context, COUNT),
     (Key::Fraction, FRACTION),
+    (Key::Resolution, COUNT),
+    (Key::Optimizer, WORD),
+    (Key::Attention, WORD),
+    (Key::Rank, COUNT),
+    (Key::ZeroStage, ANY_COUNT),
+    (Key::Sharded, SWITCH),
+    (Key::CacheDtype, WORD),
+    (Key::GpuLayers, ANY_COUNT),
 ];
 
 impl FromStr for Setting {

@@ -6,6 +6,8 @@ pub(crate) const KIB: u64 = 1 << 10;
 pub(crate) const MIB: u64 = 1 << 20;
 pub(crate) const GIB: u64 = 1 << 30;
 
+const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+
 /// A figure read from a log. `24.00 MiB` stands for a range of byte counts, not for one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Size {
@@ -26,10 +28,20 @@ pub(crate) struct Bytes(pub(crate) u64);
 
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
         let power = self.0.max(1).ilog2() / 10;
         let value = format!("{:.2}", self.0 as f64 / (1u64 << (10 * power)) as f64);
         write!(f, "{} {}", value.trim_end_matches(".00"), UNITS[power as usize])
+    }
+}
+
+impl Bytes {
+    /// An estimate, with no more figures than it is good for.
+    pub(crate) fn about(bytes: f64) -> String {
+        let bytes = bytes as u64;
+        let power = bytes.max(1).ilog2() / 10;
+        let value = bytes as f64 / (1u64 << (10 * power)) as f64;
+        let decimals = if value >= 100.0 || power == 0 { 0 } else { 1 };
+        format!("{value:.decimals$} {}", UNITS[power as usize])
     }
 }
 

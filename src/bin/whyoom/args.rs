@@ -2,10 +2,10 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::{ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
-use whyoom::{Lang, Options, Setting};
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
+use whyoom::{Card, Lang, Options, Setting};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -13,16 +13,28 @@ Examples:
   whyoom                                  paste a traceback
   whyoom job.out job.err                  read one job's logs
   whyoom job.log train.yaml               get each fix as a line of your own file
-  whyoom --diff job.log train.yaml        get the first as a patch for git apply
+  whyoom --diff job.log train.yaml        get the plan as a patch for git apply
   whyoom --each logs/                     a row for each of many jobs
   whyoom -f markdown job.log -o bug.md    write a report to attach to a bug
   whyoom --set batch_size=8 job.log       supply what the log lacks
   whyoom run -- python train.py           measure a job that is killed in silence
+  whyoom fit train.yaml --card a100-40gb  tell whether a job will fit, before it runs
 
 Exit status:
   0  no out-of-memory failure, or only ones that the job recovered from
   1  at least one
   2  an input could not be read, or the report or patch could not be written";
+
+const FIT_EXAMPLES: &str = "\
+Examples:
+  whyoom fit train.yaml --card a100-40gb
+  whyoom fit --card 24 -- vllm serve Qwen/Qwen2.5-7B --max-model-len 32768
+  whyoom fit --card rtx4090 --set model=llama-3-8b --set seq_len=4096
+
+Exit status:
+  0  it should fit
+  1  it does not
+  2  the inputs do not tell";
 
 /// Explains why a machine-learning job ran out of memory, and what to change
 #[derive(Debug, Parser)]
@@ -43,7 +55,7 @@ pub(crate) struct Args {
     #[arg(long, conflicts_with_all = ["files", "each"])]
     pub(crate) tee: bool,
 
-    /// Print the leading fix to the job's own files as a patch for git apply; no file is changed
+    /// Print the plan or the leading fix to the job's own files as a patch for git apply; no file is changed
     #[arg(long, requires = "files", conflicts_with_all = ["each", "tee", "format"])]
     pub(crate) diff: bool,
 
@@ -59,6 +71,9 @@ pub(crate) enum Command {
         #[arg(required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
         command: Vec<OsString>,
     },
+    /// Tell whether a job will fit on a card, and what to change if not; runs nothing
+    #[command(after_help = FIT_EXAMPLES)]
+    Fit(FitArgs),
     /// Describe a cause, a fix or a tool, or list them all
     Explain {
         /// An id from a report, such as fragmentation, reduce-batch or vllm
@@ -70,6 +85,21 @@ pub(crate) enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, in roff
     Man,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct FitArgs {
+    /// The job's configuration files and scripts, and its model's config.json
+    #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
+    pub(crate) files: Vec<PathBuf>,
+
+    /// The card by its name, such as a100-40gb or rtx4090, or its size in GiB
+    #[arg(long, value_name = "NAME|GIB")]
+    pub(crate) card: Card,
+
+    /// The command that would start the job
+    #[arg(last = true, value_hint = ValueHint::CommandWithArguments)]
+    pub(crate) command: Vec<String>,
 }
 
 #[derive(Debug, clap::Args)]
@@ -114,6 +144,23 @@ pub(crate) enum Format {
 enum Language {
     En,
     Zh,
+}
+
+impl Args {
+    /// `fit` is a file or a folder, if there is one and no card is named.
+    pub(crate) fn from_env() -> Self {
+        let is_its_own = |word: OsString| {
+            ["--card", "--help", "-h"]
+                .iter()
+                .any(|own| word.as_encoded_bytes().starts_with(own.as_bytes()))
+        };
+        let mut parser = Self::command();
+        if !env::args_os().any(is_its_own) && Path::new("fit").exists() {
+            // No argument can hold a NUL.
+            parser = parser.mut_subcommand("fit", |fit| fit.name("\0").hide(true));
+        }
+        Self::from_arg_matches(&parser.get_matches()).unwrap_or_else(|error| error.exit())
+    }
 }
 
 impl ReportArgs {

@@ -5,6 +5,7 @@ mod args;
 mod descriptors;
 mod each;
 mod files;
+mod fit;
 mod outcome;
 mod output;
 #[cfg_attr(not(unix), path = "paste_plain.rs")]
@@ -20,7 +21,7 @@ use std::io::{self, IsTerminal};
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use whyoom::Job;
 
 use args::{Args, Command};
@@ -29,7 +30,7 @@ use outcome::{Outcome, complain};
 use output::{Output, Stream};
 
 fn main() -> ExitCode {
-    match dispatch(&Args::parse()) {
+    match dispatch(&Args::from_env()) {
         Ok(status) => ExitCode::from(status),
         Err(error) => {
             complain(error);
@@ -50,6 +51,7 @@ fn dispatch(args: &Args) -> io::Result<u8> {
             return Ok(output.settle(outcome) as u8);
         }
         Some(Command::Run { command }) => return Ok(run::run(command, &args.report)),
+        Some(Command::Fit(job)) => return Ok(fit::report(job, &args.report)? as u8),
         Some(Command::Schema) => whyoom::schema(),
         Some(Command::Explain { id: None }) => whyoom::explain_all(&style()),
         Some(Command::Explain { id: Some(id) }) => {

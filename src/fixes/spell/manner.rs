@@ -6,9 +6,10 @@ use super::edit::{Edit, Literal};
 use super::shell::Shell;
 use super::{Fit, Spelled, command, file, script, write};
 use crate::facts::{Command, Config, Facts, Job, Lever, syntax_of};
-use crate::tools::{Layer, Syntax, Tool};
+use crate::tools::{Layer, Syntax, Tool, Trait};
 use crate::vocab::Key;
 
+#[derive(Clone, Debug)]
 pub(super) struct Manner {
     pub(super) syntax: Syntax,
     /// `None` for the user's own script.
@@ -125,6 +126,16 @@ impl Manner {
         })
     }
 
+    /// The manner in which options of both can be written side by side.
+    pub(super) fn shared_with(&self, other: &Self) -> Option<Self> {
+        let launches = |own: &Self| own.voice.is_some_and(|voice| voice.has(Trait::Launches));
+        let file = |own: &Self| own.file.as_ref().map(Arc::as_ptr);
+        let are_flags = self.syntax.is_flags() && other.syntax.is_flags();
+        let is_same = are_flags || self.syntax == other.syntax && self.place == other.place;
+        let is_beside = is_same && file(self) == file(other) && launches(self) == launches(other);
+        is_beside.then(|| if self.voice.is_some() { self } else { other }.clone())
+    }
+
     /// The value that the user's file gives an option.
     pub(super) fn in_file(&self, name: &str) -> Option<(&str, &str)> {
         let config = self.file.as_ref()?;
@@ -132,7 +143,7 @@ impl Manner {
     }
 
     pub(super) fn apply(
-        self,
+        &self,
         mut edits: Vec<Edit>,
         Facts { failure, job, .. }: &Facts,
         shell: Shell,
@@ -147,7 +158,7 @@ impl Manner {
             None => {
                 let traced = failure.script().or(job.command.as_ref().and_then(Command::script));
                 let revise = |script| {
-                    Some((script, script::revise(Arc::as_ref(script), &edits, &self, traced)?))
+                    Some((script, script::revise(Arc::as_ref(script), &edits, self, traced)?))
                 };
                 job.configs.iter().find_map(revise).unzip()
             }
@@ -167,11 +178,13 @@ impl Manner {
             } else {
                 Fit::Own
             },
-            command: typed.and_then(|typed| command::correct(typed, &edits, &self, shell)),
+            command: typed.and_then(|typed| command::correct(typed, &edits, self, shell)),
             revision: config.filter(|config| is_exact && config.is_verbatim).cloned().zip(text),
             place: config
                 .map(|config| (config.name.clone(), line))
-                .or(self.place.map(|place| (place, None))),
+                .or(self.place.clone().map(|place| (place, None))),
+            needs_more: false,
+            options: Some((edits, self.clone())),
         }
     }
 }

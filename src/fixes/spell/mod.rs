@@ -18,6 +18,7 @@ use command::Corrected;
 use edit::{Edit, Literal};
 use manner::Manner;
 use shell::Shell;
+pub(crate) use shell::quote;
 
 /// A fix as the user makes it.
 #[derive(Clone, Debug, Default)]
@@ -28,9 +29,60 @@ pub(crate) struct Spelled {
     /// The file, variable or window that it goes in, and the line of a file that was read.
     pub(crate) place: Option<(String, Option<u64>)>,
 
+    /// The job's whole command, with the change made.
     pub(crate) command: Option<Corrected>,
     /// One of the user's files, and its text with the change made.
     pub(crate) revision: Option<(Arc<Config>, String)>,
+    /// What it was made of, if it is named options, to be joined by others.
+    options: Option<(Vec<Edit>, Manner)>,
+    /// The user has more to do than its code shows.
+    needs_more: bool,
+}
+
+/// The kinds of text that can be pasted as one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Medium {
+    Command,
+    Code,
+    Other(Syntax),
+}
+
+impl Spelled {
+    pub(super) fn medium(&self) -> Medium {
+        match self.options.as_ref().map(|(_, manner)| manner.syntax) {
+            None | Some(Syntax::Keywords | Syntax::Call(_)) => Medium::Code,
+            Some(syntax) if syntax.is_typed_in_command() => Medium::Command,
+            Some(syntax) => Medium::Other(syntax),
+        }
+    }
+}
+
+/// Several fixes, as one text for each place that they go in.
+pub(super) fn together(steps: &[Step], facts: &Facts) -> Vec<Spelled> {
+    let mut joined: Vec<Spelled> = Vec::new();
+    for next in steps.iter().flat_map(|step| &step.spelled) {
+        let beside = |known: &Spelled| {
+            let ((edits, manner), (more, other)) =
+                known.options.as_ref().zip(next.options.as_ref())?;
+            let manner = manner.shared_with(other)?;
+            let more = more.iter().filter(|edit| edits.iter().all(|own| own.name != edit.name));
+            let mut both =
+                manner.apply(edits.iter().chain(more).cloned().collect(), facts, Shell::of(facts));
+            both.needs_more = known.needs_more || next.needs_more;
+            both.command.take_if(|_| both.needs_more);
+            both.revision.take_if(|_| known.revision.is_none() || next.revision.is_none());
+            Some(both)
+        };
+        match joined.iter().enumerate().find_map(|(nth, known)| Some((nth, beside(known)?))) {
+            Some((nth, both)) => joined[nth] = both,
+            None => joined.push(next.clone()),
+        }
+    }
+    // A command with only some of the changes would fail again.
+    if joined.len() > 1 || steps.iter().any(|step| step.spelled.is_none()) {
+        joined.iter_mut().for_each(|part| part.command = None);
+    }
+    joined
 }
 
 /// How near code comes to the job, least first.
@@ -47,9 +99,14 @@ pub(super) enum Fit {
 
 /// Gives a step its code where there is any, or says why the job's tools cannot take it.
 pub(super) fn spell(step: &mut Step, facts: &Facts) -> Result<(), Text> {
-    let (job, shell) = (&facts.job, Shell::of(facts));
     let Some(&lead) = step.changes.first() else { return Ok(()) };
-    step.spelled = match (lead, way(step, lead, job)) {
+    spell_by(step, way(step, lead, &facts.job), facts)
+}
+
+/// The same, by an option that the caller chose.
+pub(super) fn spell_by(step: &mut Step, way: Way<'_>, facts: &Facts) -> Result<(), Text> {
+    let (job, shell, lead) = (&facts.job, Shell::of(facts), step.changes[0]);
+    step.spelled = match (lead, way) {
         (Change::Command(command, None), _) => Some(plain(command.to_owned())),
         (Change::Command(command, Some(key)), _) => {
             job.settings.word(key).map(|word| plain(format!("{command} {}", shell::quote(word))))
@@ -77,13 +134,15 @@ pub(super) fn spell(step: &mut Step, facts: &Facts) -> Result<(), Text> {
                     step.remark(value_of(lead).in_words().filter(|_| template.contains("{}")));
                     snippet(template, lead, lever, shell)
                 }
-                _ => options(
-                    step,
-                    edit::of_lever(lead, lever, job),
-                    Manner::of_lever(lever, job),
-                    facts,
-                ),
+                _ => {
+                    let mut edits = edit::of_lever(lead, lever, job);
+                    if let Some(count) = step.count {
+                        edits[0].value = To::Number(count as f64).into();
+                    }
+                    options(step, edits, Manner::of_lever(lever, job), facts)
+                }
             };
+            spelled.needs_more = lever.row.needs_more;
             spelled.command.take_if(|_| lever.row.needs_more);
             spelled.fit = if lever.is_pointed() { Fit::Pointed } else { spelled.fit };
             Some(spelled)
@@ -185,6 +244,7 @@ fn adopt(step: &mut Step, lever @ Lever { row, tool, .. }: &Lever, job: &Job) {
     }
     step.cost = row.cost.unwrap_or(step.cost);
     let is_assumed = lever.given.is_none()
+        && step.count.is_none()
         && match (row.words, lead) {
             (Words::Name(_, Takes::Half | Takes::Double), _) => true,
             (Words::Name(_, Takes::Number), Change::Set(key, _)) => job.settings.get(key).is_none(),

@@ -57,7 +57,7 @@ impl Shell {
 }
 
 /// For a POSIX shell. Libraries also quote `=`, which would hide an assignment and clutter every flag.
-pub(super) fn quote(text: &str) -> Cow<'_, str> {
+pub(crate) fn quote(text: &str) -> Cow<'_, str> {
     let is_bare = |c: char| c.is_alphanumeric() || "_-+=:,./@%".contains(c);
     match text.strip_prefix("~/") {
         Some(below) => format!("~/{}", quote(below)).into(),

@@ -111,7 +111,10 @@ pub(super) fn qualify(key: Key, qualifiers: &str) -> Option<(Key, bool)> {
             return None;
         }
         Context if has(&["perseq", "ctxseq"]) => (Context, true),
-        Hidden | Ffn | Heads | Layers | Vocab if has(&["vision", "visual", "audio"]) => {
+        Hidden | Ffn | Heads | Layers | Vocab | ModelType | HeadDim | KvHeads | Patch
+        | Positions
+            if has(&["vision", "visual", "audio"]) =>
+        {
             return None;
         }
         Workers if qualifiers.ends_with("esses") => return None,

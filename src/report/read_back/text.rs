@@ -4,16 +4,17 @@ use super::{Found, measured, plain, sizes, stated_growth};
 use crate::facts::Recalled;
 use crate::read::SourceLine;
 use crate::report::bar::LEVELS;
+use crate::report::sums::PLAN;
 use crate::report::words::{self, confidence_name};
 use crate::vocab::{Confidence, Phrase};
 
 const HEADLINES: [&str; 5] =
     ["out of ", "perhaps out of ", "killed, perhaps ", "about to run ", "不足"];
-const HEADINGS: [Phrase; 5] =
-    [words::TRY, words::NO_HELP, words::FIND_OUT, words::CONFIRM, words::ALSO];
+const HEADINGS: [Phrase; 6] =
+    [words::TRY, words::OR, words::NO_HELP, words::FIND_OUT, words::CONFIRM, words::ALSO];
 
 /// The first cause is this near to the headline, and each heading to the one before.
-const LINES_TO_CAUSE: usize = 14;
+const LINES_TO_CAUSE: usize = 24;
 const LINES_APART: usize = 30;
 
 pub(super) fn read(lines: &[SourceLine]) -> Option<Found> {
@@ -77,7 +78,12 @@ fn next_heading(lines: &[SourceLine]) -> Option<usize> {
     let mut own = near.take_while(|line| {
         !line.starts_with("Traceback") && !HEADLINES.iter().any(|words| line.starts_with(words))
     });
-    own.position(|line| is_heading(&line) || is_cause(&line))
+    own.position(|line| {
+        is_heading(&line)
+            || is_cause(&line)
+            || line.starts_with(PLAN.en)
+            || line.starts_with(PLAN.zh)
+    })
 }
 
 /// `python (30819) 1.67 GiB, worker (30820) 12 MiB`.

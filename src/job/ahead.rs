@@ -1,0 +1,84 @@
+//! Takes a job that has not run to an estimate.
+
+use super::Job;
+use super::shelf::Entry;
+use crate::causes::Ranking;
+use crate::facts::{self, Facts};
+use crate::fixes::{self, Advice, Plan};
+use crate::memory::{Assumed, Card, Memory, Model};
+use crate::parse::Detected;
+use crate::read::Doc;
+use crate::report::{Estimate, Incident, Private};
+use crate::vocab::{Key, Options, Text, tr};
+
+impl Job {
+    /// Whether the job that its files, [`Options::command`] and [`Options::settings`] describe will
+    /// fit on a card. A model's `config.json` is one of its files.
+    pub fn fit(mut self, card: Card, options: &Options) -> Estimate {
+        let words = options.command.iter().map(|word| fixes::quote(word));
+        let line =
+            format!("$ {}", words.collect::<Vec<_>>().join(" ")).replace(char::is_control, " ");
+        let doc = Doc::of_lines("command", [(1, line)].into_iter());
+        self.shelf.add(Entry {
+            doc,
+            detected: Detected::default(),
+            recalled: Vec::new(),
+            config: None,
+            as_text: None,
+        });
+        let (private, sources) = (Private::of(self.shelf.docs()), self.sources());
+
+        let facts = facts::ahead(&sources, options, card.capacity);
+        let memory = Memory::on(&facts, Some(card));
+        let advice = Advice { plan: Plan::ahead(&facts, &memory), ..Advice::default() };
+        let missing = missing(&facts, &memory);
+        let job = Incident { facts, memory, ranking: Ranking::default(), advice };
+        Estimate { report: self.into_report(vec![job], private), missing }
+    }
+}
+
+fn missing(Facts { job, .. }: &Facts, Memory { model, budget, .. }: &Memory) -> Option<Text> {
+    let Some(budget) = budget else {
+        return Some(match job.settings.word(Key::Model) {
+            _ if model.is_some() => tr!(
+                "too much of the job is unsaid; give its command or configuration, or use --set",
+                "任务的信息太少；请给出它的命令或配置文件，或使用 --set"
+            ),
+            Some(name) => unknown_model(name),
+            None => tr!(
+                "no model is named; give its config.json, or its name as in --set model=llama-3-8b",
+                "没有指明模型；请给出它的 config.json，或用 --set model=llama-3-8b 的形式给出名称"
+            ),
+        });
+    };
+    let setup = budget.setup();
+    let is_guessed = setup.training().is_some()
+        && !setup.reads_images()
+        && budget.assumed.contains(&Assumed::Length);
+    Some(match budget.fixed() > budget.limit() {
+        true => return None,
+        false if !budget.is_whole() => tr!(
+            "the weights fit, and nothing more is known of this model; a transformer's config.json would tell the rest",
+            "权重放得下，但对这个模型只知道这么多；如果是 Transformer，给出 config.json 即可算出其余部分"
+        ),
+        false if is_guessed => tr!(
+            "it turns on the length of the sequences; give it as in --set seq_len=2048",
+            "这取决于序列长度；请用 --set seq_len=2048 的形式给出"
+        ),
+        false => return None,
+    })
+}
+
+fn unknown_model(name: &str) -> Text {
+    let nearest = Model::nearest(name).join(", ");
+    let nearest = if nearest.is_empty() {
+        Text::default()
+    } else {
+        tr!(" (the nearest are {nearest})", "（最接近的是 {nearest}）")
+    };
+    tr!(
+        "{name} is not a known model{nearest}; give its config.json, or its size as in --set params=7b",
+        "不认识模型 {name}{nearest}；请给出它的 config.json，或用 --set params=7b 的形式给出规模",
+        nearest
+    )
+}

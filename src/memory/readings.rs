@@ -1,0 +1,310 @@
+//! The setups that a job may have, where its logs leave something unsaid.
+
+use super::block::Kind;
+use super::fit::USUAL_SHARE;
+use super::setup::{Engine, Offload, Optimizer, Running, Setup, Sharding, Training, Work};
+use super::{Model, bits};
+use crate::facts::{Facts, Job, Way};
+use crate::tools::{Change, Syntax, Trait};
+use crate::vocab::{Clue, Key, Kind as Failed, Role, element_size};
+
+/// What is taken for a length that nothing shows, and for adapters.
+const USUAL_LENGTH: u64 = 1024;
+const USUAL_CONTEXT: u64 = 4096;
+const USUAL_RANK: u64 = 16;
+
+/// No model has such a batch or length, and the searches stay short below it.
+const MAX_COUNT: u64 = 1 << 24;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reading {
+    pub(super) setup: Setup,
+    /// How many unusual things it takes for granted.
+    pub(super) doubts: u8,
+}
+
+/// Something that the job does not show, and that the budget rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Assumed {
+    /// The dimensions of a listed model of its size.
+    Dimensions,
+    /// That it trains.
+    Training,
+    Batch,
+    Length,
+    WeightType,
+    Bits,
+    Attention,
+    Head,
+    Optimizer,
+    Adapters,
+    Checkpoints,
+    Autocast,
+}
+
+struct Readings(Vec<Reading>);
+
+impl Readings {
+    /// Adds a variant of each, which is as likely as the original if it brings no doubt.
+    fn or(&mut self, doubts: u8, vary: impl Fn(&mut Setup)) {
+        for nth in 0..self.0.len() {
+            let mut other = self.0[nth];
+            vary(&mut other.setup);
+            other.doubts += doubts;
+            self.0.extend((other.setup != self.0[nth].setup).then_some(other));
+        }
+    }
+
+    fn or_training(&mut self, doubts: u8, vary: impl Fn(&mut Training)) {
+        self.or(doubts, |setup| {
+            if let Work::Trains(training) = &mut setup.work {
+                vary(training);
+            }
+        });
+    }
+}
+
+/// The likeliest is first.
+pub(super) fn all(facts: &Facts, model: Model, capacity: f64) -> Vec<Reading> {
+    let Facts { job, ledger, clues, .. } = facts;
+    let (settings, block) = (&job.settings, model.block);
+    let work = match job.role {
+        Role::Trains => Work::Trains(training(facts, &model, capacity)),
+        _ => Work::Runs(running(job, &model)),
+    };
+    let attention = settings.word(Key::Attention).map(str::to_ascii_lowercase);
+    let [weight_bytes, other_bytes] = weight_bytes(job, &model);
+    let setup = Setup {
+        model,
+        work,
+        batch: batch(job).unwrap_or(1),
+        length: length(facts, &model).unwrap_or(match (work, model.image, model.context) {
+            (_, side @ 1.., _) => side,
+            (Work::Runs(Running { engine: Engine::Pooled(_), .. }), _, most @ 1..) => most,
+            (Work::Runs(Running { engine: Engine::Layered(_), .. }), ..) => USUAL_CONTEXT,
+            (.., 0) => USUAL_LENGTH,
+            (.., most) => most.min(USUAL_LENGTH),
+        }),
+        weight_bytes,
+        bits: bits::of(job).or((model.file_bits > 0).then_some(if model.file_bits > 4 {
+            bits::EIGHT
+        } else {
+            bits::FOUR
+        })),
+        is_eager: match attention.as_deref() {
+            Some(name) if name.contains("flash") || name == "fa2" => false,
+            Some("eager") => true,
+            _ => {
+                clues.has(Clue::InScores) || !block.has_fused_attention && job.role != Role::Serves
+            }
+        },
+        devices: if job.role == Role::Trains || job.role == Role::Serves { job.devices } else { 1 },
+    };
+
+    let mut readings = Readings(vec![Reading { setup, doubts: 0 }]);
+    // A command or a file shows all that was changed, and a bare traceback very little.
+    let unshown = u8::from(
+        job.command.is_some() || !job.configs.is_empty() || facts.failure.is(Failed::Foreseen),
+    );
+    let is_unsaid = |key| settings.get(key).is_none() && !job.uses(key);
+    let is_type_known =
+        job.has(Trait::KeepsFileType) || job.has(Trait::LoadsIn32Bits) || job.role == Role::Serves;
+    readings.or(u8::from(is_type_known), |setup| setup.weight_bytes = other_bytes);
+    if attention.is_none() && !clues.has(Clue::InFusedAttention) && block.kind != Kind::Opaque {
+        readings.or(1, |setup| setup.is_eager = true);
+    }
+    if block.kind == Kind::Encoder {
+        readings.or_training(0, |training| training.predicts_words = true);
+    }
+    if settings.get(Key::Optimizer).is_none() && !job.has(Trait::FusesOptimizer) {
+        readings.or_training(0, |training| training.optimizer = Optimizer::Adam);
+    }
+    if is_unsaid(Key::Lora) && block.kind == Kind::Decoder {
+        readings.or_training(unshown, |training| training.uses_adapters = true);
+    }
+    if is_unsaid(Key::Checkpointing) && block.takes_checkpoints {
+        readings.or_training(1, |training| training.checkpoints = true);
+    }
+    if [Key::Fp16, Key::Bf16, Key::MixedPrecision].into_iter().all(is_unsaid) {
+        readings.or_training(1, |training| training.autocasts = true);
+    }
+    readings.or_training(1, |training| {
+        if training.offload == Offload::Optimizer {
+            training.offload = Offload::Weights;
+        }
+    });
+    // A length is a cap, and the logits that failed tell how long the batch was.
+    let rows = ledger
+        .requested
+        .filter(|_| clues.has(Clue::InLogits) && model.vocab > 0)
+        .map(|bytes| bytes / 4 / model.vocab);
+    if let Some(tokens @ 1..) = rows.filter(|_| batch(job).is_some()).map(|rows| rows / setup.batch)
+    {
+        readings.or(u8::from(length(facts, &model).is_some()), |setup| {
+            setup.length = tokens.min(MAX_COUNT)
+        });
+    }
+    readings.0
+}
+
+/// What the job does not show, of all that its budget rests on.
+pub(super) fn assumed(facts: &Facts, setup: &Setup) -> Vec<Assumed> {
+    let (job, model, training) = (&facts.job, &setup.model, setup.training());
+    let is_unsaid = |key| job.settings.get(key).is_none() && !job.uses(key);
+    let (has_layers, trains) =
+        (model.block.kind != Kind::Opaque, |holds: fn(&Training) -> bool| {
+            training.is_some_and(holds)
+        });
+    let all = [
+        (Assumed::Training, training.is_some() && job.is_role_assumed),
+        (
+            Assumed::Batch,
+            has_layers && job.role != Role::Serves && job.settings.count(Key::Batch).is_none(),
+        ),
+        (
+            Assumed::Length,
+            has_layers && stated_length(job, model).is_none() && facts.ledger.wanted.is_none(),
+        ),
+        (Assumed::Bits, job.has(Trait::PlacesLayers) && bits::of_file(job).is_none()),
+        (
+            Assumed::WeightType,
+            setup.bits.is_none() && stated_bytes(job).is_none() && facts.ledger.weights.is_none(),
+        ),
+        (Assumed::Attention, training.is_some() && model.heads > 0 && is_unsaid(Key::Attention)),
+        (Assumed::Head, training.is_some() && model.block.kind == Kind::Encoder),
+        (Assumed::Optimizer, training.is_some() && is_unsaid(Key::Optimizer)),
+        (Assumed::Adapters, is_unsaid(Key::Lora) && trains(|training| training.uses_adapters)),
+        (
+            Assumed::Checkpoints,
+            is_unsaid(Key::Checkpointing)
+                && !facts.clues.has(Clue::UnderCheckpointing)
+                && trains(|training| training.checkpoints),
+        ),
+        (
+            Assumed::Autocast,
+            job.settings.element_size() != Some(2) && trains(|training| training.autocasts),
+        ),
+    ];
+    all.into_iter().filter_map(|(assumed, holds)| holds.then_some(assumed)).collect()
+}
+
+fn batch(job: &Job) -> Option<u64> {
+    job.count(Key::Batch).filter(|count| job.role != Role::Serves && (1..MAX_COUNT).contains(count))
+}
+
+fn length_key(job: &Job, model: &Model) -> Key {
+    match model.block.kind {
+        Kind::VisionTransformer | Kind::Convolutional => Key::Resolution,
+        _ if job.role == Role::Serves => Key::Context,
+        _ => Key::SeqLen,
+    }
+}
+
+fn stated_length(job: &Job, model: &Model) -> Option<u64> {
+    job.settings.count(length_key(job, model))
+}
+
+fn length(Facts { failure, job, ledger, .. }: &Facts, model: &Model) -> Option<u64> {
+    let refused = ledger.wanted.filter(|_| failure.is(Failed::ContextTooLong));
+
+    let length = refused.or(job.count(length_key(job, model)))?.saturating_mul(job.slots());
+    Some(length).filter(|length| (1..MAX_COUNT).contains(length))
+}
+
+/// A `config.json` tells the file's type, and not the one that it is loaded in.
+fn stated_bytes(job: &Job) -> Option<u64> {
+    job.settings.weight_size().filter(|_| {
+        job.settings.get(Key::Dtype).is_some_and(|dtype| dtype.syntax != Some(Syntax::Json))
+    })
+}
+
+/// The likelier size of a weight, and the other that it may have.
+fn weight_bytes(job: &Job, model: &Model) -> [f64; 2] {
+    let in_file = job.settings.weight_size().or(Some(model.file_bytes).filter(|&bytes| bytes > 0));
+    let likelier = match stated_bytes(job) {
+        Some(bytes) => return [bytes as f64; 2],
+        None if job.role == Role::Serves || job.has(Trait::LoadsIn16Bits) => return [2.0; 2],
+        None if job.has(Trait::LoadsIn32Bits) => 4,
+        // Few load a large model in 32 bits.
+        None => in_file.unwrap_or(if model.parameters < 1_000_000_000 { 4 } else { 2 }),
+    };
+    // No release loads a 32-bit file in fewer unless it is told to.
+    let is_sure = likelier == 4 && in_file == Some(4) && job.command.is_some();
+    if likelier == 4 { [4.0, if is_sure { 4.0 } else { 2.0 }] } else { [2.0, 4.0] }
+}
+
+fn training(Facts { job, clues, .. }: &Facts, model: &Model, capacity: f64) -> Training {
+    let settings = &job.settings;
+    let chunks_loss =
+        job.has(Trait::ChunksLoss) || matches!(job.way_to(&[Change::ChunkLoss]), Way::Spent(_));
+    let name = settings.word(Key::Optimizer).unwrap_or_default().to_ascii_lowercase();
+    Training {
+        accumulation: job.count(Key::Accumulation).unwrap_or(1).clamp(1, MAX_COUNT),
+        autocasts: [Key::Fp16, Key::Bf16, Key::MixedPrecision].into_iter().any(|key| job.uses(key)),
+        checkpoints: job.uses(Key::Checkpointing)
+            || job.has(Trait::Checkpoints)
+            || clues.has(Clue::UnderCheckpointing),
+        predicts_words: matches!(model.block.kind, Kind::Decoder | Kind::EncoderDecoder),
+        chunks_loss,
+        fuses_kernels: job.has(Trait::FusesKernels),
+        uses_adapters: job.uses(Key::Lora) || settings.is_quantized(),
+        rank: settings
+            .count(Key::Rank)
+            .filter(|rank| (1..MAX_COUNT).contains(rank))
+            .unwrap_or(USUAL_RANK),
+        adapts_all: job.has(Trait::AdaptsAllLayers) || model.block.kind == Kind::VisionTransformer,
+        widens_trained: job.has(Trait::WidensTrainedWeights),
+        optimizer: match name.as_str() {
+            name if name.contains("8bit") => Optimizer::EightBit,
+            name if name.contains("adafactor") => Optimizer::Factored,
+            name if ["sgd", "lion", "momentum", "rmsprop"]
+                .iter()
+                .any(|mark| name.contains(mark)) =>
+            {
+                Optimizer::OneMoment
+            }
+            name if name.contains("fused") || name.is_empty() && job.has(Trait::FusesOptimizer) => {
+                Optimizer::Adam
+            }
+            _ => Optimizer::ForeachAdam,
+        },
+        sharding: match settings.count(Key::ZeroStage) {
+            Some(stage @ 1..=3) => Sharding::Zero(stage),
+            _ if job.has(Trait::ShardsState) => Sharding::Zero(3),
+            _ if job.is_sharded => Sharding::Fsdp,
+            _ => Sharding::Copies,
+        },
+        offload: if job.uses(Key::Offload) { Offload::Optimizer } else { Offload::Nothing },
+        has_reference: job.has(Trait::HoldsReference),
+        pairs: job.has(Trait::PairsSamples),
+        engine: job
+            .number(Key::Fraction)
+            .filter(|_| job.has(Trait::RunsEngine))
+            .map_or(0.0, |share| share.min(1.0) * capacity),
+    }
+}
+
+fn running(job: &Job, model: &Model) -> Running {
+    let cache = job.settings.word(Key::CacheDtype).unwrap_or_default().to_ascii_lowercase();
+    Running {
+        engine: match job.role {
+            _ if job.has(Trait::PlacesLayers) => Engine::Layered(
+                job.settings.count(Key::GpuLayers).unwrap_or(model.layers).min(model.layers),
+            ),
+            Role::Serves => Engine::Pooled(
+                job.number(Key::Fraction)
+                    .filter(|share| (0.0..=1.0).contains(share))
+                    .unwrap_or(USUAL_SHARE),
+            ),
+            _ => Engine::Plain,
+        },
+        cache_bytes: match cache.as_str() {
+            name if name.starts_with("q4") => bits::FOUR / 8.0,
+            name if name.starts_with("fp8") || name.starts_with("q8") => 1.0,
+            name => element_size(name).unwrap_or(2) as f64,
+        },
+        weights_scale: 1.0,
+        cache_scale: 1.0,
+        overhead: None,
+    }
+}
