@@ -7,18 +7,9 @@ use crate::vocab::{Bytes, Phrase, Text, tr};
 /// `7.6 B parameters × 2 bytes = 14.19 GiB`.
 pub(crate) fn sum(Need { bytes, parameters, bytes_each, devices, basis }: Need) -> Text {
     let (size, wide) = (Bytes(bytes), Bytes(bytes.saturating_mul(2)));
-    let count = in_words(parameters as f64);
-    let split = if devices > 1 {
-        tr!(" ÷ {devices} devices", " ÷ {devices} 张卡")
-    } else {
-        Text::default()
-    };
+    let product = by_parameter(parameters as f64, bytes_each, devices);
     let sum = tr!(
-        "{count} parameters × {bytes_each} bytes{split} = {size}",
-        "{count}参数 × {bytes_each} 字节{split} = {size}",
-        count,
-        split
-    );
+        "{product} = {size}", "{product} = {size}", product);
     match basis {
         Basis::Stated => tr!("the weights take {size}", "权重占 {size}"),
         Basis::Counted => sum,
@@ -31,8 +22,14 @@ pub(crate) fn sum(Need { bytes, parameters, bytes_each, devices, basis }: Need) 
     }
 }
 
-/// A count of parameters: `7.6 B`.
-pub(crate) fn in_words(count: f64) -> Text {
+/// `7.6 B parameters × 2 bytes ÷ 4 devices`.
+pub(crate) fn by_parameter(count: f64, each: f64, devices: u64) -> Text {
+    let (count, bytes) = (in_words(count), if each == 1.0 { "byte" } else { "bytes" });
+    let split = if devices > 1 { tr!(" ÷ {devices} devices", " ÷ {devices} 张卡") } else { Text::default() };
+    tr!("{count} parameters × {each} {bytes}{split}", "{count}参数 × {each} 字节{split}", count, split)
+}
+
+fn in_words(count: f64) -> Text {
     let en = match count {
         ..1e7 => format!("{:.1} M", count / 1e6),
         ..1e9 => format!("{:.0} M", count / 1e6),

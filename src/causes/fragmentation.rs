@@ -10,7 +10,7 @@ const PAGE: Page = page! {
 
 pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[AllocatorConfig]);
 
-fn signals(Facts { failure, ledger, .. }: &Facts, memory: &Memory, case: &mut Case) {
+fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &mut Case) {
     let Some(requested) = ledger.requested.filter(|_| failure.on_device()) else { return };
     let (request, free) = (Bytes(requested), ledger.free);
     if let Some(free) =
@@ -45,7 +45,9 @@ fn signals(Facts { failure, ledger, .. }: &Facts, memory: &Memory, case: &mut Ca
     let weight = match idle_share {
         0.3.. if idle >= requested => Sign,
         0.2.. if idle / 5 >= requested => Sign,
-        0.15.. if idle / 2 >= requested => Hint,
+        // The same steps fitted before the allocator's segments were split.
+0.1.. if idle >= requested && job.ran_for(100).is_some() => Sign,
+0.15.. if idle / 2 >= requested => Hint,
         0.1.. if idle / 5 >= requested => Hint,
         0.05.. => Faint,
         _ => return case.refute(too_little),

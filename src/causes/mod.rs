@@ -4,7 +4,7 @@ mod arithmetic;
 mod case;
 mod rank;
 
-pub(crate) use arithmetic::{in_words, sum};
+pub(crate) use arithmetic::{by_parameter, sum};
 pub(crate) use rank::{Ranked, Ranking, rank};
 
 use crate::facts::Facts;

@@ -26,7 +26,16 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
     }
     case.support_if(Clue::InOptimizerSetup, Sign)
         .because(tr!("it failed setting up the optimizer's state", "失败发生在初始化优化器状态时"));
-    let Some(need) = memory.floor.training.filter(|_| job.steps_done <= 2) else {
+    let of_weight = memory.shapes.fitting.iter().all(|shape| shape.tensor == Tensor::Weight);
+let gradient = memory.shapes.embedding.as_ref().or(memory.shapes.fitting.first().filter(|_| of_weight));
+if let Some(shape) = gradient.filter(|_| failure.phase == Some(Phase::Backward) && job.steps_done <= 2) {
+    let sum = arithmetic::factors(ledger, shape);
+    case.support_by_shape(Sign, shape).because(tr!("{sum}: a weight's gradient, which no batch changes", "{sum}：这是一个权重的梯度，与 batch 无关", sum));
+}
+if let Some(Progress { cite, .. }) = job.ran_for(1).filter(|_| job.steps_done == 1 && job.role == Role::Trains) {
+    case.support_at(Faint, [cite]).because(tr!("the first step fitted, and the optimizer's state came with it", "第一步放得下，而优化器状态是在那之后才有的"));
+}
+let Some(need) = memory.floor.training.filter(|_| job.steps_done <= 2) else {
         return;
     };
     let sum = arithmetic::sum(need);
@@ -36,7 +45,7 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
             // Unless the log says that all parameters train, an adapter may be in use.
             let is_known = job.settings.switch(Key::Lora) == Some(false)
                 || job.settings.get(Key::Params).is_some()
-                || failure.phase == Some(Phase::Optimizer);
+                || failure.phase == Some(Phase::Optimizer) || memory.budget.as_ref().is_some_and(|budget| budget.fixed() > budget.room);
             let (weight, capacity) = (
                 if is_known {
                     Sign

@@ -89,16 +89,16 @@ pub(crate) fn advise(facts: &Facts, memory: &Memory, ranking: &Ranking) -> Advic
     Advice { plan, steps, ruled_out }
 }
 
-/// What is enough by itself comes first, then the plan's parts, then what the budget cannot weigh.
+/// What is enough by itself comes first, then the plan's parts, then the usual fixes that may be enough.
 fn by_budget(planner: &Planner<'_>, plan: &Plan, usual: Vec<Step>) -> Vec<Step> {
     let (whole, parts) = plan.steps.split_at(usize::from(plan.steps.len() == 1));
     let mut parts = parts.to_vec();
     parts.sort_by_key(|step| Reverse(step.saves.map_or(u64::MAX, |bytes| bytes as u64)));
-    let unweighed = usual.into_iter().filter(|step| !planner.weighs(step.fix));
+    let usual = usual.into_iter().filter(|step| !planner.is_too_little(step.fix));
     let mut steps = [whole, &planner.sufficient()].concat();
     match plan.outlook {
-        Outlook::Fits { .. } => steps.extend(parts.into_iter().chain(unweighed)),
-        Outlook::TooLarge { .. } => steps.extend(unweighed.chain(parts)),
+        Outlook::Fits { .. } => steps.extend(parts.into_iter().chain(usual)),
+        Outlook::TooLarge { .. } => steps.extend(usual.chain(parts)),
     }
     let mut fixes = HashSet::new();
     steps.retain(|step| fixes.insert(step.fix));

@@ -68,7 +68,9 @@ impl<'a> Planner<'a> {
     ) -> Option<Self> {
         let (budget, cause) =
             (memory.budget.as_ref()?, ranking.first().filter(|cause| BUDGETED.contains(cause))?);
-        let makes_room = |fix| {
+        // A run that passed outranks any estimate.
+facts.job.passed_batch.is_none().then_some(())?;
+let makes_room = |fix| {
             let is_open = (super::remedy(fix).objection)(facts, memory, ranking).is_none();
             Step::adapted(fix, cause, facts, memory).ok().filter(|_| is_open)
         };
@@ -89,7 +91,7 @@ impl<'a> Planner<'a> {
                 && budget.setup().training().is_some()
                 && budget.assumed.contains(&Assumed::Length))
         };
-        let moves = Move::open_to(budget.setup(), memory.has_bf16).into_iter().filter(is_known);
+        let moves = Move::open_to(&budget, memory.has_bf16).into_iter().filter(is_known);
         let open = moves
             .filter_map(|one| {
                 let step = step_for(one, budget.setup(), facts, memory)?;
@@ -100,19 +102,18 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn plan(&self) -> Option<Plan> {
-        let budget = &self.budget;
-        if self.first.as_ref().is_some_and(|first| first.fix == Fix::AllocatorConfig) {
+        let budget = Some(&self.budget).filter(|budget| budget.is_whole())?;
+ if self.first.as_ref().is_some_and(|first| first.fix == Fix::AllocatorConfig) {
             return Some(self.of(&[], Outlook::Fits { largest_batch: None }));
         }
         let Some(moves) = self.gentlest() else {
             let outlook = Outlook::TooLarge {
-                card: Card::smallest(|capacity| budget.fits_on(capacity, &[])),
-                devices: budget.devices_for(&[]),
+                card: Card::smallest(|capacity| budget.fits_on(capacity)),
+                devices: budget.devices_for(),
             };
             return Some(self.of(&budget.leanest(&self.means(|_| true)), outlook));
         };
-        let batch = moves.iter().find(|one| matches!(one, Move::Batch(..)));
-        let largest_batch = batch.and_then(|_| budget.largest_batch(&moves));
+        let largest_batch = moves.iter().find_map(|one| if let Move::Batch { most, .. } = *one { Some(most) } else { None });
         // A job that failed, and should have fitted as it was, is not understood.
         let explains =
             !moves.is_empty() || self.first.is_some() || self.facts.failure.is(Kind::Foreseen);
@@ -179,16 +180,20 @@ impl<'a> Planner<'a> {
         alone.iter().flat_map(|moves| self.steps(moves)).collect()
     }
 
-    /// Whether the budget can tell what a fix saves.
-    pub(super) fn weighs(&self, fix: Fix) -> bool {
-        self.open.iter().any(|&(one, _)| fix_for(one, self.budget.setup()) == fix)
+    /// What the job would need after all that a fix can do, if even that is too much.
+    fn least_after(&self, fix: Fix) -> Option<f64> {
+        let moves = self.open.iter().map(|&(one, _)| one).filter(|&one| fix_for(one, self.budget.setup()) == fix);
+        let means = Some(moves.collect()).filter(|means| *means != Means::default())?;
+        Some(self.budget.needed_after(&self.budget.leanest(&means))).filter(|&needed| needed > self.budget.room)
+    }
+
+    pub(super) fn is_too_little(&self, fix: Fix) -> bool {
+        self.least_after(fix).is_some()
     }
 
     /// Why no batch is small enough, if none is.
     pub(super) fn against_batch(&self) -> Option<Text> {
-        let needed = self.budget.needed_after(&[self.budget.batch(1)]);
-        let size = Bytes::about(needed);
-        (self.weighs(Fix::ReduceBatch) && needed > self.budget.room)
-            .then(|| tr!("even a batch of 1 needs {size}", "即使 batch 为 1 也需要 {size}"))
+        let size = Bytes::about(self.least_after(Fix::ReduceBatch)?);
+        Some(tr!("even a batch of 1 needs {size}", "即使 batch 为 1 也需要 {size}"))
     }
 }

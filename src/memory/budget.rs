@@ -4,7 +4,7 @@ use super::block::Kind;
 use super::readings::{self, Assumed, Reading};
 use super::setup::{Engine, Parts, Running, Setup, Work};
 use super::usage::CONTEXT;
-use super::{Model, Usage, identify};
+use super::{Model, Move, Usage, identify};
 use crate::facts::Facts;
 use crate::tools::Trait;
 use crate::vocab::{Clue, Key, Kind as Failed, Phase, Role};
@@ -25,9 +25,11 @@ pub(crate) struct Budget {
     pub(crate) room: f64,
     /// What other processes hold.
     pub(crate) others: f64,
-    /// By how much the log's own figures exceed the estimate. A plan leaves room for that too.
+    /// By how much the log's own figures exceed the estimate. No change is taken to save any of it.
     pub(crate) unexplained: f64,
-    pub(crate) assumed: Vec<Assumed>,
+    /// The length that later batches may have, where the one that failed was shorter.
+pub(super) longest: u64,
+pub(crate) assumed: Vec<Assumed>,
 }
 
 impl Budget {
@@ -55,27 +57,25 @@ impl Budget {
 
         let mut readings = readings::all(facts, model, capacity);
         readings.iter_mut().for_each(|reading| anchor(&mut reading.setup, facts, capacity));
-        readings.retain(|reading| agrees(&reading.setup, facts, room, capacity));
+        let is_guessed = |setup: &Setup| job.role != Role::Serves && !readings::knows_input(facts, setup);
+readings.retain(|Reading { setup, .. }| {
+let need = if is_guessed(setup) { f64::MAX } else { setup.needed() };
+agrees(setup, need, facts, room, capacity)
+});
         let least = readings.iter().map(|reading| reading.doubts).min()?;
         readings.retain(|reading| reading.doubts == least);
-        let setups: Vec<Setup> = readings.into_iter().map(|Reading { setup, .. }| setup).collect();
+        let mut setups: Vec<Setup> = readings.into_iter().map(|Reading { setup, .. }| setup).collect();
+let wanted = held(facts).map_or(0.0, |held| held + ledger.requested.unwrap_or(0) as f64);
+setups.sort_by_key(|setup| setup.needed() * (1.0 + ERROR) < wanted);
         let mut assumed = readings::assumed(facts, &setups[0]);
         assumed.splice(0..0, stand_in.map(|_| Assumed::Dimensions));
-        let others = usage.other_processes.unwrap_or(0) as f64;
-        let most = setups.iter().map(Setup::needed).fold(0.0, f64::max);
-        let unexplained = held(facts)
-            .map_or(0.0, |held| (held + ledger.requested.unwrap_or(0) as f64 - most).max(0.0));
-        let budget = Self { setups, capacity, room, others, unexplained, assumed };
+        let longest = readings::length(facts, &model).unwrap_or(0);
+let others = usage.other_processes.unwrap_or(0) as f64;
+        let unexplained = (wanted - setups[0].needed()).max(0.0);
+        let budget = Self { setups, capacity, room, others, unexplained, longest, assumed };
 
         // Where a batch has to be guessed, only what no batch changes can explain a failure.
-        let is_guessed = budget
-            .assumed
-            .iter()
-            .any(|assumed| matches!(assumed, Assumed::Batch | Assumed::Length));
-        let explains = !is_guessed
-            || job.role == Role::Serves
-            || failure.is(Failed::Foreseen)
-            || budget.fixed() > room;
+        let explains = budget.is_whole() && !is_guessed(budget.setup()) || failure.is(Failed::Foreseen) || budget.fixed() > budget.limit();
         let [low, high] = budget.interval(Parts::total);
         (explains && high <= low * MAX_SPREAD).then_some(budget)
     }
@@ -89,13 +89,21 @@ impl Budget {
         &self.setups[0]
     }
 
-    pub(crate) fn needed(&self) -> f64 {
-        self.setup().needed()
+    /// What the likeliest setup holds at its peak.
+pub(crate) fn parts(&self) -> Parts { self.parts_of(self.setup()) }
+
+fn parts_of(&self, setup: &Setup) -> Parts {
+let parts = setup.peak().parts;
+Parts { other: parts.other + self.unexplained, ..parts }
+}
+
+pub(crate) fn needed(&self) -> f64 {
+        self.parts().total()
     }
 
     /// The least and the most that a part, or the total, can be.
     pub(crate) fn interval(&self, of: impl Fn(&Parts) -> f64) -> [f64; 2] {
-        let sizes = || self.setups.iter().map(|setup| of(&setup.peak().parts));
+        let sizes = || self.setups.iter().map(|setup| of(&self.parts_of(setup)));
         [
             sizes().fold(f64::MAX, f64::min) * (1.0 - ERROR),
             sizes().fold(0.0, f64::max) * (1.0 + ERROR),
@@ -103,8 +111,10 @@ impl Budget {
     }
 
     /// What it needs at least, whatever the batch and its length.
-    pub(crate) fn fixed(&self) -> f64 {
-        let without_input = |setup: &Setup| Setup { batch: 0, length: 0, ..*setup }.needed();
+    pub(crate) fn fixed(&self) -> f64 { self.fixed_after(&[]) }
+
+pub(crate) fn fixed_after(&self, moves: &[Move]) -> f64 {
+        let without_input = |setup: &Setup| Setup { batch: 0, length: 0, ..setup.after(moves) }.needed();
         self.setups.iter().map(without_input).fold(f64::MAX, f64::min)
     }
 
@@ -126,38 +136,27 @@ impl Budget {
 
 /// Whether what failed is something that a setup describes.
 fn is_budgeted(Facts { failure, job, clues, .. }: &Facts, model: &Model) -> bool {
+    const ENGINE_STARTS: [Failed; 3] = [Failed::KvCache, Failed::ContextTooLong, Failed::ComputeBuffer];
+    const BESIDE_TRAINING: [Phase; 5] = [Phase::Eval, Phase::Generate, Phase::Save, Phase::Data, Phase::Compile];
     let at_start = failure.is_loading() || failure.is(Failed::Foreseen);
+    let may_be_loading = failure.phase.is_none() && job.devices == 1 && job.steps_done == 0;
+    let generates = failure.phase == Some(Phase::Generate) && job.settings.get(Key::Accumulation).is_none();
     let sees = model.sees && clues.has(Clue::UnderVision);
-    failure.on_device()
-        && match job.role {
-            Role::Serves => {
-                at_start
-                    || failure.is_any(&[
-                        Failed::KvCache,
-                        Failed::ContextTooLong,
-                        Failed::ComputeBuffer,
-                    ])
-            }
-            Role::Trains => {
-                at_start
-                    || !sees
-                        && !failure.in_phase(&[
-                            Phase::Eval,
-                            Phase::Generate,
-                            Phase::Save,
-                            Phase::Data,
-                            Phase::Compile,
-                        ])
-            }
-            Role::Infers => {
-                at_start
-                    || !sees
-                        && failure.phase == Some(Phase::Generate)
-                        && job.settings.get(Key::Accumulation).is_none()
-            }
-            Role::Unknown => at_start,
-            Role::Computes => false,
-        }
+    let is_described = match job.role {
+        Role::Computes => false,
+// How much of a model that only runs is kept in RAM, a log seldom says.
+role if role != Role::Trains && job.uses(Key::Offload) && !job.has(Trait::PlacesLayers) => false,
+        _ if at_start => true,
+        Role::Serves => failure.is_any(&ENGINE_STARTS),
+        Role::Trains => !sees && !failure.in_phase(&BESIDE_TRAINING),
+        Role::Infers => may_be_loading || generates && !sees,
+        Role::Unknown => may_be_loading,
+    };
+    // What a device holds of a divided job turns on how it is divided, and among how many.
+    let knows_devices = job.settings.get(Key::Devices).is_some() || job.devices > 1 || failure.is(Failed::Foreseen);
+    let knows_stage = job.is_sharded || job.settings.get(Key::ZeroStage).is_some();
+    let is_divided = job.is_sharded || job.has(Trait::RunsZero);
+    failure.on_device() && is_described && (!is_divided || knows_devices && knows_stage)
 }
 
 /// Takes the sizes that an engine prints in place of those that are worked out.
@@ -185,9 +184,8 @@ fn held(Facts { job, ledger, .. }: &Facts) -> Option<f64> {
     ledger.allocated.filter(|_| job.has(Trait::CountsTensors)).map(|bytes| bytes as f64)
 }
 
-fn agrees(
-    setup: &Setup,
-    facts @ Facts { failure, job, ledger, .. }: &Facts,
+/// `most` is what the setup can have needed.
+fn agrees(setup: &Setup, most: f64, facts @ Facts { failure, job, ledger, .. }: &Facts,
     room: f64,
     capacity: f64,
 ) -> bool {
@@ -211,8 +209,8 @@ fn agrees(
         {
             return at_most(room, peak.total()) && at_most(peak.weights, room);
         }
-        Work::Runs(_) if failure.is_loading() => return at_most(wanted.min(room), peak.weights),
-        Work::Runs(_) => return at_most(wanted, peak.total()) && was_held(peak.weights),
+        Work::Runs(_) if failure.is_loading() || failure.phase.is_none() => return at_most(wanted.min(room), peak.weights),
+        Work::Runs(_) => return at_most(wanted, most) && was_held(peak.weights),
     };
     let moments = setup.train(training);
     let was_reached = match failure.phase {
@@ -227,5 +225,5 @@ fn agrees(
         }
         _ => true,
     };
-    was_reached && was_held(moments.loaded.weights) && at_most(wanted, peak.total())
+    was_reached && was_held(moments.loaded.weights) && at_most(wanted, most)
 }

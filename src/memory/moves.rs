@@ -1,6 +1,6 @@
 //! The changes to a setup that save memory, and how much each is worth avoiding.
 
-use super::bits;
+use super::{Budget, bits};
 use super::block::Kind;
 use super::fit::HIGH_SHARE;
 use super::setup::{Engine, Offload, Optimizer, Running, Setup, Sharding, Training, Work};
@@ -9,8 +9,8 @@ use super::setup::{Engine, Offload, Optimizer, Running, Setup, Sharding, Trainin
 pub(crate) enum Move {
     FuseAttention,
     RaiseShare(f64),
-    /// With the accumulation that keeps the effective batch.
-    Batch(u64, u64),
+    /// With the accumulation that keeps the effective batch, and the most that would have fitted.
+    Batch { new: u64, steps: u64, most: u64 },
     ChunkLoss,
     Checkpoint,
     FuseOptimizer,
@@ -27,15 +27,26 @@ pub(crate) enum Move {
     Narrow,
     Adapt,
     Quantize,
+/// Serves a copy of the model that was quantized to 4 bits beforehand.
+SwapCheckpoint,
 }
 
 /// A context of this many tokens holds most requests.
 const AMPLE_CONTEXT: f64 = 8192.0;
 
+impl Setup {
+    pub(crate) fn after(&self, moves: &[Move]) -> Self {
+        moves.iter().fold(*self, |setup, one| one.applied_to(setup))
+    }
+}
+
 impl Move {
     /// Those that would change this setup. A batch, a length and a count of layers are examples.
-    pub(crate) fn open_to(setup: &Setup, has_bf16: bool) -> Vec<Self> {
+    pub(crate) fn open_to(budget: &Budget, has_bf16: bool) -> Vec<Self> {
+let setup = budget.setup();
         let (block, is_plain) = (setup.model.block, setup.bits.is_none());
+// An engine may load all of a model before it quantizes any.
+let loads = budget.parts().weights < budget.room;
         let narrows = setup.weight_bytes > 2.0;
         let mut moves = match setup.work {
             Work::Trains(own) => {
@@ -75,13 +86,14 @@ impl Move {
                 ),
                 (Self::QuantizeCache, cache_bytes > 1.0 && engine != Engine::Plain),
                 (Self::Narrow, narrows),
-                (Self::Quantize, is_plain),
-                (Self::Layers(1), matches!(engine, Engine::Layered(2..))),
+                (Self::Quantize, is_plain && (loads || engine == Engine::Plain)),
+(Self::SwapCheckpoint, is_plain && matches!(engine, Engine::Pooled(_))),
+(Self::Layers(1), matches!(engine, Engine::Layered(2..))),
             ],
         };
         let has_input = block.kind != Kind::Opaque;
         moves.extend([
-            (Self::Batch(1, 2), has_input && setup.batch > 1),
+            (budget.batch(1, 1), has_input && setup.batch > 1),
             (Self::Length(setup.length / 2), has_input),
         ]);
         moves.into_iter().filter_map(|(open, is_open)| is_open.then_some(open)).collect()
@@ -92,7 +104,7 @@ impl Move {
         let halvings = |from: f64, to: u64| (from / to as f64).log2().max(0.0);
         match self {
             Self::FuseAttention | Self::RaiseShare(_) => 1.0,
-            Self::Batch(new, _) => 2.0 + halvings(from.batch as f64, new) / 4.0,
+            Self::Batch { new, .. } => 2.0 + halvings(from.batch as f64, new) / 4.0,
             Self::ChunkLoss => 3.5,
             Self::Checkpoint => 4.0,
             Self::Shard => 6.0,
@@ -112,25 +124,26 @@ impl Move {
             Self::Lighten(_) => 32.0,
             Self::Adapt => 34.0,
             Self::Quantize => 40.0,
+Self::SwapCheckpoint => 44.0,
             Self::Length(new) => 60.0 * halvings(from.length as f64, new).max(1.0),
         }
     }
 
-    pub(crate) fn applied_to(self, mut setup: Setup) -> Setup {
+    fn applied_to(self, mut setup: Setup) -> Setup {
         match (self, &mut setup.work) {
             (Self::FuseAttention, _) => setup.is_eager = false,
             (Self::Length(new), _) => setup.length = new,
 
             (Self::Narrow, _) => setup.weight_bytes = 2.0,
-            (Self::Batch(new, _), Work::Runs(_)) => setup.batch = new,
-            (Self::Batch(new, steps), Work::Trains(own)) => {
+            (Self::Batch { new, .. }, Work::Runs(_)) => setup.batch = new,
+            (Self::Batch { new, steps, .. }, Work::Trains(own)) => {
                 (setup.batch, own.accumulation) = (new, steps)
             }
             // An engine quantizes to 8 bits as it loads.
             (Self::Quantize, Work::Runs(Running { engine: Engine::Pooled(_), .. })) => {
                 setup.bits = Some(bits::EIGHT)
             }
-            (Self::Quantize, _) => setup.bits = Some(bits::FOUR),
+            (Self::Quantize | Self::SwapCheckpoint, _) => setup.bits = Some(bits::FOUR),
             (Self::RaiseShare(share), Work::Runs(own)) => own.engine = Engine::Pooled(share),
             (Self::Layers(kept), Work::Runs(own)) => own.engine = Engine::Layered(kept),
             (Self::QuantizeCache, Work::Runs(own)) => own.cache_bytes = 1.0,
@@ -165,8 +178,7 @@ impl Move {
             .count();
         let has = |wanted| moves.contains(&wanted);
         let has_adapters = from.training().is_none_or(|own| own.uses_adapters) || has(Self::Adapt);
-        optimizers <= 1
-            && (has_adapters || !has(Self::Quantize))
+        optimizers <= 1 && !(has(Self::Quantize) && has(Self::SwapCheckpoint)) && (has_adapters || !has(Self::Quantize))
             && !(has(Self::Shard) && (optimizers > 0 || has(Self::Quantize)))
     }
 }

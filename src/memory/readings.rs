@@ -2,7 +2,7 @@
 
 use super::block::Kind;
 use super::fit::USUAL_SHARE;
-use super::setup::{Engine, Offload, Optimizer, Running, Setup, Sharding, Training, Work};
+use super::setup::{Engine, Holding, Offload, Optimizer, Running, Setup, Sharding, Training, Work};
 use super::{Model, bits};
 use crate::facts::{Facts, Job, Way};
 use crate::tools::{Change, Syntax, Trait};
@@ -32,6 +32,7 @@ pub(crate) enum Assumed {
     Training,
     Batch,
     Length,
+    Devices,
     WeightType,
     Bits,
     Attention,
@@ -102,9 +103,11 @@ pub(super) fn all(facts: &Facts, model: Model, capacity: f64) -> Vec<Reading> {
     };
 
     let mut readings = Readings(vec![Reading { setup, doubts: 0 }]);
-    // A command or a file shows all that was changed, and a bare traceback very little.
+    // Nothing can tell a job that has not run from its variants, so the likeliest stands, and is stated.
+if facts.failure.is(Failed::Foreseen) { return readings.0; }
+// A command or a file shows all that was changed, and a bare traceback very little.
     let unshown = u8::from(
-        job.command.is_some() || !job.configs.is_empty() || facts.failure.is(Failed::Foreseen),
+        job.command.is_some() || !job.configs.is_empty(),
     );
     let is_unsaid = |key| settings.get(key).is_none() && !job.uses(key);
     let is_type_known =
@@ -165,7 +168,8 @@ pub(super) fn assumed(facts: &Facts, setup: &Setup) -> Vec<Assumed> {
             Assumed::Length,
             has_layers && stated_length(job, model).is_none() && facts.ledger.wanted.is_none(),
         ),
-        (Assumed::Bits, job.has(Trait::PlacesLayers) && bits::of_file(job).is_none()),
+        (Assumed::Devices, setup.split(Holding::Optimizer) > 1 && job.settings.get(Key::Devices).is_none() && training.is_some()),
+(Assumed::Bits, job.has(Trait::PlacesLayers) && bits::of_file(job).is_none()),
         (
             Assumed::WeightType,
             setup.bits.is_none() && stated_bytes(job).is_none() && facts.ledger.weights.is_none(),
@@ -188,8 +192,14 @@ pub(super) fn assumed(facts: &Facts, setup: &Setup) -> Vec<Assumed> {
     all.into_iter().filter_map(|(assumed, holds)| holds.then_some(assumed)).collect()
 }
 
+/// Whether the size of a batch is shown, and not guessed.
+pub(super) fn knows_input(facts: &Facts, setup: &Setup) -> bool {
+    !assumed(facts, setup).iter().any(|assumed| matches!(assumed, Assumed::Batch | Assumed::Length))
+}
+
 fn batch(job: &Job) -> Option<u64> {
-    job.count(Key::Batch).filter(|count| job.role != Role::Serves && (1..MAX_COUNT).contains(count))
+    let count = if job.is_role_assumed { job.settings.count(Key::Batch) } else { job.count(Key::Batch) };
+count.filter(|count| job.role != Role::Serves && (1..MAX_COUNT).contains(count))
 }
 
 fn length_key(job: &Job, model: &Model) -> Key {
@@ -204,7 +214,7 @@ fn stated_length(job: &Job, model: &Model) -> Option<u64> {
     job.settings.count(length_key(job, model))
 }
 
-fn length(Facts { failure, job, ledger, .. }: &Facts, model: &Model) -> Option<u64> {
+pub(super) fn length(Facts { failure, job, ledger, .. }: &Facts, model: &Model) -> Option<u64> {
     let refused = ledger.wanted.filter(|_| failure.is(Failed::ContextTooLong));
 
     let length = refused.or(job.count(length_key(job, model)))?.saturating_mul(job.slots());

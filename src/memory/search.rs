@@ -26,7 +26,7 @@ impl FromIterator<Move> for Means {
         let mut means = Self::default();
         for one in moves {
             match one {
-                Move::Batch(..) => means.sets_batch = true,
+                Move::Batch { .. } => means.sets_batch = true,
                 Move::Length(_) => means.sets_length = true,
                 Move::Layers(_) => means.sets_layers = true,
                 _ => means.switches.push(one),
@@ -39,13 +39,12 @@ impl FromIterator<Move> for Means {
 impl Budget {
     /// What the likeliest setup needs after some moves.
     pub(crate) fn needed_after(&self, moves: &[Move]) -> f64 {
-        after(self.setup(), moves).needed()
+        self.setup().after(moves).needed() + self.unexplained
     }
 
     pub(crate) fn fits_after(&self, moves: &[Move]) -> bool {
-        self.setups
-            .iter()
-            .all(|setup| after(setup, moves).fits(self.room - self.unexplained, self.capacity))
+        let at_longest = |setup: &Setup| Setup { length: setup.length.max(self.longest), ..*setup };
+self.setups.iter().all(|setup| at_longest(setup).after(moves).fits(self.room - self.unexplained, self.capacity))
     }
 
     /// Whether it would fit as it is, if the allocator left no gaps.
@@ -53,10 +52,10 @@ impl Budget {
         self.setups.iter().all(|setup| setup.needed() + self.unexplained <= self.room)
     }
 
-    /// Whether the job would fit after some moves on a device of another size.
-    pub(crate) fn fits_on(&self, capacity: f64, moves: &[Move]) -> bool {
+    /// Whether the job would fit as it is on a device of another size.
+    pub(crate) fn fits_on(&self, capacity: f64) -> bool {
         let room = self.alone().room + capacity - self.capacity;
-        Self { capacity, room, ..self.clone() }.fits_after(moves)
+        Self { capacity, room, ..self.clone() }.fits_after(&[])
     }
 
     pub(crate) fn harm(&self, moves: &[Move]) -> f64 {
@@ -86,7 +85,7 @@ impl Budget {
 
     /// The moves that leave the least, whether or not that fits.
     pub(crate) fn leanest(&self, means: &Means) -> Vec<Move> {
-        let batch = (means.sets_batch && self.setup().batch > 1).then(|| self.batch(1));
+        let batch = (means.sets_batch && self.setup().batch > 1).then(|| self.batch(1, 1));
         let rest: Vec<Move> =
             self.lengths(means).last().flatten().into_iter().chain(batch).collect();
         let all = self.subsets(means).into_iter().map(|switches| [switches, rest.clone()].concat());
@@ -94,33 +93,31 @@ impl Budget {
         all.min_by_key(|moves| self.needed_after(moves) as u64).unwrap_or(rest)
     }
 
-    /// The largest batch that fits after some moves, with the accumulation that they leave.
-    pub(crate) fn largest_batch(&self, moves: &[Move]) -> Option<u64> {
-        let steps =
-            after(self.setup(), moves).training().map_or(1, |training| training.accumulation);
-        largest(MAX_BATCH, |batch| self.fits_after(&[moves, &[Move::Batch(batch, steps)]].concat()))
+    /// The largest batch that fits, with all else as it is.
+    pub(crate) fn largest_batch(&self) -> Option<u64> {
+        let steps = self.setup().training().map_or(1, |training| training.accumulation);
+        largest(MAX_BATCH, |batch| self.fits_after(&[Move::Batch { new: batch, steps, most: batch }]))
     }
 
     /// How many devices like this one would hold the job as it is, if it were split across them.
-    pub(crate) fn devices_for(&self, moves: &[Move]) -> Option<u64> {
+    pub(crate) fn devices_for(&self) -> Option<u64> {
         let fits = |devices| {
             self.setups.iter().all(|setup| {
-                let mut split = Setup { devices, ..after(setup, moves) };
+                let mut split = Setup { devices, ..*setup };
                 if let Work::Trains(training) = &mut split.work {
                     training.sharding = Sharding::Zero(3);
                 }
                 split.fits(self.room, self.capacity)
             })
         };
-        DEVICE_COUNTS.into_iter().find(|&devices| devices > self.setup().devices && fits(devices))
+        // An engine gives each device whole heads.
+let divides = |devices| self.setup().training().is_some() || self.setup().model.heads.is_multiple_of(devices);
+DEVICE_COUNTS.into_iter().find(|&devices| devices > self.setup().devices && divides(devices) && fits(devices))
     }
 
     /// The move to a batch, with the accumulation that keeps the effective one.
-    pub(crate) fn batch(&self, new: u64) -> Move {
-        Move::Batch(
-            new,
-            self.setup().training().map_or(1, |_| self.effective_batch().div_ceil(new)),
-        )
+    pub(super) fn batch(&self, new: u64, most: u64) -> Move {
+        Move::Batch { new, steps: self.setup().training().map_or(1, |_| self.effective_batch().div_ceil(new)), most }
     }
 
     fn effective_batch(&self) -> u64 {
@@ -148,7 +145,7 @@ impl Budget {
 
     /// The length as it is, and then ever shorter.
     fn lengths(&self, means: &Means) -> impl Iterator<Item = Option<Move>> {
-        let setup = *self.setup();
+        let setup = Setup { length: self.setup().length.max(self.longest), ..*self.setup() };
         let [sequence, context, side] = SHORTEST;
         let shorter = move |&now: &u64| match setup.reads_images() {
             true => Some(now * 3 / 4 / STEPS[1] * STEPS[1]).filter(|&new| new >= side),
@@ -169,12 +166,12 @@ impl Budget {
             }
             work if means.sets_batch => {
                 let most = largest((self.setup().batch - 1).min(MAX_BATCH), |batch| {
-                    fits(self.batch(batch))
+                    fits(self.batch(batch, batch))
                 })?;
                 let keeps = |batch: &u64| {
                     matches!(work, Work::Runs(_)) || self.effective_batch().is_multiple_of(*batch)
                 };
-                (1..=most).rev().find(keeps).map(|batch| self.batch(batch))
+                (1..=most).rev().find(keeps).map(|batch| self.batch(batch, most))
             }
             _ => None,
         }
@@ -198,10 +195,6 @@ impl Budget {
             moves[nth] = with(steps)[nth];
         }
     }
-}
-
-fn after(setup: &Setup, moves: &[Move]) -> Setup {
-    moves.iter().fold(*setup, |setup, one| one.applied_to(setup))
 }
 
 /// The largest count from 1 to `most` that fits, given that every smaller one does.

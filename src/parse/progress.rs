@@ -87,7 +87,7 @@ fn counts_work(doc: &Doc, unit: &Span) -> bool {
         && !standing::is_comment(doc, unit.start)
 }
 
-/// tqdm's and Keras's `411/1000 [`, and `[411/1000]`.
+/// tqdm's and Keras's `411/1000 [`, `[411/1000]`, and `batch 411/1000`.
 fn bars(doc: &Doc) -> impl Iterator<Item = Step> {
     let other_bars: Vec<Finder<'_>> = OTHER_BARS.iter().map(Finder::new).collect();
     doc.text().match_indices('/').filter_map(move |(at, _)| {
@@ -97,7 +97,7 @@ fn bars(doc: &Doc) -> impl Iterator<Item = Step> {
         let count: u64 = before[lead.len()..].parse().ok()?;
         let total: u64 = after[..after.len() - rest.len()].parse().ok()?;
         let line = doc.line_at(at).span.clone();
-        let is_counter = rest.starts_with(']') && lead.trim_end().ends_with('[');
+        let is_counter = rest.starts_with(']') && lead.trim_end().ends_with('[') || lead.to_ascii_lowercase().ends_with("batch ");
         let label = doc.slice(line.start.max(at.saturating_sub(200))..line.end.min(at + 40));
         let label = label.to_ascii_lowercase().replace("dataloader", "");
         let is_work = (rest.starts_with(" [") || is_counter)

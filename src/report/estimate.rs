@@ -29,7 +29,7 @@ impl Estimate {
     pub fn largest_batch(&self) -> Option<u64> {
         self.budget()
             .filter(|budget| self.missing.is_none() && budget.setup().has_batch())?
-            .largest_batch(&[])
+            .largest_batch()
     }
 
     /// The estimate as text that ends in a newline.
@@ -71,6 +71,6 @@ impl Estimate {
     /// What is missing, or else what room there is to grow.
     pub(super) fn remark(&self) -> Option<Text> {
         let batch = self.largest_batch().filter(|_| self.fits() == Some(true));
-        self.missing.clone().or(batch.map(super::sums::largest_batch))
+        self.missing.clone().or(batch.map(|most| tr!("the largest batch that fits is {most}", "放得下的最大 batch 是 {most}")))
     }
 }

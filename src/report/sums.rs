@@ -1,7 +1,7 @@
 //! A budget and a plan in words, for every form of a report.
 
 use super::words;
-use crate::causes::in_words;
+use crate::causes;
 use crate::fixes::{Outlook, Plan, Step};
 use crate::memory::{Assumed, Budget, Holding, Optimizer, Parts, Setup};
 use crate::vocab::{Bytes, Phrase, Text, tr};
@@ -21,14 +21,14 @@ pub(super) struct Row {
 
 /// What the device holds at the peak.
 pub(super) fn rows(budget: &Budget) -> Vec<Row> {
-    let (setup, parts) = (budget.setup(), budget.setup().peak().parts);
+    let parts = budget.parts();
     let shown = parts.each().into_iter().filter(|&(_, bytes)| bytes > parts.total() * NEGLIGIBLE);
     shown
         .map(|(holding, bytes)| Row {
             holding,
             name: name(holding),
             bytes,
-            sum: sum(holding, bytes, setup),
+            sum: sum(holding, bytes, budget),
         })
         .collect()
 }
@@ -46,21 +46,23 @@ fn name(holding: Holding) -> Phrase {
 }
 
 /// The counts that a part grows with, times what is left for each.
-fn sum(holding: Holding, bytes: f64, setup: &Setup) -> Text {
+fn sum(holding: Holding, bytes: f64, budget: &Budget) -> Text {
+let setup = budget.setup();
     let (model, training, tokens) = (&setup.model, setup.training(), setup.tokens());
     let (sequences, predicted) =
         training.map_or((setup.batch as f64, tokens), |own| setup.rows(own));
     let (layers, vocab) = (model.layers as f64, model.vocab as f64);
-    match (holding, training) {
+    let by_parameter = |count: f64| causes::by_parameter(count, figure(bytes * setup.split(holding) as f64 / count), setup.split(holding));
+match (holding, training) {
         (Holding::Weights, _)
             if let Some(kept) = setup.layers_on_device().filter(|&kept| kept < model.layers) =>
         {
             let each = Bytes::about(bytes / kept as f64);
             tr!("{kept} of {layers} layers × {each}", "{layers} 层中的 {kept} 层 × {each}")
         }
-        (Holding::Weights, _) => by_parameter(model.parameters as f64, bytes, setup.split(holding)),
+        (Holding::Weights, _) => by_parameter(model.parameters as f64),
         (Holding::Gradients | Holding::Optimizer, Some(own)) => {
-            by_parameter(setup.trained(own), bytes, setup.split(holding))
+            by_parameter(setup.trained(own))
         }
         (Holding::Activations, Some(_)) if layers == 0.0 => {
             let each = Bytes::about(bytes / sequences);
@@ -86,24 +88,10 @@ fn sum(holding: Holding, bytes: f64, setup: &Setup) -> Text {
             let (all, each) = (sequences * tokens, Bytes::about(bytes / sequences / tokens));
             tr!("{all} tokens × {each}", "{all} token × {each}")
         }
-        (_, Some(_)) => tr!("copies of weights, and buffers", "权重的副本和缓冲区"),
+        _ if budget.unexplained > bytes / 2.0 => tr!("what the log shows beyond these", "日志显示的、上述之外的占用"),
+(_, Some(_)) => tr!("copies of weights, and buffers", "权重的副本和缓冲区"),
         (_, None) => tr!("the engine's own working memory", "引擎自身的工作显存"),
     }
-}
-
-fn by_parameter(count: f64, bytes: f64, devices: u64) -> Text {
-    let (each, count) = (figure(bytes * devices as f64 / count), in_words(count));
-    let split = if devices > 1 {
-        tr!(" ÷ {devices} devices", " ÷ {devices} 张卡")
-    } else {
-        Text::default()
-    };
-    tr!(
-        "{count} parameters × {each} bytes{split}",
-        "{count}参数 × {each} 字节{split}",
-        count,
-        split
-    )
 }
 
 fn figure(number: f64) -> f64 {
@@ -151,7 +139,8 @@ fn assumption(assumed: Assumed, setup: &Setup) -> Text {
             tr!("images of {length} pixels", "图像边长 {length}")
         }
         Assumed::Length => tr!("{length} tokens", "{length} 个 token"),
-        Assumed::WeightType => tr!("{bits}-bit weights", "{bits} 位权重"),
+        Assumed::Devices => {let devices = setup.devices; tr!("{devices} devices", "{devices} 张卡")}
+Assumed::WeightType => tr!("{bits}-bit weights", "{bits} 位权重"),
         Assumed::Bits => tr!("a Q4_K_M file", "Q4_K_M 量化文件"),
         Assumed::Attention if setup.is_eager => tr!("plain attention", "普通注意力"),
         Assumed::Attention => tr!("fused attention", "融合注意力"),
@@ -179,41 +168,22 @@ pub(super) fn verdict(plan: &Plan) -> Text {
             tr!("this should fit, in about {needed}", "这样应该放得下，约需 {needed}")
         }
         Outlook::TooLarge { .. } if plan.steps.is_empty() => {
-            tr!("no setting makes it fit", "怎样设置都放不下")
+            tr!("nothing makes it fit on this device alone", "只靠这张卡，怎样都放不下")
         }
         Outlook::TooLarge { .. } => tr!(
-            "no setting makes it fit; the least is about {needed}",
-            "怎样设置都放不下；最少也需约 {needed}"
+            "nothing makes it fit on this device alone; the least is {needed}", "只靠这张卡，怎样都放不下；最少也需 {needed}"
         ),
     };
     Text::join([PLAN.into(), verdict], "")
 }
 
-/// The largest batch that would do, or else the devices.
+/// The devices that would do, for a job that nothing makes fit.
 pub(super) fn outlook(plan: &Plan) -> Option<Text> {
-    Some(match plan.outlook {
-        Outlook::Fits { largest_batch: most } => largest_batch(most?),
-        Outlook::TooLarge { card, devices } => {
-            let card = card
-                .map(|card| Text::plain(card.to_string()))
-                .map(|card| tr!("one {card}", "一张 {card}", card));
-            let devices = devices.map(|count| {
-                tr!(
-                    "{count} such devices with the model split across them",
-                    "{count} 张这样的卡（切分模型）"
-                )
-            });
-            let ways: Vec<Text> = card.into_iter().chain(devices).collect();
-            let ways =
-                Text { zh: Text::join(ways.clone(), "，或 ").zh, ..Text::join(ways, ", or ") };
-            (!ways.en.is_empty())
-                .then(|| tr!("as it is, it takes {ways}", "不改设置的话，需要{ways}", ways))?
-        }
-    })
-}
-
-pub(super) fn largest_batch(most: u64) -> Text {
-    tr!("the largest batch that fits is {most}", "放得下的最大 batch 是 {most}")
+    let Outlook::TooLarge { card, devices } = plan.outlook else { return None };
+    let card = card.map(|card| tr!("one {card}", "一张 {card}"));
+    let devices = devices.map(|count| tr!("{count} such devices with the model split across them", "{count} 张这样的卡（切分模型）"));
+    let ways = card.into_iter().chain(devices).reduce(|one, other| tr!("{one}, or {other}", "{one}，或 {other}", one, other))?;
+    Some(tr!("as it is, it takes {ways}", "不改设置的话，需要{ways}", ways))
 }
 
 /// `saves 4.2 GiB, slower`.

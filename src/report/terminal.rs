@@ -10,7 +10,7 @@ use super::mask::Mask;
 use super::{Estimate, Incident, Report, Style, bar, sums, words};
 use crate::causes;
 use crate::facts::Facts;
-use crate::fixes::{self, Spelled, Step};
+use crate::fixes::{self, Plan, Spelled, Step};
 use crate::memory::{Part, Usage};
 use crate::vocab::{Bytes, Cite, Confidence, Measurements, Phrase, Text, tr};
 
@@ -20,6 +20,9 @@ const BAR_WIDTH: usize = 50;
 const MAX_OTHERS: usize = 5;
 
 const MAX_PROCESSES: usize = 3;
+
+/// Of causes, reasons and things that will not help, so that a plan still fits the screen.
+const MAX_BESIDE_PLAN: usize = 2;
 
 /// Wraps text after `lead`, with later lines indented as far. Ends in a newline.
 pub(super) fn wrap(text: &str, lead: &str, width: usize) -> String {
@@ -177,7 +180,10 @@ impl<'a> Screen<'a> {
 
         self.out.push('\n');
         let mut shown = Vec::from_iter(facts.failure.cite.clone());
-        for ranked in &ranking.causes {
+        // A plan that fits makes the case itself, and is its own check.
+let is_settled = advice.plan.as_ref().is_some_and(Plan::fits);
+let most = if is_settled { MAX_BESIDE_PLAN } else { usize::MAX };
+for (nth, ranked) in ranking.causes.iter().take(most).enumerate() {
             let (confidence, title, id) = (
                 words::confidence_name(ranked.confidence),
                 causes::rule(ranked.cause).page.title,
@@ -195,14 +201,13 @@ impl<'a> Screen<'a> {
                 ),
                 Some(ink),
             );
-            for reason in &ranked.reasons {
+            for reason in ranked.reasons.iter().take(most - nth) {
                 self.cited("  - ", &reason.text, &reason.cites);
                 self.quote(&reason.cites, &mut shown);
             }
         }
         advice.plan.iter().for_each(|plan| self.plan(plan));
-        let (steps, leads) =
-            (advice.alternatives(), advice.plan.as_ref().is_none_or(|plan| !plan.fits()));
+        let (steps, leads) = (advice.alternatives(), !is_settled);
         if !steps.is_empty() {
             self.heading(if leads { words::TRY } else { words::OR }, Color::Green);
         }
@@ -210,13 +215,13 @@ impl<'a> Screen<'a> {
         if !advice.ruled_out.is_empty() {
             self.heading(words::NO_HELP, Color::Blue);
         }
-        for (fix, why) in &advice.ruled_out {
+        for (fix, why) in advice.ruled_out.iter().take(most) {
             let name = fixes::remedy(*fix).page.name;
             self.line("  - ", &tr!("{name}: {why}", "{name}：{why}", name, why), None);
         }
         let is_doubtful =
             ranking.causes.first().is_none_or(|first| first.confidence == Confidence::Possible);
-        if let Some(check) = &ranking.next_check {
+        if let Some(check) = ranking.next_check.as_ref().filter(|_| !is_settled) {
             self.heading(if is_doubtful { words::FIND_OUT } else { words::CONFIRM }, Color::Blue);
             self.line("  ", check, None);
         }

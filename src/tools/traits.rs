@@ -51,6 +51,8 @@ pub(crate) enum Trait {
     KeepsNoLosses,
     /// It splits weights and optimizer state across its devices.
     ShardsState,
+/// It divides the state by one of ZeRO's stages.
+RunsZero,
     /// It works the accumulation out from the global batch.
     DerivesAccumulation,
     /// Its options stand before the program that it starts.

@@ -88,7 +88,7 @@ pub(in crate::report) fn render_estimate(estimate: &report::Estimate, style: &St
 
 impl Budget {
     pub(super) fn of(budget: &memory::Budget, lang: Lang) -> Self {
-        let peak = budget.setup().peak().parts;
+        let peak = budget.parts();
         let interval =
             |of: &dyn Fn(&memory::Parts) -> f64| budget.interval(of).map(|bytes| bytes as u64);
         Self {
