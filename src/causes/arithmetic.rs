@@ -8,8 +8,7 @@ use crate::vocab::{Bytes, Phrase, Text, tr};
 pub(crate) fn sum(Need { bytes, parameters, bytes_each, devices, basis }: Need) -> Text {
     let (size, wide) = (Bytes(bytes), Bytes(bytes.saturating_mul(2)));
     let product = by_parameter(parameters as f64, bytes_each, devices);
-    let sum = tr!(
-        "{product} = {size}", "{product} = {size}", product);
+    let sum = tr!("{product} = {size}", "{product} = {size}", product);
     match basis {
         Basis::Stated => tr!("the weights take {size}", "权重占 {size}"),
         Basis::Counted => sum,
@@ -25,8 +24,17 @@ pub(crate) fn sum(Need { bytes, parameters, bytes_each, devices, basis }: Need) 
 /// `7.6 B parameters × 2 bytes ÷ 4 devices`.
 pub(crate) fn by_parameter(count: f64, each: f64, devices: u64) -> Text {
     let (count, bytes) = (in_words(count), if each == 1.0 { "byte" } else { "bytes" });
-    let split = if devices > 1 { tr!(" ÷ {devices} devices", " ÷ {devices} 张卡") } else { Text::default() };
-    tr!("{count} parameters × {each} {bytes}{split}", "{count}参数 × {each} 字节{split}", count, split)
+    let split = if devices > 1 {
+        tr!(" ÷ {devices} devices", " ÷ {devices} 张卡")
+    } else {
+        Text::default()
+    };
+    tr!(
+        "{count} parameters × {each} {bytes}{split}",
+        "{count}参数 × {each} 字节{split}",
+        count,
+        split
+    )
 }
 
 fn in_words(count: f64) -> Text {

@@ -46,8 +46,8 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
         0.3.. if idle >= requested => Sign,
         0.2.. if idle / 5 >= requested => Sign,
         // The same steps fitted before the allocator's segments were split.
-0.1.. if idle >= requested && job.ran_for(100).is_some() => Sign,
-0.15.. if idle / 2 >= requested => Hint,
+        0.1.. if idle >= requested && job.ran_for(100).is_some() => Sign,
+        0.15.. if idle / 2 >= requested => Hint,
         0.1.. if idle / 5 >= requested => Hint,
         0.05.. => Faint,
         _ => return case.refute(too_little),

@@ -27,25 +27,52 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
     case.support_if(Clue::InOptimizerSetup, Sign)
         .because(tr!("it failed setting up the optimizer's state", "失败发生在初始化优化器状态时"));
     let of_weight = memory.shapes.fitting.iter().all(|shape| shape.tensor == Tensor::Weight);
-let gradient = memory.shapes.embedding.as_ref().or(memory.shapes.fitting.first().filter(|_| of_weight));
-if let Some(shape) = gradient.filter(|_| failure.phase == Some(Phase::Backward) && job.steps_done <= 2) {
-    let sum = arithmetic::factors(ledger, shape);
-    case.support_by_shape(Sign, shape).because(tr!("{sum}: a weight's gradient, which no batch changes", "{sum}：这是一个权重的梯度，与 batch 无关", sum));
-}
-if let Some(Progress { cite, .. }) = job.ran_for(1).filter(|_| job.steps_done == 1 && job.role == Role::Trains) {
-    case.support_at(Faint, [cite]).because(tr!("the first step fitted, and the optimizer's state came with it", "第一步放得下，而优化器状态是在那之后才有的"));
-}
-let Some(need) = memory.floor.training.filter(|_| job.steps_done <= 2) else {
+    let gradient =
+        memory.shapes.embedding.as_ref().or(memory.shapes.fitting.first().filter(|_| of_weight));
+    if let Some(shape) =
+        gradient.filter(|_| failure.phase == Some(Phase::Backward) && job.steps_done <= 2)
+    {
+        let sum = arithmetic::factors(ledger, shape);
+        case.support_by_shape(Sign, shape).because(tr!(
+            "{sum}: a weight's gradient, which no batch changes",
+            "{sum}：这是一个权重的梯度，与 batch 无关",
+            sum
+        ));
+    }
+    if let Some(Progress { cite, .. }) =
+        job.ran_for(1).filter(|_| job.steps_done == 1 && job.role == Role::Trains)
+    {
+        case.support_at(Faint, [cite]).because(tr!(
+            "the first step fitted, and the optimizer's state came with it",
+            "第一步放得下，而优化器状态是在那之后才有的"
+        ));
+    }
+    let cite = job.settings.cite(Key::Params).or(job.settings.cite(Key::Model));
+    if let Some(budget) =
+        memory.budget.as_ref().filter(|budget| budget.setup().training().is_some())
+    {
+        let (fixed, room) = (Bytes::about(budget.fixed()), Bytes::about(budget.room));
+        if budget.fixed() > budget.room
+            && budget.parts().weights < budget.room
+            && failure.phase != Some(Phase::Load)
+        {
+            case.support_at(Sign, cite).because(tr!(
+            "with its gradients and optimizer the model needs {fixed} at any batch size, and there is {room}",
+            "连同梯度和优化器，模型无论 batch 多小都需要 {fixed}，而可用的只有 {room}"
+        ));
+        }
+        return;
+    }
+    let Some(need) = memory.floor.training.filter(|_| job.steps_done <= 2) else {
         return;
     };
     let sum = arithmetic::sum(need);
-    let cite = job.settings.cite(Key::Params).or(job.settings.cite(Key::Model));
     match ledger.capacity {
         Some(capacity) if need.bytes > capacity && failure.phase != Some(Phase::Load) => {
             // Unless the log says that all parameters train, an adapter may be in use.
             let is_known = job.settings.switch(Key::Lora) == Some(false)
                 || job.settings.get(Key::Params).is_some()
-                || failure.phase == Some(Phase::Optimizer) || memory.budget.as_ref().is_some_and(|budget| budget.fixed() > budget.room);
+                || failure.phase == Some(Phase::Optimizer);
             let (weight, capacity) = (
                 if is_known {
                     Sign

@@ -8,8 +8,9 @@ const PAGE: Page = page! {
         "每隔几步记录一次占用：第二步之后应一直保持平稳";
 };
 
-pub(super) const RULE: Rule =
-    Rule::new(PAGE, signals, &[ReleaseReferences]).first_fixes(first_fixes).better_check(better_check);
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[ReleaseReferences])
+    .first_fixes(first_fixes)
+    .better_check(better_check);
 
 fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
     let Facts { failure, .. } = facts;
@@ -123,9 +124,19 @@ fn measured(facts: &Facts, memory: &Memory, case: &mut Case) {
 
 /// Outputs that are kept hold their graphs too, unless gradients are off.
 fn first_fixes(Facts { failure, job, clues, .. }: &Facts, memory: &Memory) -> &'static [Fix] {
-    let records = job.has(Trait::RecordsGraph) && !job.has(Trait::TurnsOffGradients) && !clues.has(Clue::UnderNoGrad);
-    let only_runs = matches!(job.role, Role::Infers | Role::Unknown) && failure.phase == Some(Phase::Forward);
-    if records && only_runs && (memory.growth.rate.is_some() || memory.growth.is_rising() == Some(true)) { &[NoGrad] } else { &[] }
+    let records = job.has(Trait::RecordsGraph)
+        && !job.has(Trait::TurnsOffGradients)
+        && !clues.has(Clue::UnderNoGrad);
+    let only_runs =
+        matches!(job.role, Role::Infers | Role::Unknown) && failure.phase == Some(Phase::Forward);
+    if records
+        && only_runs
+        && (memory.growth.rate.is_some() || memory.growth.is_rising() == Some(true))
+    {
+        &[NoGrad]
+    } else {
+        &[]
+    }
 }
 
 fn better_check(facts: &Facts, memory: &Memory) -> Option<Text> {

@@ -62,7 +62,8 @@ pub(super) fn passed_batch(
     draft: &Draft,
 ) -> Option<u64> {
     let finished = sources.iter().filter(|other| {
-        other.seen.failures.is_empty() && other.seen.steps.iter().rfind(|step| !step.is_epoch).is_some_and(|step| step.is_last)
+        other.seen.failures.is_empty()
+            && other.seen.steps.iter().rfind(|step| !step.is_epoch).is_some_and(|step| step.is_last)
     });
     let batch = |other: &Source| {
         let theirs = in_run(other, &other.doc.whole(), other.doc.text().len(), tools, draft);

@@ -17,8 +17,13 @@ pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::ChangesResults)
 
 fn objection(facts: &Facts, memory: &Memory, _: &Ranking) -> Option<Text> {
     let is_on = facts.job.settings.word(Key::Optimizer).is_some_and(|name| name.contains("8bit"));
-    let by_budget = memory.budget.as_ref().map(|budget| budget.fixed_after(&[Move::Lighten(Optimizer::Factored)]) > budget.room);
-let is_too_little = by_budget.unwrap_or(memory.floor.gradients_overflow).then(|| tr!("the weights and their gradients alone do not fit", "光是权重和梯度就放不下"));
+    let by_budget = memory
+        .budget
+        .as_ref()
+        .map(|budget| budget.fixed_after(&[Move::Lighten(Optimizer::Factored)]) > budget.room);
+    let is_too_little = by_budget
+        .unwrap_or(memory.floor.gradients_overflow)
+        .then(|| tr!("the weights and their gradients alone do not fit", "光是权重和梯度就放不下"));
     in_use(is_on).or(not_training(facts)).or(is_too_little)
 }
 

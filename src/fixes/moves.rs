@@ -31,7 +31,9 @@ pub(super) fn step_for(one: Move, setup: &Setup, facts: &Facts, memory: &Memory)
     let mut step = Step::new(fix_for(one, setup), Cause::Activations);
     describe(one, setup, &mut step, facts, memory);
     let lead = step.changes[0];
-if one == Move::SwapCheckpoint { return Some(step); }
+    if one == Move::SwapCheckpoint {
+        return Some(step);
+    }
     if matches!(one, Move::Adapt | Move::Quantize)
         && setup.training().is_some()
         && !setup.takes_adapters()
@@ -81,21 +83,34 @@ fn length_key(setup: &Setup) -> Key {
 
 /// Gives a step the changes and the words of its move, where they are not the fix's usual ones.
 fn describe(one: Move, setup: &Setup, step: &mut Step, facts: &Facts, memory: &Memory) {
-    let (now, layers) = (facts.job.count(length_key(setup)).unwrap_or(setup.length), setup.model.layers);
+    let (now, layers) =
+        (facts.job.count(length_key(setup)).unwrap_or(setup.length), setup.model.layers);
     let (change, action) = match one {
-Move::Batch { new, most, .. } => {
-let basis = match most > new {
-true => tr!(" (at most {most} would fit)", "（最多放得下 {most}）"),
-false => tr!(" (the most that fits)", "（放得下的最大值）"),
-};
-return reduce_batch::lower(step, setup.batch, new, basis, facts);
-}
+        Move::Batch { new, most, .. } => {
+            let basis = match most > new {
+                true => tr!(" (at most {most} would fit)", "（最多放得下 {most}）"),
+                false => tr!(" (the most that fits)", "（放得下的最大值）"),
+            };
+            return reduce_batch::lower(step, setup.batch, new, basis, facts);
+        }
         Move::RaiseShare(share) => return adjust_reservation::raise(step, share, facts),
         Move::Narrow => return smaller_dtype::load_narrow(step, memory),
         Move::Autocast => return (super::remedy(step.fix).adapt)(step, facts, memory),
         Move::FuseAttention | Move::Checkpoint => return,
-Move::Adapt => (on(Key::Lora), tr!("train adapters (LoRA) in place of the weights", "只训练适配器（LoRA），不训练原权重")),
-Move::SwapCheckpoint => (For(step.fix), tr!("serve a 4-bit checkpoint of the model, such as AWQ or GPTQ", "改用该模型的 4 位量化版本（如 AWQ 或 GPTQ）")),
+        Move::Adapt => (
+            on(Key::Lora),
+            tr!(
+                "train adapters (LoRA) in place of the weights",
+                "只训练适配器（LoRA），不训练原权重"
+            ),
+        ),
+        Move::SwapCheckpoint => (
+            For(step.fix),
+            tr!(
+                "serve a 4-bit checkpoint of the model, such as AWQ or GPTQ",
+                "改用该模型的 4 位量化版本（如 AWQ 或 GPTQ）"
+            ),
+        ),
         Move::ChunkLoss => (ChunkLoss, tr!("compute the loss in chunks", "分块计算 loss")),
         Move::FuseOptimizer => {
             step.cost = Cost::Free;

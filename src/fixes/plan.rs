@@ -28,6 +28,7 @@ pub(crate) struct Plan {
     /// Their code, once for each place that it goes in.
     pub(crate) spelled: Vec<Spelled>,
     pub(crate) needed: f64,
+    pub(crate) guesses_input: bool,
     pub(crate) outlook: Outlook,
 }
 
@@ -69,8 +70,8 @@ impl<'a> Planner<'a> {
         let (budget, cause) =
             (memory.budget.as_ref()?, ranking.first().filter(|cause| BUDGETED.contains(cause))?);
         // A run that passed outranks any estimate.
-facts.job.passed_batch.is_none().then_some(())?;
-let makes_room = |fix| {
+        facts.job.passed_batch.is_none().then_some(())?;
+        let makes_room = |fix| {
             let is_open = (super::remedy(fix).objection)(facts, memory, ranking).is_none();
             Step::adapted(fix, cause, facts, memory).ok().filter(|_| is_open)
         };
@@ -103,7 +104,7 @@ let makes_room = |fix| {
 
     pub(super) fn plan(&self) -> Option<Plan> {
         let budget = Some(&self.budget).filter(|budget| budget.is_whole())?;
- if self.first.as_ref().is_some_and(|first| first.fix == Fix::AllocatorConfig) {
+        if self.first.as_ref().is_some_and(|first| first.fix == Fix::AllocatorConfig) {
             return Some(self.of(&[], Outlook::Fits { largest_batch: None }));
         }
         let Some(moves) = self.gentlest() else {
@@ -113,7 +114,9 @@ let makes_room = |fix| {
             };
             return Some(self.of(&budget.leanest(&self.means(|_| true)), outlook));
         };
-        let largest_batch = moves.iter().find_map(|one| if let Move::Batch { most, .. } = *one { Some(most) } else { None });
+        let largest_batch = moves
+            .iter()
+            .find_map(|one| if let Move::Batch { most, .. } = *one { Some(most) } else { None });
         // A job that failed, and should have fitted as it was, is not understood.
         let explains =
             !moves.is_empty() || self.first.is_some() || self.facts.failure.is(Kind::Foreseen);
@@ -149,6 +152,7 @@ let makes_room = |fix| {
             spelled: together(&steps, self.facts),
             steps,
             needed: self.budget.needed_after(moves),
+            guesses_input: self.budget.guesses_input(),
             outlook,
         }
     }
@@ -182,9 +186,14 @@ let makes_room = |fix| {
 
     /// What the job would need after all that a fix can do, if even that is too much.
     fn least_after(&self, fix: Fix) -> Option<f64> {
-        let moves = self.open.iter().map(|&(one, _)| one).filter(|&one| fix_for(one, self.budget.setup()) == fix);
+        let moves = self
+            .open
+            .iter()
+            .map(|&(one, _)| one)
+            .filter(|&one| fix_for(one, self.budget.setup()) == fix);
         let means = Some(moves.collect()).filter(|means| *means != Means::default())?;
-        Some(self.budget.needed_after(&self.budget.leanest(&means))).filter(|&needed| needed > self.budget.room)
+        Some(self.budget.needed_after(&self.budget.leanest(&means)))
+            .filter(|&needed| needed > self.budget.room)
     }
 
     pub(super) fn is_too_little(&self, fix: Fix) -> bool {

@@ -16,12 +16,19 @@ pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower)
     .adapt(adapt);
 
 fn adapt(step: &mut Step, Facts { job, .. }: &Facts, memory: &Memory) {
-step.count = memory.budget.as_ref().filter(|_| job.role == Role::Serves).and_then(|budget| budget.devices_for());
+    step.count = memory
+        .budget
+        .as_ref()
+        .filter(|_| job.role == Role::Serves)
+        .and_then(|budget| budget.devices_for());
     if job.is_sharded {
         step.changes = vec![For(Fix::ShardModel)];
     } else if let Some(count) = step.count {
-step.action = tr!("split the model across {count} devices, if you have them", "如果有 {count} 张卡，把模型切分到这些卡上");
-} else if job.devices == 1 {
+        step.action = tr!(
+            "split the model across {count} devices, if you have them",
+            "如果有 {count} 张卡，把模型切分到这些卡上"
+        );
+    } else if job.devices == 1 {
         step.action = tr!(
             "split the model across several devices, if you have them",
             "如果有多张卡，把模型切分到多张卡上"

@@ -28,8 +28,8 @@ pub(crate) struct Budget {
     /// By how much the log's own figures exceed the estimate. No change is taken to save any of it.
     pub(crate) unexplained: f64,
     /// The length that later batches may have, where the one that failed was shorter.
-pub(super) longest: u64,
-pub(crate) assumed: Vec<Assumed>,
+    pub(super) longest: u64,
+    pub(crate) assumed: Vec<Assumed>,
 }
 
 impl Budget {
@@ -57,25 +57,29 @@ impl Budget {
 
         let mut readings = readings::all(facts, model, capacity);
         readings.iter_mut().for_each(|reading| anchor(&mut reading.setup, facts, capacity));
-        let is_guessed = |setup: &Setup| job.role != Role::Serves && !readings::knows_input(facts, setup);
-readings.retain(|Reading { setup, .. }| {
-let need = if is_guessed(setup) { f64::MAX } else { setup.needed() };
-agrees(setup, need, facts, room, capacity)
-});
+        let is_guessed =
+            |setup: &Setup| job.role != Role::Serves && !readings::knows_input(facts, setup);
+        readings.retain(|Reading { setup, .. }| {
+            let need = if is_guessed(setup) { f64::MAX } else { setup.needed() };
+            agrees(setup, need, facts, room, capacity)
+        });
         let least = readings.iter().map(|reading| reading.doubts).min()?;
         readings.retain(|reading| reading.doubts == least);
-        let mut setups: Vec<Setup> = readings.into_iter().map(|Reading { setup, .. }| setup).collect();
-let wanted = held(facts).map_or(0.0, |held| held + ledger.requested.unwrap_or(0) as f64);
-setups.sort_by_key(|setup| setup.needed() * (1.0 + ERROR) < wanted);
+        let mut setups: Vec<Setup> =
+            readings.into_iter().map(|Reading { setup, .. }| setup).collect();
+        let wanted = held(facts).map_or(0.0, |held| held + ledger.requested.unwrap_or(0) as f64);
+        setups.sort_by_key(|setup| setup.needed() * (1.0 + ERROR) < wanted);
         let mut assumed = readings::assumed(facts, &setups[0]);
         assumed.splice(0..0, stand_in.map(|_| Assumed::Dimensions));
         let longest = readings::length(facts, &model).unwrap_or(0);
-let others = usage.other_processes.unwrap_or(0) as f64;
+        let others = usage.other_processes.unwrap_or(0) as f64;
         let unexplained = (wanted - setups[0].needed()).max(0.0);
         let budget = Self { setups, capacity, room, others, unexplained, longest, assumed };
 
         // Where a batch has to be guessed, only what no batch changes can explain a failure.
-        let explains = budget.is_whole() && !is_guessed(budget.setup()) || failure.is(Failed::Foreseen) || budget.fixed() > budget.limit();
+        let explains = budget.is_whole() && !is_guessed(budget.setup())
+            || failure.is(Failed::Foreseen)
+            || budget.fixed() > budget.limit();
         let [low, high] = budget.interval(Parts::total);
         (explains && high <= low * MAX_SPREAD).then_some(budget)
     }
@@ -90,14 +94,16 @@ let others = usage.other_processes.unwrap_or(0) as f64;
     }
 
     /// What the likeliest setup holds at its peak.
-pub(crate) fn parts(&self) -> Parts { self.parts_of(self.setup()) }
+    pub(crate) fn parts(&self) -> Parts {
+        self.parts_of(self.setup())
+    }
 
-fn parts_of(&self, setup: &Setup) -> Parts {
-let parts = setup.peak().parts;
-Parts { other: parts.other + self.unexplained, ..parts }
-}
+    fn parts_of(&self, setup: &Setup) -> Parts {
+        let parts = setup.peak().parts;
+        Parts { other: parts.other + self.unexplained, ..parts }
+    }
 
-pub(crate) fn needed(&self) -> f64 {
+    pub(crate) fn needed(&self) -> f64 {
         self.parts().total()
     }
 
@@ -111,11 +117,23 @@ pub(crate) fn needed(&self) -> f64 {
     }
 
     /// What it needs at least, whatever the batch and its length.
-    pub(crate) fn fixed(&self) -> f64 { self.fixed_after(&[]) }
+    pub(crate) fn fixed(&self) -> f64 {
+        self.fixed_after(&[])
+    }
 
-pub(crate) fn fixed_after(&self, moves: &[Move]) -> f64 {
-        let without_input = |setup: &Setup| Setup { batch: 0, length: 0, ..setup.after(moves) }.needed();
+    pub(crate) fn fixed_after(&self, moves: &[Move]) -> f64 {
+        let without_input =
+            |setup: &Setup| Setup { batch: 0, length: 0, ..setup.after(moves) }.needed();
         self.setups.iter().map(without_input).fold(f64::MAX, f64::min)
+    }
+
+    /// Whether the batch or its length is a guess.
+    pub(crate) fn guesses_input(&self) -> bool {
+        self.setup().has_batch()
+            && self
+                .assumed
+                .iter()
+                .any(|assumed| matches!(assumed, Assumed::Batch | Assumed::Length))
     }
 
     /// Whether more than the weights and their state is known.
@@ -136,16 +154,21 @@ pub(crate) fn fixed_after(&self, moves: &[Move]) -> f64 {
 
 /// Whether what failed is something that a setup describes.
 fn is_budgeted(Facts { failure, job, clues, .. }: &Facts, model: &Model) -> bool {
-    const ENGINE_STARTS: [Failed; 3] = [Failed::KvCache, Failed::ContextTooLong, Failed::ComputeBuffer];
-    const BESIDE_TRAINING: [Phase; 5] = [Phase::Eval, Phase::Generate, Phase::Save, Phase::Data, Phase::Compile];
+    const ENGINE_STARTS: [Failed; 3] =
+        [Failed::KvCache, Failed::ContextTooLong, Failed::ComputeBuffer];
+    const BESIDE_TRAINING: [Phase; 5] =
+        [Phase::Eval, Phase::Generate, Phase::Save, Phase::Data, Phase::Compile];
     let at_start = failure.is_loading() || failure.is(Failed::Foreseen);
     let may_be_loading = failure.phase.is_none() && job.devices == 1 && job.steps_done == 0;
-    let generates = failure.phase == Some(Phase::Generate) && job.settings.get(Key::Accumulation).is_none();
+    let generates =
+        failure.phase == Some(Phase::Generate) && job.settings.get(Key::Accumulation).is_none();
     let sees = model.sees && clues.has(Clue::UnderVision);
     let is_described = match job.role {
         Role::Computes => false,
-// How much of a model that only runs is kept in RAM, a log seldom says.
-role if role != Role::Trains && job.uses(Key::Offload) && !job.has(Trait::PlacesLayers) => false,
+        // How much of a model that only runs is kept in RAM, a log seldom says.
+        role if role != Role::Trains && job.uses(Key::Offload) && !job.has(Trait::PlacesLayers) => {
+            false
+        }
         _ if at_start => true,
         Role::Serves => failure.is_any(&ENGINE_STARTS),
         Role::Trains => !sees && !failure.in_phase(&BESIDE_TRAINING),
@@ -153,7 +176,8 @@ role if role != Role::Trains && job.uses(Key::Offload) && !job.has(Trait::Places
         Role::Unknown => may_be_loading,
     };
     // What a device holds of a divided job turns on how it is divided, and among how many.
-    let knows_devices = job.settings.get(Key::Devices).is_some() || job.devices > 1 || failure.is(Failed::Foreseen);
+    let knows_devices =
+        job.settings.get(Key::Devices).is_some() || job.devices > 1 || failure.is(Failed::Foreseen);
     let knows_stage = job.is_sharded || job.settings.get(Key::ZeroStage).is_some();
     let is_divided = job.is_sharded || job.has(Trait::RunsZero);
     failure.on_device() && is_described && (!is_divided || knows_devices && knows_stage)
@@ -162,7 +186,17 @@ role if role != Role::Trains && job.uses(Key::Offload) && !job.has(Trait::Places
 /// Takes the sizes that an engine prints in place of those that are worked out.
 fn anchor(setup: &mut Setup, Facts { failure, ledger, .. }: &Facts, capacity: f64) {
     let (Work::Runs(mut running), own) = (setup.work, setup.peak().parts) else { return };
-    let Engine::Pooled(share) = running.engine else { return };
+    let share = match running.engine {
+        Engine::Pooled(share) => share,
+        Engine::Layered(_) => {
+            setup.bits = ledger
+                .weights
+                .map(|file| file as f64 * 8.0 / setup.model.parameters as f64)
+                .or(setup.bits);
+            return;
+        }
+        Engine::Plain => return,
+    };
     let scale = |stated: Option<u64>, own: f64| {
         stated.filter(|_| own > 0.0).map_or(1.0, |stated| stated as f64 / own)
     };
@@ -185,7 +219,10 @@ fn held(Facts { job, ledger, .. }: &Facts) -> Option<f64> {
 }
 
 /// `most` is what the setup can have needed.
-fn agrees(setup: &Setup, most: f64, facts @ Facts { failure, job, ledger, .. }: &Facts,
+fn agrees(
+    setup: &Setup,
+    most: f64,
+    facts @ Facts { failure, job, ledger, .. }: &Facts,
     room: f64,
     capacity: f64,
 ) -> bool {
@@ -204,19 +241,40 @@ fn agrees(setup: &Setup, most: f64, facts @ Facts { failure, job, ledger, .. }: 
             return at_most((share * capacity).min(room), peak.total())
                 && at_most(peak.weights, room);
         }
-        Work::Runs(Running { engine: Engine::Layered(_), .. })
-            if !failure.is(Failed::ModelBuffer) =>
-        {
-            return at_most(room, peak.total()) && at_most(peak.weights, room);
+        // Each part is one buffer, so the request is the size of the one that failed.
+        Work::Runs(Running { engine: Engine::Layered(_), .. }) => {
+            let is_request = |size: f64| {
+                ledger.requested.is_none_or(|request| {
+                    at_most(size, request as f64) && at_most(request as f64, size)
+                })
+            };
+            let (placed, failed) = if failure.is(Failed::ModelBuffer) {
+                (0.0, Some(peak.weights))
+            } else if failure.is(Failed::KvCache) {
+                (peak.weights, Some(peak.kv_cache))
+            } else {
+                (peak.weights + peak.kv_cache, None)
+            };
+            return at_most(room, peak.total())
+                && at_most(placed, room)
+                && failed.is_none_or(is_request);
         }
-        Work::Runs(_) if failure.is_loading() || failure.phase.is_none() => return at_most(wanted.min(room), peak.weights),
+        Work::Runs(_) if failure.is_loading() || failure.phase.is_none() => {
+            return at_most(wanted.min(room), peak.weights);
+        }
         Work::Runs(_) => return at_most(wanted, most) && was_held(peak.weights),
     };
     let moments = setup.train(training);
     let was_reached = match failure.phase {
         Some(Phase::Load) => return at_most(wanted, moments.loaded.weights),
         _ if job.steps_done > 2 => at_most(peak.total(), room),
-        Some(Phase::Loss) => was_held(moments.loaded.weights + moments.before_loss.activations),
+        Some(Phase::Loss) => {
+            // Transformers has the logits, and a copy of them in 32 bits, before it calls the kernel.
+            let in_kernel = job.has(Trait::ReadsText)
+                && failure.operator.as_deref().is_some_and(|name| name.contains("cross_entropy"));
+            let logits = if in_kernel { moments.logits_before_kernel } else { 0.0 };
+            was_held(moments.loaded.weights + moments.before_loss.activations + logits)
+        }
         Some(Phase::Backward) => {
             at_most(moments.loaded.weights + moments.before_loss.activations, room)
         }

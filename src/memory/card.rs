@@ -146,3 +146,40 @@ impl FromStr for Card {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn gib(name: &str) -> Result<u64, String> {
+        name.parse::<Card>().map(|card| card.capacity.div_ceil(GIB)).map_err(|why| why.0)
+    }
+
+    #[test]
+    fn every_row_is_found_by_its_id() {
+        assert!(cards().count() > 100);
+        cards().for_each(|card| assert_eq!(card.id().parse(), Ok(card)));
+    }
+
+    #[test]
+    fn a_card_is_named_as_people_name_it() {
+        let names = [
+            "a100-40gb",
+            "NVIDIA A100 80GB",
+            "rtx4090",
+            "4090",
+            "h100-80gb",
+            "t4-16gb",
+            "24",
+            "11.5GiB",
+        ];
+        assert_eq!(names.map(|name| gib(name).unwrap()), [40, 80, 24, 24, 79, 15, 24, 12]);
+    }
+
+    #[test]
+    fn any_other_name_is_told_the_nearest() {
+        assert!(gib("a100").unwrap_err().contains("a100-40gb, a100-80gb"));
+        assert!(gib("h100-40gb").unwrap_err().contains("nearest"));
+        assert!(["0", "-1", "nan", "inf", "4095", ""].iter().all(|name| gib(name).is_err()));
+    }
+}

@@ -136,8 +136,9 @@ fn training(job: &Job, parameters: u64) -> Option<Need> {
         return None;
     }
     // ZeRO keeps its state in 32 bits, whatever the weights' type.
-let is_narrow = settings.weight_size() == Some(2) && settings.count(Key::ZeroStage).is_none_or(|stage| stage == 0);
-let bytes_each = if is_narrow { ADAM_BYTES / 2.0 } else { ADAM_BYTES };
+    let is_narrow = settings.weight_size() == Some(2)
+        && settings.count(Key::ZeroStage).is_none_or(|stage| stage == 0);
+    let bytes_each = if is_narrow { ADAM_BYTES / 2.0 } else { ADAM_BYTES };
     if job.is_sharded || job.has(Trait::ShardsState) {
         return Some(Need::new(parameters, bytes_each, *devices));
     }

@@ -55,8 +55,11 @@ impl Memory {
 
     pub(crate) fn on(facts: &Facts, card: Option<Card>) -> Self {
         let (model, usage) = (identify::model(&facts.job), Usage::of(facts));
-        let capacity =
-            facts.ledger.capacity.or(card.filter(Card::has_one_size).map(|card| card.capacity));
+        let capacity = facts
+            .ledger
+            .capacity
+            .or(facts.ledger.free_at_start)
+            .or(card.filter(Card::has_one_size).map(|card| card.capacity));
         let budget = model
             .zip(capacity)
             .and_then(|(model, capacity)| Budget::of(facts, model, capacity, &usage));

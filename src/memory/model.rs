@@ -203,8 +203,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_row_of_the_table_is_whole() {
-        assert!(rows().all(|row| Model::from_row(row).is_some()));
+    fn every_row_has_all_its_cells_and_its_name_finds_it() {
+        for (row, model) in rows().zip(Model::all()) {
+            assert_eq!(row.split('\t').count(), 16, "{row}");
+            assert!(model.parameters > 0 && !row.ends_with('\t'), "{row}");
+            assert_eq!(Model::named(&model.name()), Some(model), "{row}");
+        }
+        assert!(Model::all().count() == rows().count() && rows().count() >= 150);
+    }
+
+    #[test]
+    fn a_dense_decoders_dimensions_give_its_size() {
+        let is_dense =
+            |model: &Model| model.block.kind == Kind::Decoder && model.experts == 0 && !model.sees;
+        for model in Model::all().filter(is_dense) {
+            let ratio = model.counted() / model.parameters as f64;
+            assert!((0.96..1.04).contains(&ratio), "{}: {ratio}", model.name());
+        }
     }
 
     #[test]
@@ -220,10 +235,14 @@ mod tests {
 
     #[test]
     fn a_name_that_only_resembles_a_row_has_none() {
-        let names = "gemma-3-7b gemma-2b mt5-base byt5-small flan-t5-small t5-v1_1-base bert-base-multilingual-cased \
-    ModernBERT-large hubert-large mbart-large-50 distilbert-base-uncased Qwen3.5-4B Qwen2.5-Omni-7B \
-    chatglm-6b whisper-large-v3-turbo";
-        for name in names.split_whitespace() {
+        for name in [
+            "gemma-3-7b",
+            "byt5-small",
+            "mbart-huge",
+            "Qwen2.5-Omni-7B",
+            "chatglm-6b",
+            "filbert-base",
+        ] {
             assert_eq!(Model::named(name), None, "{name}");
         }
         let vocab = |name| Model::named(name).map(|model| model.vocab);

@@ -1,16 +1,20 @@
 //! The changes to a setup that save memory, and how much each is worth avoiding.
 
-use super::{Budget, bits};
 use super::block::Kind;
 use super::fit::HIGH_SHARE;
 use super::setup::{Engine, Offload, Optimizer, Running, Setup, Sharding, Training, Work};
+use super::{Budget, bits};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Move {
     FuseAttention,
     RaiseShare(f64),
     /// With the accumulation that keeps the effective batch, and the most that would have fitted.
-    Batch { new: u64, steps: u64, most: u64 },
+    Batch {
+        new: u64,
+        steps: u64,
+        most: u64,
+    },
     ChunkLoss,
     Checkpoint,
     FuseOptimizer,
@@ -27,8 +31,8 @@ pub(crate) enum Move {
     Narrow,
     Adapt,
     Quantize,
-/// Serves a copy of the model that was quantized to 4 bits beforehand.
-SwapCheckpoint,
+    /// Serves a copy of the model that was quantized to 4 bits beforehand.
+    SwapCheckpoint,
 }
 
 /// A context of this many tokens holds most requests.
@@ -43,10 +47,10 @@ impl Setup {
 impl Move {
     /// Those that would change this setup. A batch, a length and a count of layers are examples.
     pub(crate) fn open_to(budget: &Budget, has_bf16: bool) -> Vec<Self> {
-let setup = budget.setup();
+        let setup = budget.setup();
         let (block, is_plain) = (setup.model.block, setup.bits.is_none());
-// An engine may load all of a model before it quantizes any.
-let loads = budget.parts().weights < budget.room;
+        // An engine may load all of a model before it quantizes any.
+        let loads = budget.parts().weights < budget.room;
         let narrows = setup.weight_bytes > 2.0;
         let mut moves = match setup.work {
             Work::Trains(own) => {
@@ -70,7 +74,8 @@ let loads = budget.parts().weights < budget.room;
                     (Self::Lighten(Optimizer::EightBit), has_adam && is_whole),
                     (
                         Self::Lighten(Optimizer::Factored),
-                        own.optimizer != Optimizer::Factored && is_whole,
+                        !matches!(own.optimizer, Optimizer::Factored | Optimizer::Paged)
+                            && is_whole,
                     ),
                     // Weights cannot be trained in fp16.
                     (Self::Narrow, narrows && has_bf16),
@@ -87,8 +92,8 @@ let loads = budget.parts().weights < budget.room;
                 (Self::QuantizeCache, cache_bytes > 1.0 && engine != Engine::Plain),
                 (Self::Narrow, narrows),
                 (Self::Quantize, is_plain && (loads || engine == Engine::Plain)),
-(Self::SwapCheckpoint, is_plain && matches!(engine, Engine::Pooled(_))),
-(Self::Layers(1), matches!(engine, Engine::Layered(2..))),
+                (Self::SwapCheckpoint, is_plain && matches!(engine, Engine::Pooled(_))),
+                (Self::Layers(1), matches!(engine, Engine::Layered(2..))),
             ],
         };
         let has_input = block.kind != Kind::Opaque;
@@ -124,7 +129,7 @@ let loads = budget.parts().weights < budget.room;
             Self::Lighten(_) => 32.0,
             Self::Adapt => 34.0,
             Self::Quantize => 40.0,
-Self::SwapCheckpoint => 44.0,
+            Self::SwapCheckpoint => 44.0,
             Self::Length(new) => 60.0 * halvings(from.length as f64, new).max(1.0),
         }
     }
@@ -178,7 +183,9 @@ Self::SwapCheckpoint => 44.0,
             .count();
         let has = |wanted| moves.contains(&wanted);
         let has_adapters = from.training().is_none_or(|own| own.uses_adapters) || has(Self::Adapt);
-        optimizers <= 1 && !(has(Self::Quantize) && has(Self::SwapCheckpoint)) && (has_adapters || !has(Self::Quantize))
+        optimizers <= 1
+            && !(has(Self::Quantize) && has(Self::SwapCheckpoint))
+            && (has_adapters || !has(Self::Quantize))
             && !(has(Self::Shard) && (optimizers > 0 || has(Self::Quantize)))
     }
 }

@@ -104,11 +104,11 @@ pub(super) fn all(facts: &Facts, model: Model, capacity: f64) -> Vec<Reading> {
 
     let mut readings = Readings(vec![Reading { setup, doubts: 0 }]);
     // Nothing can tell a job that has not run from its variants, so the likeliest stands, and is stated.
-if facts.failure.is(Failed::Foreseen) { return readings.0; }
-// A command or a file shows all that was changed, and a bare traceback very little.
-    let unshown = u8::from(
-        job.command.is_some() || !job.configs.is_empty(),
-    );
+    if facts.failure.is(Failed::Foreseen) {
+        return readings.0;
+    }
+    // A command or a file shows all that was changed, and a bare traceback very little.
+    let unshown = u8::from(job.command.is_some() || !job.configs.is_empty());
     let is_unsaid = |key| settings.get(key).is_none() && !job.uses(key);
     let is_type_known =
         job.has(Trait::KeepsFileType) || job.has(Trait::LoadsIn32Bits) || job.role == Role::Serves;
@@ -168,15 +168,28 @@ pub(super) fn assumed(facts: &Facts, setup: &Setup) -> Vec<Assumed> {
             Assumed::Length,
             has_layers && stated_length(job, model).is_none() && facts.ledger.wanted.is_none(),
         ),
-        (Assumed::Devices, setup.split(Holding::Optimizer) > 1 && job.settings.get(Key::Devices).is_none() && training.is_some()),
-(Assumed::Bits, job.has(Trait::PlacesLayers) && bits::of_file(job).is_none()),
+        (
+            Assumed::Devices,
+            setup.split(Holding::Optimizer) > 1
+                && job.settings.get(Key::Devices).is_none()
+                && training.is_some(),
+        ),
+        (
+            Assumed::Bits,
+            job.has(Trait::PlacesLayers)
+                && bits::of_file(job).is_none()
+                && facts.ledger.weights.is_none(),
+        ),
         (
             Assumed::WeightType,
             setup.bits.is_none() && stated_bytes(job).is_none() && facts.ledger.weights.is_none(),
         ),
         (Assumed::Attention, training.is_some() && model.heads > 0 && is_unsaid(Key::Attention)),
         (Assumed::Head, training.is_some() && model.block.kind == Kind::Encoder),
-        (Assumed::Optimizer, training.is_some() && is_unsaid(Key::Optimizer)),
+        (
+            Assumed::Optimizer,
+            is_unsaid(Key::Optimizer) && trains(|training| training.optimizer != Optimizer::Paged),
+        ),
         (Assumed::Adapters, is_unsaid(Key::Lora) && trains(|training| training.uses_adapters)),
         (
             Assumed::Checkpoints,
@@ -198,8 +211,9 @@ pub(super) fn knows_input(facts: &Facts, setup: &Setup) -> bool {
 }
 
 fn batch(job: &Job) -> Option<u64> {
-    let count = if job.is_role_assumed { job.settings.count(Key::Batch) } else { job.count(Key::Batch) };
-count.filter(|count| job.role != Role::Serves && (1..MAX_COUNT).contains(count))
+    let count =
+        if job.is_role_assumed { job.settings.count(Key::Batch) } else { job.count(Key::Batch) };
+    count.filter(|count| job.role != Role::Serves && (1..MAX_COUNT).contains(count))
 }
 
 fn length_key(job: &Job, model: &Model) -> Key {
@@ -248,6 +262,12 @@ fn training(Facts { job, clues, .. }: &Facts, model: &Model, capacity: f64) -> T
     let chunks_loss =
         job.has(Trait::ChunksLoss) || matches!(job.way_to(&[Change::ChunkLoss]), Way::Spent(_));
     let name = settings.word(Key::Optimizer).unwrap_or_default().to_ascii_lowercase();
+    let sharding = match settings.count(Key::ZeroStage) {
+        Some(stage @ 1..=3) => Sharding::Zero(stage),
+        _ if job.has(Trait::ShardsState) => Sharding::Zero(3),
+        _ if job.is_sharded => Sharding::Fsdp,
+        _ => Sharding::Copies,
+    };
     Training {
         accumulation: job.count(Key::Accumulation).unwrap_or(1).clamp(1, MAX_COUNT),
         autocasts: [Key::Fp16, Key::Bf16, Key::MixedPrecision].into_iter().any(|key| job.uses(key)),
@@ -265,6 +285,7 @@ fn training(Facts { job, clues, .. }: &Facts, model: &Model, capacity: f64) -> T
         adapts_all: job.has(Trait::AdaptsAllLayers) || model.block.kind == Kind::VisionTransformer,
         widens_trained: job.has(Trait::WidensTrainedWeights),
         optimizer: match name.as_str() {
+            name if name.contains("paged") || job.has(Trait::PagesOptimizer) => Optimizer::Paged,
             name if name.contains("8bit") => Optimizer::EightBit,
             name if name.contains("adafactor") => Optimizer::Factored,
             name if ["sgd", "lion", "momentum", "rmsprop"]
@@ -278,14 +299,15 @@ fn training(Facts { job, clues, .. }: &Facts, model: &Model, capacity: f64) -> T
             }
             _ => Optimizer::ForeachAdam,
         },
-        sharding: match settings.count(Key::ZeroStage) {
-            Some(stage @ 1..=3) => Sharding::Zero(stage),
-            _ if job.has(Trait::ShardsState) => Sharding::Zero(3),
-            _ if job.is_sharded => Sharding::Fsdp,
-            _ => Sharding::Copies,
+        sharding,
+        offload: match sharding {
+            _ if !job.uses(Key::Offload) => Offload::Nothing,
+            // It has one switch for all that it shards.
+            Sharding::Fsdp => Offload::Weights,
+            _ => Offload::Optimizer,
         },
-        offload: if job.uses(Key::Offload) { Offload::Optimizer } else { Offload::Nothing },
         has_reference: job.has(Trait::HoldsReference),
+        steps_early: job.has(Trait::StepsInBackward),
         pairs: job.has(Trait::PairsSamples),
         engine: job
             .number(Key::Fraction)

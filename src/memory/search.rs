@@ -44,7 +44,9 @@ impl Budget {
 
     pub(crate) fn fits_after(&self, moves: &[Move]) -> bool {
         let at_longest = |setup: &Setup| Setup { length: setup.length.max(self.longest), ..*setup };
-self.setups.iter().all(|setup| at_longest(setup).after(moves).fits(self.room - self.unexplained, self.capacity))
+        self.setups.iter().all(|setup| {
+            at_longest(setup).after(moves).fits(self.room - self.unexplained, self.capacity)
+        })
     }
 
     /// Whether it would fit as it is, if the allocator left no gaps.
@@ -96,7 +98,9 @@ self.setups.iter().all(|setup| at_longest(setup).after(moves).fits(self.room - s
     /// The largest batch that fits, with all else as it is.
     pub(crate) fn largest_batch(&self) -> Option<u64> {
         let steps = self.setup().training().map_or(1, |training| training.accumulation);
-        largest(MAX_BATCH, |batch| self.fits_after(&[Move::Batch { new: batch, steps, most: batch }]))
+        largest(MAX_BATCH, |batch| {
+            self.fits_after(&[Move::Batch { new: batch, steps, most: batch }])
+        })
     }
 
     /// How many devices like this one would hold the job as it is, if it were split across them.
@@ -111,13 +115,21 @@ self.setups.iter().all(|setup| at_longest(setup).after(moves).fits(self.room - s
             })
         };
         // An engine gives each device whole heads.
-let divides = |devices| self.setup().training().is_some() || self.setup().model.heads.is_multiple_of(devices);
-DEVICE_COUNTS.into_iter().find(|&devices| devices > self.setup().devices && divides(devices) && fits(devices))
+        let divides = |devices| {
+            self.setup().training().is_some() || self.setup().model.heads.is_multiple_of(devices)
+        };
+        DEVICE_COUNTS
+            .into_iter()
+            .find(|&devices| devices > self.setup().devices && divides(devices) && fits(devices))
     }
 
     /// The move to a batch, with the accumulation that keeps the effective one.
     pub(super) fn batch(&self, new: u64, most: u64) -> Move {
-        Move::Batch { new, steps: self.setup().training().map_or(1, |_| self.effective_batch().div_ceil(new)), most }
+        Move::Batch {
+            new,
+            steps: self.setup().training().map_or(1, |_| self.effective_batch().div_ceil(new)),
+            most,
+        }
     }
 
     fn effective_batch(&self) -> u64 {

@@ -47,6 +47,8 @@ pub(crate) struct Training {
     pub(super) offload: Offload,
     /// A frozen copy of the model runs beside it, unless adapters can be switched off for that.
     pub(super) has_reference: bool,
+    /// Each weight is updated as its gradient arrives.
+    pub(super) steps_early: bool,
     /// Each sample is a chosen and a rejected sequence.
     pub(super) pairs: bool,
     /// The bytes that an engine keeps on the same device.
@@ -60,6 +62,8 @@ pub(crate) enum Optimizer {
     ForeachAdam,
     EightBit,
     Factored,
+    /// Its state gives way to tensors, and moves to RAM.
+    Paged,
     /// SGD with momentum, Lion and their like.
     OneMoment,
 }

@@ -15,8 +15,8 @@ pub(crate) struct Shapes {
     /// Where none has, a larger model of its family with such a tensor.
     pub(crate) of_larger_model: Option<(Model, Shape)>,
     /// Where no model is stated, the embedding of a listed one that has just that size.
-pub(crate) embedding: Option<Shape>,
-/// The side of a stated shape whose last two dimensions are equal and large.
+    pub(crate) embedding: Option<Shape>,
+    /// The side of a stated shape whose last two dimensions are equal and large.
     pub(crate) square_side: Option<u64>,
     /// Whether the stated shape is that of a dense layer on a flattened image.
     pub(crate) is_one_huge_matrix: bool,
@@ -85,7 +85,7 @@ impl Shapes {
         Self {
             fitting,
             of_larger_model,
-embedding: model.map_or_else(|| listed_embedding(facts), |_| None),
+            embedding: model.map_or_else(|| listed_embedding(facts), |_| None),
             square_side: square.map(|&[side, _]| side),
             is_one_huge_matrix: shape.len() == 2
                 && product(shape.iter().copied()) >= Some(100_000_000),
@@ -95,10 +95,15 @@ embedding: model.map_or_else(|| listed_embedding(facts), |_| None),
 
 /// Only a request that is stated to the byte, since among so many a rounded one matches by chance.
 fn listed_embedding(Facts { ledger, .. }: &Facts) -> Option<Shape> {
-    let bytes = ledger.requested.filter(|bytes| ledger.rounding == 0 && !bytes.is_multiple_of(MIB))?;
+    let bytes =
+        ledger.requested.filter(|bytes| ledger.rounding == 0 && !bytes.is_multiple_of(MIB))?;
     Model::all().find_map(|Model { vocab, hidden, .. }| {
         let element_size = [4, 2].into_iter().find(|size| vocab * hidden * size == bytes)?;
-        Some(Shape { tensor: Tensor::Weight, factors: vec![(vocab, Vocab), (hidden, Hidden)], element_size })
+        Some(Shape {
+            tensor: Tensor::Weight,
+            factors: vec![(vocab, Vocab), (hidden, Hidden)],
+            element_size,
+        })
     })
 }
 

@@ -11,6 +11,7 @@ pub(super) struct Moments {
     pub(super) loaded: Parts,
     /// The forward pass is over, and the loss not begun.
     pub(super) before_loss: Parts,
+    pub(super) logits_before_kernel: f64,
     at_loss: Parts,
     /// The backward pass of the last layer, and that of the first.
     top_layer: Parts,
@@ -88,6 +89,7 @@ impl Setup {
         Moments {
             loaded: Parts { weights: state.weights, ..Parts::default() },
             before_loss: with(Parts { activations: kept, ..between }, cached + head * copy),
+            logits_before_kernel: one_logits * if pass.product < 4.0 { 1.5 } else { 1.0 },
             at_loss: with(
                 Parts { activations: kept, logits, ..between },
                 copies + head * copy + if training.chunks_loss { trained(head) } else { 0.0 },
@@ -166,6 +168,7 @@ impl Setup {
             Optimizer::EightBit => (2.0 * (trained - embeddings).max(0.0) + 8.0 * embeddings, 0.0),
             // It works on one matrix at a time in 32 bits, to which 16-bit ones and their gradients are copied.
             Optimizer::Factored => (0.0, widest * 4.0 * if size < 4.0 { 4.0 } else { 2.0 }),
+            Optimizer::Paged => (0.0, 0.0),
             Optimizer::OneMoment => (moment * trained, 0.0),
         };
         let (stage, part) = (training.sharding.stage(), |holding| 1.0 / self.split(holding) as f64);
@@ -185,7 +188,10 @@ impl Setup {
         };
         State {
             weights: weights * part(Holding::Weights) * stays(Offload::Weights),
-            gradients: trained * size * part(Holding::Gradients) * stays(Offload::Optimizer),
+            gradients: if training.steps_early { widest } else { trained }
+                * size
+                * part(Holding::Gradients)
+                * stays(Offload::Optimizer),
             optimizer: (moments + master * trained)
                 * part(Holding::Optimizer)
                 * stays(Offload::Optimizer),

@@ -97,7 +97,8 @@ fn bars(doc: &Doc) -> impl Iterator<Item = Step> {
         let count: u64 = before[lead.len()..].parse().ok()?;
         let total: u64 = after[..after.len() - rest.len()].parse().ok()?;
         let line = doc.line_at(at).span.clone();
-        let is_counter = rest.starts_with(']') && lead.trim_end().ends_with('[') || lead.to_ascii_lowercase().ends_with("batch ");
+        let is_counter = rest.starts_with(']') && lead.trim_end().ends_with('[')
+            || lead.to_ascii_lowercase().ends_with("batch ");
         let label = doc.slice(line.start.max(at.saturating_sub(200))..line.end.min(at + 40));
         let label = label.to_ascii_lowercase().replace("dataloader", "");
         let is_work = (rest.starts_with(" [") || is_counter)

@@ -71,6 +71,8 @@ impl Estimate {
     /// What is missing, or else what room there is to grow.
     pub(super) fn remark(&self) -> Option<Text> {
         let batch = self.largest_batch().filter(|_| self.fits() == Some(true));
-        self.missing.clone().or(batch.map(|most| tr!("the largest batch that fits is {most}", "放得下的最大 batch 是 {most}")))
+        self.missing.clone().or(batch.map(|most| {
+            tr!("the largest batch that fits is {most}", "放得下的最大 batch 是 {most}")
+        }))
     }
 }

@@ -47,13 +47,19 @@ fn name(holding: Holding) -> Phrase {
 
 /// The counts that a part grows with, times what is left for each.
 fn sum(holding: Holding, bytes: f64, budget: &Budget) -> Text {
-let setup = budget.setup();
+    let setup = budget.setup();
     let (model, training, tokens) = (&setup.model, setup.training(), setup.tokens());
     let (sequences, predicted) =
         training.map_or((setup.batch as f64, tokens), |own| setup.rows(own));
     let (layers, vocab) = (model.layers as f64, model.vocab as f64);
-    let by_parameter = |count: f64| causes::by_parameter(count, figure(bytes * setup.split(holding) as f64 / count), setup.split(holding));
-match (holding, training) {
+    let by_parameter = |count: f64| {
+        causes::by_parameter(
+            count,
+            figure(bytes * setup.split(holding) as f64 / count),
+            setup.split(holding),
+        )
+    };
+    match (holding, training) {
         (Holding::Weights, _)
             if let Some(kept) = setup.layers_on_device().filter(|&kept| kept < model.layers) =>
         {
@@ -61,9 +67,7 @@ match (holding, training) {
             tr!("{kept} of {layers} layers × {each}", "{layers} 层中的 {kept} 层 × {each}")
         }
         (Holding::Weights, _) => by_parameter(model.parameters as f64),
-        (Holding::Gradients | Holding::Optimizer, Some(own)) => {
-            by_parameter(setup.trained(own))
-        }
+        (Holding::Gradients | Holding::Optimizer, Some(own)) => by_parameter(setup.trained(own)),
         (Holding::Activations, Some(_)) if layers == 0.0 => {
             let each = Bytes::about(bytes / sequences);
             tr!("{sequences} images × {each}", "{sequences} 张图 × {each}")
@@ -88,8 +92,10 @@ match (holding, training) {
             let (all, each) = (sequences * tokens, Bytes::about(bytes / sequences / tokens));
             tr!("{all} tokens × {each}", "{all} token × {each}")
         }
-        _ if budget.unexplained > bytes / 2.0 => tr!("what the log shows beyond these", "日志显示的、上述之外的占用"),
-(_, Some(_)) => tr!("copies of weights, and buffers", "权重的副本和缓冲区"),
+        _ if budget.unexplained > bytes / 2.0 => {
+            tr!("what the log shows beyond these", "日志显示的、上述之外的占用")
+        }
+        (_, Some(_)) => tr!("copies of weights, and buffers", "权重的副本和缓冲区"),
         (_, None) => tr!("the engine's own working memory", "引擎自身的工作显存"),
     }
 }
@@ -139,8 +145,11 @@ fn assumption(assumed: Assumed, setup: &Setup) -> Text {
             tr!("images of {length} pixels", "图像边长 {length}")
         }
         Assumed::Length => tr!("{length} tokens", "{length} 个 token"),
-        Assumed::Devices => {let devices = setup.devices; tr!("{devices} devices", "{devices} 张卡")}
-Assumed::WeightType => tr!("{bits}-bit weights", "{bits} 位权重"),
+        Assumed::Devices => {
+            let devices = setup.devices;
+            tr!("{devices} devices", "{devices} 张卡")
+        }
+        Assumed::WeightType => tr!("{bits}-bit weights", "{bits} 位权重"),
         Assumed::Bits => tr!("a Q4_K_M file", "Q4_K_M 量化文件"),
         Assumed::Attention if setup.is_eager => tr!("plain attention", "普通注意力"),
         Assumed::Attention => tr!("fused attention", "融合注意力"),
@@ -164,6 +173,10 @@ Assumed::WeightType => tr!("{bits}-bit weights", "{bits} 位权重"),
 pub(super) fn verdict(plan: &Plan) -> Text {
     let needed = Bytes::about(plan.needed);
     let verdict = match plan.outlook {
+        Outlook::Fits { .. } if plan.guesses_input => tr!(
+            "at the assumed batch and length this should fit, in about {needed}",
+            "按假设的 batch 和长度，这样应该放得下，约需 {needed}"
+        ),
         Outlook::Fits { .. } => {
             tr!("this should fit, in about {needed}", "这样应该放得下，约需 {needed}")
         }
@@ -171,7 +184,8 @@ pub(super) fn verdict(plan: &Plan) -> Text {
             tr!("nothing makes it fit on this device alone", "只靠这张卡，怎样都放不下")
         }
         Outlook::TooLarge { .. } => tr!(
-            "nothing makes it fit on this device alone; the least is {needed}", "只靠这张卡，怎样都放不下；最少也需 {needed}"
+            "nothing makes it fit on this device alone; the least is {needed}",
+            "只靠这张卡，怎样都放不下；最少也需 {needed}"
         ),
     };
     Text::join([PLAN.into(), verdict], "")
@@ -181,8 +195,16 @@ pub(super) fn verdict(plan: &Plan) -> Text {
 pub(super) fn outlook(plan: &Plan) -> Option<Text> {
     let Outlook::TooLarge { card, devices } = plan.outlook else { return None };
     let card = card.map(|card| tr!("one {card}", "一张 {card}"));
-    let devices = devices.map(|count| tr!("{count} such devices with the model split across them", "{count} 张这样的卡（切分模型）"));
-    let ways = card.into_iter().chain(devices).reduce(|one, other| tr!("{one}, or {other}", "{one}，或 {other}", one, other))?;
+    let devices = devices.map(|count| {
+        tr!(
+            "{count} such devices with the model split across them",
+            "{count} 张这样的卡（切分模型）"
+        )
+    });
+    let ways = card
+        .into_iter()
+        .chain(devices)
+        .reduce(|one, other| tr!("{one}, or {other}", "{one}，或 {other}", one, other))?;
     Some(tr!("as it is, it takes {ways}", "不改设置的话，需要{ways}", ways))
 }
 

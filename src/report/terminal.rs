@@ -177,13 +177,14 @@ impl<'a> Screen<'a> {
             Some(budget) => self.budget(budget),
             None => self.memory(facts, &memory.usage),
         }
+        self.request(facts, &memory.usage);
 
         self.out.push('\n');
         let mut shown = Vec::from_iter(facts.failure.cite.clone());
         // A plan that fits makes the case itself, and is its own check.
-let is_settled = advice.plan.as_ref().is_some_and(Plan::fits);
-let most = if is_settled { MAX_BESIDE_PLAN } else { usize::MAX };
-for (nth, ranked) in ranking.causes.iter().take(most).enumerate() {
+        let is_settled = advice.plan.as_ref().is_some_and(Plan::fits);
+        let most = if is_settled { MAX_BESIDE_PLAN } else { usize::MAX };
+        for (nth, ranked) in ranking.causes.iter().take(most).enumerate() {
             let (confidence, title, id) = (
                 words::confidence_name(ranked.confidence),
                 causes::rule(ranked.cause).page.title,
@@ -251,8 +252,8 @@ for (nth, ranked) in ranking.causes.iter().take(most).enumerate() {
     }
 
     fn memory(&mut self, facts: &Facts, usage: &Usage) {
-        let (parts, request) = (usage.parts(facts), facts.ledger.requested.map(Bytes));
-        if !parts.is_empty() || request.is_some() || facts.measured.is_some() {
+        let parts = usage.parts(facts);
+        if !parts.is_empty() || facts.ledger.requested.is_some() || facts.measured.is_some() {
             self.out.push('\n');
         }
         if let Some(measured) = &facts.measured {
@@ -260,7 +261,10 @@ for (nth, ranked) in ranking.causes.iter().take(most).enumerate() {
         } else if let Some(capacity) = facts.ledger.capacity.filter(|_| !parts.is_empty()) {
             self.bar(facts, usage, &parts, capacity);
         }
-        let Some(request) = request else { return };
+    }
+
+    fn request(&mut self, facts: &Facts, usage: &Usage) {
+        let Some(request) = facts.ledger.requested.map(Bytes) else { return };
         let text = match usage.shortfall.map(Bytes) {
             Some(short) if short != request => tr!(
                 "asked for {request}, {short} more than was free",

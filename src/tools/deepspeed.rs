@@ -14,7 +14,8 @@ pub(super) const TOOL: Tool = Tool::new("deepspeed", "DeepSpeed", Layer::Library
     ])
     .package("deepspeed")
     .commands(&["deepspeed "])
-    .traits(&[HasOwnFile, Launches]).traits_when(&[(RunsZero, Under(&["deepspeed/runtime/"]))])
+    .traits(&[HasOwnFile, Launches])
+    .traits_when(&[(RunsZero, Under(&["deepspeed/runtime/"]))])
     .called(&["DeepSpeed"])
     .options(&[
         number(Key::Batch, "train_micro_batch_size_per_gpu").when(WITHOUT_TRAINER),

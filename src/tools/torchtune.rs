@@ -18,6 +18,8 @@ pub(super) const TOOL: Tool =
         .traits(&[AdaptsAllLayers, FusesOptimizer, ReadsText, TurnsOffGradients, KeepsNoLosses])
         .traits_when(&[
             (ChunksLoss, Shows(&["CEWithChunkedOutputLoss"])),
+            (PagesOptimizer, Shows(&["optim.Paged"])),
+            (StepsInBackward, STEPS_IN_BACKWARD),
             (FusesKernels, Shows(&["compile: true", "compile=true"])),
         ])
         .options(OPTIONS);
@@ -63,6 +65,8 @@ const OPTIONS: &[Row] = &[
         .action("pick a qlora config for your model", "改用该模型的 qlora 配置"),
     sign(Key::Lora, On, "lora_finetune_distributed"),
     sign(Key::Lora, On, "lora_finetune_single_device"),
+    sign(Key::Quantized, On, ".qlora_"),
+    sign(Key::Sharded, On, "finetune_distributed"),
     sign(Key::Lora, Off, "full_finetune_distributed"),
     sign(Key::Lora, Off, "full_finetune_single_device"),
 ];

@@ -51,8 +51,8 @@ pub(crate) enum Trait {
     KeepsNoLosses,
     /// It splits weights and optimizer state across its devices.
     ShardsState,
-/// It divides the state by one of ZeRO's stages.
-RunsZero,
+    /// It divides the state by one of ZeRO's stages.
+    RunsZero,
     /// It works the accumulation out from the global batch.
     DerivesAccumulation,
     /// Its options stand before the program that it starts.
@@ -65,6 +65,10 @@ RunsZero,
     WidensTrainedWeights,
     /// Its Adam needs no temporary copy of the state.
     FusesOptimizer,
+    /// The driver moves its optimizer's state to RAM when the device is short.
+    PagesOptimizer,
+    /// It updates each weight as its gradient arrives, and so keeps none.
+    StepsInBackward,
     /// It has kernels of its own for norms and activations.
     FusesKernels,
     ChunksLoss,

@@ -30,7 +30,10 @@ fn the_request_tells_a_larger_model_from_the_named_one() {
 #[test]
 fn a_supplied_model_gives_a_budget() {
     let text = stdout(&["--set", "model=llama-3-8b", "--set", "lora=off"], FAILURE);
-    assert!(text.contains("8.0 B parameters × 16 bytes") && text.contains("119.66 GiB"), "{text}");
+    assert!(
+        text.contains("15.0 GiB  8.03 B parameters × 2 bytes") && text.contains("59.8 GiB"),
+        "{text}"
+    );
     assert!(!text.contains("Adafactor"), "{text}");
 }
 
@@ -108,11 +111,15 @@ fn a_broadcast_warning_explains_only_a_large_request() {
 fn a_budget_splits_only_what_the_zero_stage_splits() {
     let budget = |stage: u8| {
         let log = format!("--zero_stage {stage} --num_gpus 4\n{FAILURE}");
-        stdout(&["-f", "json", "--set", "params=8b", "--set", "lora=off"], log)
+        let text = stdout(
+            &["--set", "params=8b", "--set", "lora=off", "--set", "dtype=bf16"],
+            log.replace("15.77 GiB", "23.64 GiB")
+                .replace("15.21 GiB", "23.10 GiB")
+                .replace("15.76 GiB", "23.62 GiB"),
+        );
+        text.lines().filter(|line| line.ends_with("÷ 4 devices")).count()
     };
-    assert!(budget(1).contains("× 7 bytes"));
-    assert!(budget(2).contains("× 5.5 bytes"));
-    assert!(budget(3).contains("× 16 bytes ÷ 4 devices"));
+    assert_eq!([1, 2, 3].map(budget), [1, 2, 3]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod advice;
+mod budget;
 mod chunks;
 mod cli;
 #[cfg(unix)]
@@ -13,6 +14,7 @@ mod damage;
 mod evidence;
 mod facts;
 mod files;
+mod fit;
 mod found;
 #[cfg(target_os = "linux")]
 mod invisible;

@@ -92,5 +92,5 @@ fn chinese_has_no_english_left_in_it() {
     let each = stdout(&["--lang=zh", "--each", "fixtures/causes/weights.log"], "");
     assert!(each.starts_with("模型权重放不下") && each.contains("显存不足"), "{each}");
     let text = stdout(&["--lang=zh", "--set=model=llama-3-8b", "--set=lora=off"], FAILURE);
-    assert!(text.contains("80 亿参数") && !text.contains(" in "), "{text}");
+    assert!(text.contains("80.3 亿参数") && !text.contains(" in "), "{text}");
 }

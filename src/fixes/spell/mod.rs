@@ -79,10 +79,10 @@ pub(super) fn together(steps: &[Step], facts: &Facts) -> Vec<Spelled> {
         }
     }
     // One snippet can hold another, and one that has a heading must not seem to hold the next.
-let codes: Vec<String> = joined.iter().map(|part| part.code.clone()).collect();
-joined.retain(|part| !codes.iter().any(|code| *code != part.code && code.contains(&part.code)));
-joined.sort_by_key(|part| part.place.is_some());
-// A command with only some of the changes would fail again.
+    let codes: Vec<String> = joined.iter().map(|part| part.code.clone()).collect();
+    joined.retain(|part| !codes.iter().any(|code| *code != part.code && code.contains(&part.code)));
+    joined.sort_by_key(|part| part.place.is_some());
+    // A command with only some of the changes would fail again.
     if joined.len() > 1 || steps.iter().any(|step| step.spelled.is_none()) {
         joined.iter_mut().for_each(|part| part.command = None);
     }
@@ -140,7 +140,9 @@ pub(super) fn spell_by(step: &mut Step, way: Way<'_>, facts: &Facts) -> Result<(
                 }
                 _ => {
                     let mut edits = edit::of_lever(lead, lever, job);
-                    if let (Some(count), Some(Takes::Half | Takes::Double)) = (step.count, lever.row.words.takes()) {
+                    if let (Some(count), Some(Takes::Half | Takes::Double)) =
+                        (step.count, lever.row.words.takes())
+                    {
                         edits[0].value = To::Number(count as f64).into();
                     }
                     options(step, edits, Manner::of_lever(lever, job), facts)

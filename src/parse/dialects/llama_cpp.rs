@@ -68,7 +68,11 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::LlamaCpp)
         Message::harmless("compute buffer allocation failed, retrying"),
         Message::harmless("failed to find a memory slot"),
     ])
-    .context(&["using device…- {free_at_start} free"]);
+    .context(&[
+        "using device…- {free_at_start} free",
+        "print_info: file size = {weights}",
+        "llm_load_print_meta: model size = {weights}",
+    ]);
 
 const fn ggml(message: Message) -> Message {
     message.refine(place)

@@ -135,6 +135,7 @@ impl Plan {
             command: plan
                 .spelled
                 .iter()
+                .filter(|_| plan.fits())
                 .find_map(|spelled| Some(spelled.command.as_ref()?.on_one_line())),
             steps: plan.steps.iter().map(|step| fix(step, lang)).collect(),
             largest_batch,
