@@ -8,8 +8,8 @@ use super::settings::Settings;
 use super::toolbox::{self, Toolbox};
 use super::{Lever, Source, Way, choice, lever};
 use crate::parse::{self, Command, Config, Step};
-use crate::tools::{Change, Layer, Row, Syntax, Tool, Trait, any};
-use crate::vocab::{Cite, Clue, Key, Kind, Options, Phase, Role};
+use crate::tools::{Change, Layer, NODES, Row, Syntax, Tool, Trait, UNFOLLOWED, any};
+use crate::vocab::{Cite, Clue, Key, Kind, Options, Phase, Role, switch};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
@@ -166,6 +166,43 @@ impl Job {
 
     pub(crate) fn count(&self, key: Key) -> Option<u64> {
         self.number(key).filter(|number| number.fract() == 0.0).map(|number| number as u64)
+    }
+
+    /// An option that is on or above 1, and that no budget follows.
+    pub(crate) fn unfollowed(&self) -> Option<&'static str> {
+        // A count that the caller supplied is of all devices.
+        let is_supplied =
+            self.settings.get(Key::Devices).is_some() && self.settings.cite(Key::Devices).is_none();
+        let nodes = NODES.iter().filter(|_| self.is_divided() && !is_supplied);
+        UNFOLLOWED.iter().chain(nodes).copied().find(|name| {
+            self.given(name).is_some_and(|value| value != "1" && switch(value) != Some(false))
+        })
+    }
+
+    /// An option's value in the command or a configuration file. A flag may have none.
+    fn given(&self, name: &str) -> Option<&str> {
+        let typed = self.command.as_ref().and_then(|command| {
+            let mut words =
+                command.words[command.find(name)?..].iter().map(|word| word.text.as_str());
+            Some(
+                words
+                    .next()?
+                    .split_once('=')
+                    .map(|(_, value)| value)
+                    .or(words.next())
+                    .unwrap_or_default(),
+            )
+        });
+        typed.or_else(|| {
+            self.configs.iter().find_map(|config| Some(config.entry(name)?.value.as_str()))
+        })
+    }
+
+    /// Whether its devices share the model or its state.
+    pub(crate) fn is_divided(&self) -> bool {
+        self.is_sharded
+            || self.has(Trait::RunsZero)
+            || self.settings.count(Key::ZeroStage) > Some(0)
     }
 
     /// How many contexts its cache holds, where each request that runs at once has its own.

@@ -239,6 +239,7 @@ impl<'a> Scene<'a> {
             When::NamesModel => self.names_model,
             When::Unnamed => {
                 failure.is(Kind::Foreseen)
+                    && !self.shows_script()
                     && self.tools.iter().all(|tool| {
                         matches!(tool.layer, Layer::Framework | Layer::Script)
                             && !tool.has(Trait::PlacesLayers)
@@ -253,6 +254,10 @@ impl<'a> Scene<'a> {
             When::Not(other) => !self.holds(other, tool),
             When::Either(others) => others.iter().any(|other| self.holds(other, tool)),
         }
+    }
+
+    fn shows_script(&self) -> bool {
+        self.sources.iter().any(|source| source.doc.text().contains(".py "))
     }
 
     fn shows(&self, phrases: &[&str]) -> bool {

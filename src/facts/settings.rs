@@ -117,11 +117,11 @@ impl Settings {
     }
 
     pub(super) fn is_named_eight_bit(&self) -> bool {
-        self.is_named(&["int8", "fp8", "8bit"])
+        self.is_named(&["int8", "fp8", "8bit", "w8a8", "w8a16"])
     }
 
     pub(crate) fn is_four_bit(&self) -> bool {
-        self.is_named(&["awq", "gptq", "4bit", "int4"])
+        self.is_named(&["awq", "gptq", "4bit", "int4", "w4a16", "nvfp4"])
     }
 
     /// Whether the model's name or type has one of the marks.

@@ -5,10 +5,11 @@ use super::shelf::Entry;
 use crate::causes::Ranking;
 use crate::facts::{self, Facts};
 use crate::fixes::{self, Advice, Plan};
-use crate::memory::{Assumed, Card, Memory, Model};
+use crate::memory::{Assumed, Card, Memory, Model, Obstacle};
 use crate::parse::Detected;
 use crate::read::Doc;
 use crate::report::{Estimate, Incident, Private};
+use crate::tools::NODES;
 use crate::vocab::{Key, Options, Text, tr};
 
 impl Job {
@@ -40,6 +41,9 @@ impl Job {
 fn missing(Facts { job, .. }: &Facts, Memory { model, budget, .. }: &Memory) -> Option<Text> {
     let Some(budget) = budget else {
         return Some(match job.settings.word(Key::Model) {
+            _ if let Some(obstacle) = model.and_then(|model| Obstacle::of(job, &model)) => {
+                in_the_way(obstacle)
+            }
             _ if model.is_some() => tr!(
                 "too much of the job is unsaid; give its command or configuration, or use --set",
                 "任务的信息太少；请给出它的命令或配置文件，或使用 --set"
@@ -61,12 +65,40 @@ fn missing(Facts { job, .. }: &Facts, Memory { model, budget, .. }: &Memory) -> 
             "the weights fit, and nothing more is known of this model; a transformer's config.json would tell the rest",
             "权重放得下，但对这个模型只知道这么多；如果是 Transformer，给出 config.json 即可算出其余部分"
         ),
+        false if budget.assumed.contains(&Assumed::Prompt) => tr!(
+            "it turns on the length of the prompts; give it as in --set prompt_len=512",
+            "这取决于提示词的长度；请用 --set prompt_len=512 的形式给出"
+        ),
         false if is_guessed => tr!(
             "it turns on the length of the sequences; give it as in --set seq_len=2048",
             "这取决于序列长度；请用 --set seq_len=2048 的形式给出"
         ),
         false => return None,
     })
+}
+
+fn in_the_way(obstacle: Obstacle) -> Text {
+    match obstacle {
+        Obstacle::Option(name) if NODES.contains(&name) => tr!(
+            "{name} is set; give the number of all devices as in --set gpus=16",
+            "设置了 {name}；请用 --set gpus=16 的形式给出总卡数"
+        ),
+        Obstacle::Option(name) => {
+            tr!("the budget does not follow what {name} does", "显存预算没有考虑 {name} 的作用")
+        }
+        Obstacle::Stage => tr!(
+            "ZeRO's stage is not shown; give DeepSpeed's file, or as in --set zero_stage=2",
+            "不知道 ZeRO 的阶段；请给出 DeepSpeed 的配置文件，或使用 --set zero_stage=2"
+        ),
+        Obstacle::Devices => tr!(
+            "the model is split across devices; give their number as in --set gpus=8",
+            "模型被切分到多张卡上；请用 --set gpus=8 的形式给出卡数"
+        ),
+        Obstacle::Heads(heads) => tr!(
+            "the number of devices has to divide the model's {heads} heads",
+            "卡数必须能整除模型的 {heads} 个注意力头"
+        ),
+    }
 }
 
 fn unknown_model(name: &str) -> Text {

@@ -107,7 +107,11 @@ impl<'a> Pass<'a> {
 
     pub(super) fn predicted(&self) -> f64 {
         let is_apart = self.setup.model.block.kind == Kind::EncoderDecoder;
-        if is_apart { self.setup.tokens().min(TARGET_TOKENS) } else { self.setup.tokens() }
+        if is_apart {
+            self.setup.tokens().min(TARGET_TOKENS)
+        } else {
+            self.setup.tokens() - self.setup.prompt as f64
+        }
     }
 
     /// `seen` is how many positions it attends to.

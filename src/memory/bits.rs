@@ -2,10 +2,12 @@
 
 use crate::facts::Job;
 use crate::tools::Trait;
-use crate::vocab::Key;
+use crate::vocab::{Key, Role};
 
 /// Four bits, and a 32-bit scale for every 64 weights.
 pub(crate) const FOUR: f64 = 4.5;
+/// As AWQ and GPTQ have them, with a scale and a zero for every 128.
+pub(super) const GROUPED_FOUR: f64 = 4.16;
 pub(crate) const EIGHT: f64 = 8.0;
 
 /// Over a whole file, from llama.cpp's table for Llama 3.1 8B. A longer name comes before its start.
@@ -27,7 +29,12 @@ pub(super) fn of(job: &Job) -> Option<f64> {
         return Some(of_file(job).unwrap_or(USUAL_GGUF));
     }
     let is_quantized = job.settings.is_quantized() || job.uses(Key::Quantized);
-    is_quantized.then_some(if job.is_eight_bit { EIGHT } else { FOUR })
+    is_quantized.then_some(match job.settings.count(Key::Bits) {
+        Some(8) => EIGHT,
+        None if job.is_eight_bit => EIGHT,
+        _ if job.role == Role::Serves => GROUPED_FOUR,
+        _ => FOUR,
+    })
 }
 
 /// By the name of a GGUF file.

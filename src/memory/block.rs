@@ -20,6 +20,8 @@ pub(crate) struct Block {
     /// Scores and logits pass through a tanh, which PyTorch's fused attention cannot do.
     pub(super) caps: bool,
     pub(super) has_fused_attention: bool,
+    /// The share of its layers that attend only to a window.
+    pub(super) slides: f64,
     /// PEFT knows which of its layers to adapt.
     pub(super) takes_adapters: bool,
     /// Liger has a loss for it.
@@ -79,6 +81,7 @@ const LLAMA: Block = Block {
     widens_softmax: true,
     caps: false,
     has_fused_attention: true,
+    slides: 0.0,
     takes_adapters: true,
     takes_chunked_loss: true,
     takes_checkpoints: true,
@@ -127,10 +130,10 @@ const BLOCKS: &[(&[&str], Block)] = &[
     (&["qwen2_moe", "glm4_moe", "internlm", "internlm2", "internlm3", "baichuan"], LLAMA_LIKE),
     (&["glm4"], Block { norms: 4, takes_adapters: false, ..LLAMA }),
     (&["chatglm"], Block { fuses_qkv: true, takes_chunked_loss: false, ..LLAMA }),
-    (&["gpt_oss"], Block { has_fused_attention: false, takes_adapters: false, ..LLAMA }),
+    (&["gpt_oss"], Block { slides: 0.5, has_fused_attention: false, takes_adapters: false, ..LLAMA }),
     (&["gemma"], GEMMA),
-    (&["gemma2"], Block { norms: 4, caps: true, has_fused_attention: false, ..GEMMA }),
-    (&["gemma3", "gemma3_text"], Block { norms: 4, norms_heads: true, ..GEMMA }),
+    (&["gemma2"], Block { slides: 0.5, norms: 4, caps: true, has_fused_attention: false, ..GEMMA }),
+    (&["gemma3", "gemma3_text"], Block { slides: 5.0 / 6.0, norms: 4, norms_heads: true, ..GEMMA }),
     (&["gpt2"], GPT2),
     (&["gptj", "phi"], Block { norms: 1, activation: Activation::WrittenOut, fuses_qkv: false, ..NEOX }),
     (&["gpt_neo"], Block { activation: Activation::WrittenOut, fuses_qkv: false, has_fused_attention: false, ..NEOX }),

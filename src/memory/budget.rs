@@ -5,7 +5,7 @@ use super::readings::{self, Assumed, Reading};
 use super::setup::{Engine, Parts, Running, Setup, Work};
 use super::usage::CONTEXT;
 use super::{Model, Move, Usage, identify};
-use crate::facts::Facts;
+use crate::facts::{Facts, Job};
 use crate::tools::Trait;
 use crate::vocab::{Clue, Key, Kind as Failed, Phase, Role};
 
@@ -30,6 +30,34 @@ pub(crate) struct Budget {
     /// The length that later batches may have, where the one that failed was shorter.
     pub(super) longest: u64,
     pub(crate) assumed: Vec<Assumed>,
+}
+
+/// What keeps a job with a known model from having a budget.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Obstacle {
+    /// An option that no setup follows.
+    Option(&'static str),
+    /// What a device holds of a divided job turns on how it is divided, and among how many.
+    Stage,
+    Devices,
+    /// An engine refuses devices that do not divide the model's heads.
+    Heads(u64),
+}
+
+impl Obstacle {
+    pub(crate) fn of(job: &Job, model: &Model) -> Option<Self> {
+        let counts_devices = job.settings.get(Key::Devices).is_some() || job.devices > 1;
+        let knows_stage = job.is_sharded || job.settings.get(Key::ZeroStage).is_some();
+        let splits_heads = job.role == Role::Serves && !job.has(Trait::PlacesLayers);
+        let all = [
+            (job.is_divided() && !knows_stage, Self::Stage),
+            (job.is_divided() && !counts_devices, Self::Devices),
+            (splits_heads && !model.heads.is_multiple_of(job.devices), Self::Heads(model.heads)),
+        ];
+        job.unfollowed()
+            .map(Self::Option)
+            .or(all.into_iter().find_map(|(holds, obstacle)| holds.then_some(obstacle)))
+    }
 }
 
 impl Budget {
@@ -123,17 +151,13 @@ impl Budget {
 
     pub(crate) fn fixed_after(&self, moves: &[Move]) -> f64 {
         let without_input =
-            |setup: &Setup| Setup { batch: 0, length: 0, ..setup.after(moves) }.needed();
+            |setup: &Setup| Setup { batch: 0, length: 0, prompt: 0, ..setup.after(moves) }.needed();
         self.setups.iter().map(without_input).fold(f64::MAX, f64::min)
     }
 
     /// Whether the batch or its length is a guess.
     pub(crate) fn guesses_input(&self) -> bool {
-        self.setup().has_batch()
-            && self
-                .assumed
-                .iter()
-                .any(|assumed| matches!(assumed, Assumed::Batch | Assumed::Length))
+        self.setup().has_batch() && self.assumed.iter().any(Assumed::is_of_input)
     }
 
     /// Whether more than the weights and their state is known.
@@ -175,12 +199,7 @@ fn is_budgeted(Facts { failure, job, clues, .. }: &Facts, model: &Model) -> bool
         Role::Infers => may_be_loading || generates && !sees,
         Role::Unknown => may_be_loading,
     };
-    // What a device holds of a divided job turns on how it is divided, and among how many.
-    let knows_devices =
-        job.settings.get(Key::Devices).is_some() || job.devices > 1 || failure.is(Failed::Foreseen);
-    let knows_stage = job.is_sharded || job.settings.get(Key::ZeroStage).is_some();
-    let is_divided = job.is_sharded || job.has(Trait::RunsZero);
-    failure.on_device() && is_described && (!is_divided || knows_devices && knows_stage)
+    failure.on_device() && is_described && Obstacle::of(job, model).is_none()
 }
 
 /// Takes the sizes that an engine prints in place of those that are worked out.

@@ -3,7 +3,7 @@
 use super::Model;
 use super::block::{Block, Kind};
 use crate::facts::Job;
-use crate::tools::Syntax;
+use crate::tools::{Syntax, Trait};
 use crate::vocab::{Key, parameters_in_name, share};
 
 /// A count of parameters this near to another is of the same model.
@@ -11,7 +11,10 @@ const ALIKE: std::ops::RangeInclusive<f64> = 0.75..=1.33;
 
 pub(super) fn model(job: &Job) -> Option<Model> {
     let name = job.settings.word(Key::Model);
-    let listed = name.and_then(Model::named);
+    // To Ollama a name with no size stands for whichever is its default.
+    let listed = name
+        .and_then(Model::named)
+        .filter(|listed| !listed.size.is_empty() || !job.has(Trait::RunsApart));
     // Under adapters, some logs count only those.
     let printed = job.settings.count(Key::Params).filter(|&count| {
         count > 0
@@ -58,6 +61,7 @@ fn described(job: &Job, listed: Option<Model>) -> Option<Model> {
         None => stated(Key::KvHeads).map(|_| Block::of(""))?,
     };
     let experts = or(Key::Experts, like.experts).unwrap_or(0);
+    (experts > 0 || stated(Key::ExpertFfn).is_none()).then_some(())?;
     let (patch, has_words) = (or(Key::Patch, like.patch), block.kind != Kind::VisionTransformer);
     let file_type = job.settings.get(Key::Dtype).filter(|dtype| dtype.syntax == Some(Syntax::Json));
     let model = Model {
@@ -79,6 +83,7 @@ fn described(job: &Job, listed: Option<Model>) -> Option<Model> {
             !block.is_gated || block.norm == super::block::Norm::WideRms
         }),
         context: or(Key::Positions, like.context).unwrap_or(0),
+        window: or(Key::Window, like.window).unwrap_or(0),
         experts,
         active_experts: or(Key::ActiveExperts, like.active_experts).unwrap_or(0),
         latent: stated(Key::Latent)

@@ -19,7 +19,7 @@ mod shapes;
 mod training;
 mod usage;
 
-pub(crate) use budget::Budget;
+pub(crate) use budget::{Budget, Obstacle};
 pub(crate) use card::card_names;
 pub use card::{Card, CardError};
 pub(crate) use floor::{Basis, Floor, Need};

@@ -40,6 +40,8 @@ pub(crate) struct Model {
     /// The elements that a compressed cache keeps for a token in a layer.
     pub(super) latent: u64,
 
+    /// How far back its sliding layers attend.
+    pub(super) window: u64,
     pub(super) patch: u64,
     /// The side of the images that it was made for.
     pub(super) image: u64,
@@ -153,6 +155,7 @@ impl Model {
             active_experts: extra("active") as u64,
             latent: extra("latent") as u64,
 
+            window: extra("window") as u64,
             patch: extra("patch") as u64,
             image: extra("image") as u64,
             outputs: (extra("outputs") * 1e6) as u64,

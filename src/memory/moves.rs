@@ -148,7 +148,8 @@ impl Move {
             (Self::Quantize, Work::Runs(Running { engine: Engine::Pooled(_), .. })) => {
                 setup.bits = Some(bits::EIGHT)
             }
-            (Self::Quantize | Self::SwapCheckpoint, _) => setup.bits = Some(bits::FOUR),
+            (Self::Quantize, _) => setup.bits = Some(bits::FOUR),
+            (Self::SwapCheckpoint, _) => setup.bits = Some(bits::GROUPED_FOUR),
             (Self::RaiseShare(share), Work::Runs(own)) => own.engine = Engine::Pooled(share),
             (Self::Layers(kept), Work::Runs(own)) => own.engine = Engine::Layered(kept),
             (Self::QuantizeCache, Work::Runs(own)) => own.cache_bytes = 1.0,

@@ -32,6 +32,7 @@ pub(crate) enum Assumed {
     Training,
     Batch,
     Length,
+    Prompt,
     Devices,
     WeightType,
     Bits,
@@ -41,6 +42,12 @@ pub(crate) enum Assumed {
     Adapters,
     Checkpoints,
     Autocast,
+}
+
+impl Assumed {
+    pub(super) fn is_of_input(&self) -> bool {
+        matches!(self, Self::Batch | Self::Length | Self::Prompt)
+    }
 }
 
 struct Readings(Vec<Reading>);
@@ -81,11 +88,17 @@ pub(super) fn all(facts: &Facts, model: Model, capacity: f64) -> Vec<Reading> {
         batch: batch(job).unwrap_or(1),
         length: length(facts, &model).unwrap_or(match (work, model.image, model.context) {
             (_, side @ 1.., _) => side,
-            (Work::Runs(Running { engine: Engine::Pooled(_), .. }), _, most @ 1..) => most,
-            (Work::Runs(Running { engine: Engine::Layered(_), .. }), ..) => USUAL_CONTEXT,
+            (Work::Runs(_), _, most @ 1..) if job.has(Trait::HoldsFullContext) => most,
+            _ if job.role == Role::Serves => USUAL_CONTEXT,
             (.., 0) => USUAL_LENGTH,
             (.., most) => most.min(USUAL_LENGTH),
         }),
+        prompt: job
+            .settings
+            .count(Key::Prompt)
+            .filter(|_| job.has(Trait::AddsPrompt))
+            .unwrap_or(0)
+            .min(MAX_COUNT),
         weight_bytes,
         bits: bits::of(job).or((model.file_bits > 0).then_some(if model.file_bits > 4 {
             bits::EIGHT
@@ -174,6 +187,7 @@ pub(super) fn assumed(facts: &Facts, setup: &Setup) -> Vec<Assumed> {
                 && job.settings.get(Key::Devices).is_none()
                 && training.is_some(),
         ),
+        (Assumed::Prompt, job.has(Trait::AddsPrompt) && setup.prompt == 0),
         (
             Assumed::Bits,
             job.has(Trait::PlacesLayers)
@@ -207,7 +221,7 @@ pub(super) fn assumed(facts: &Facts, setup: &Setup) -> Vec<Assumed> {
 
 /// Whether the size of a batch is shown, and not guessed.
 pub(super) fn knows_input(facts: &Facts, setup: &Setup) -> bool {
-    !assumed(facts, setup).iter().any(|assumed| matches!(assumed, Assumed::Batch | Assumed::Length))
+    !assumed(facts, setup).iter().any(Assumed::is_of_input)
 }
 
 fn batch(job: &Job) -> Option<u64> {
@@ -231,7 +245,10 @@ fn stated_length(job: &Job, model: &Model) -> Option<u64> {
 pub(super) fn length(Facts { failure, job, ledger, .. }: &Facts, model: &Model) -> Option<u64> {
     let refused = ledger.wanted.filter(|_| failure.is(Failed::ContextTooLong));
 
-    let length = refused.or(job.count(length_key(job, model)))?.saturating_mul(job.slots());
+    let length = match refused.or(job.count(length_key(job, model)))? {
+        0 if job.has(Trait::PlacesLayers) => model.context,
+        length => length.saturating_mul(job.slots()),
+    };
     Some(length).filter(|length| (1..MAX_COUNT).contains(length))
 }
 

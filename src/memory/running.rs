@@ -29,10 +29,18 @@ impl Setup {
             _ => 2.0 * model.keys() / self.devices.max(1) as f64,
         };
         model.layers as f64
+            * self.cached_share(running)
             * elements
             * running.cache_bytes
             * running.cache_scale
             * self.placed(running)
+    }
+
+    /// A sliding layer keeps its window, and the tokens that are being read.
+    fn cached_share(&self, running: &Running) -> f64 {
+        let read = if let Engine::Pooled(_) = running.engine { TRIAL_TOKENS } else { MICRO_BATCH };
+        let slides = if self.model.window > 0 { self.model.block.slides } else { 0.0 };
+        1.0 - slides + slides * ((self.model.window as f64 + read) / self.tokens()).min(1.0)
     }
 
     /// For an engine that places each layer.

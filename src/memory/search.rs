@@ -201,8 +201,11 @@ impl Budget {
             longer[nth] = Move::Length(steps * STEPS[0]);
             longer
         };
+        let (now, most) = (self.setup().length, self.setup().model.context);
         if let Some(steps) =
-            largest(self.setup().length / STEPS[0], |steps| self.fits_after(&with(steps)))
+            largest(if most > 0 { now.min(most) } else { now } / STEPS[0], |steps| {
+                self.fits_after(&with(steps))
+            })
         {
             moves[nth] = with(steps)[nth];
         }

@@ -11,6 +11,8 @@ pub(crate) struct Setup {
     pub(crate) batch: u64,
     /// Tokens, or the side of an image.
     pub(crate) length: u64,
+    /// The tokens before those, of which no logits are kept.
+    pub(super) prompt: u64,
     /// Of a weight that is not quantized.
     pub(crate) weight_bytes: f64,
     /// Of one that is.
@@ -228,7 +230,7 @@ impl Setup {
     /// The positions of one sample.
     pub(crate) fn tokens(&self) -> f64 {
         match self.model.patch {
-            0 => self.length as f64,
+            0 => (self.prompt + self.length) as f64,
             patch => ((self.length / patch) as f64).powi(2) + 1.0,
         }
     }

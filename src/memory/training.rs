@@ -122,7 +122,7 @@ impl Setup {
     /// Of a weight as the model holds it.
     fn trained_bytes(&self, training: &Training) -> f64 {
         match training.sharding {
-            Sharding::Zero(_) if training.autocasts => 2.0,
+            Sharding::Zero(_) | Sharding::Fsdp if training.autocasts => 2.0,
             Sharding::Copies | Sharding::Fsdp
                 if training.widens_trained && !training.uses_adapters =>
             {
@@ -152,9 +152,20 @@ impl Setup {
     fn state(&self, training: &Training, bytes: f64) -> State {
         let (model, devices, trained) =
             (&self.model, self.devices.max(1) as f64, self.trained(training));
-        let size = if training.uses_adapters { 4.0 } else { bytes };
+        // FSDP computes with 16-bit copies of shards that Accelerate widens.
+        let kept = match training.sharding {
+            Sharding::Fsdp if training.autocasts => {
+                if training.uses_adapters {
+                    self.weight_bytes
+                } else {
+                    4.0
+                }
+            }
+            _ => bytes,
+        };
+        let size = if training.uses_adapters { 4.0 } else { kept };
         let copies = if training.has_reference && !training.uses_adapters { 2.0 } else { 1.0 };
-        let weights = copies * self.weights_at(bytes)
+        let weights = copies * self.weights_at(kept)
             + if training.uses_adapters { trained * size } else { 0.0 };
 
         let is_zero = matches!(training.sharding, Sharding::Zero(_));

@@ -145,6 +145,7 @@ fn assumption(assumed: Assumed, setup: &Setup) -> Text {
             tr!("images of {length} pixels", "图像边长 {length}")
         }
         Assumed::Length => tr!("{length} tokens", "{length} 个 token"),
+        Assumed::Prompt => tr!("a short prompt", "提示词很短"),
         Assumed::Devices => {
             let devices = setup.devices;
             tr!("{devices} devices", "{devices} 张卡")

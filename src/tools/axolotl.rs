@@ -8,9 +8,24 @@ pub(super) const TOOL: Tool = Tool::new("axolotl", "axolotl", Layer::Application
     ])
     .package("axolotl")
     .paths(&["axolotl/"])
-    .prints(&["axolotl", "pad_to_sequence_len", "lora_target_linear", "dataset_prepared_path"])
+    .prints(&[
+        "axolotl",
+        "pad_to_sequence_len",
+        "lora_target_linear",
+        "dataset_prepared_path",
+        "sample_packing",
+        "val_set_size",
+    ])
     .commands(&["axolotl "])
     .traits(&[LoadsIn16Bits, AdaptsAllLayers, ReadsText, TurnsOffGradients, KeepsNoLosses])
+    .traits_when(&[(
+        ChunksLoss,
+        Shows(&[
+            "liger_fused_linear_cross_entropy: true",
+            "CutCrossEntropyPlugin",
+            "cut_cross_entropy: true",
+        ]),
+    )])
     .options(OPTIONS);
 
 const OPTIONS: &[Row] = &[

@@ -15,7 +15,7 @@ pub(super) const TOOL: Tool = Tool::new("deepspeed", "DeepSpeed", Layer::Library
     .package("deepspeed")
     .commands(&["deepspeed "])
     .traits(&[HasOwnFile, Launches])
-    .traits_when(&[(RunsZero, Under(&["deepspeed/runtime/"]))])
+    .traits_when(&[(RunsZero, Either(&[Under(&["deepspeed/runtime/"]), Is(Kind::Foreseen)]))])
     .called(&["DeepSpeed"])
     .options(&[
         number(Key::Batch, "train_micro_batch_size_per_gpu").when(WITHOUT_TRAINER),

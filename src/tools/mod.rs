@@ -9,6 +9,7 @@ mod when;
 
 pub(crate) use change::{Change, To, any, off, on};
 pub(crate) use row::{Row, Takes, Words};
+pub(crate) use script::{NODES, UNFOLLOWED};
 pub(crate) use syntax::Syntax;
 pub(crate) use tool::{Layer, Release, Tool};
 pub(crate) use traits::Trait;

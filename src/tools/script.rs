@@ -8,6 +8,19 @@ pub(super) const TOOL: Tool = Tool::new("script", "your own script", Layer::Scri
     .commands(&["python ", "python3 "])
     .options(OPTIONS);
 
+/// Options that move memory in ways that no budget follows, unless they are off or 1.
+#[rustfmt::skip]
+pub(crate) const UNFOLLOWED: &[&str] = &[
+    // vLLM and llama.cpp
+    "pipeline-parallel-size", "-pp", "tensor-split", "-ts", "cpu-moe", "-cmoe", "n-cpu-moe", "-ncmoe",
+    "override-tensor", "-ot",
+    // LLaMA-Factory
+    "use_galore", "use_apollo", "use_badam",
+];
+
+/// Options that count machines, where a count of devices is for each.
+pub(crate) const NODES: &[&str] = &["nnodes", "NNODES", "num_nodes"];
+
 const OPTIONS: &[Row] = &[
     // A tool's own meaning of a name comes first.
     number(Key::Batch, "batch_size").part(),
@@ -53,6 +66,7 @@ const OPTIONS: &[Row] = &[
     number(Key::Experts, "num_local_experts").also(&[
         "num_experts",
         "n_routed_experts",
+        "moe_num_experts",
         "n_expert",
     ]),
     number(Key::ActiveExperts, "num_experts_per_tok").also(&["n_expert_used"]),
@@ -60,6 +74,9 @@ const OPTIONS: &[Row] = &[
     number(Key::Latent, "kv_lora_rank"),
     number(Key::RopeDim, "qk_rope_head_dim"),
     number(Key::Patch, "patch_size"),
+    number(Key::Window, "sliding_window"),
+    switch(Key::Quantized, "quant_method").written(Python),
+    number(Key::Bits, "bits").also(&["num_bits"]),
     number(Key::Rank, "lora_rank").also(&["lora_r"]),
     switch(Key::Fp16, "fp16").also(&["use_fp16", "16-bits training"]),
     switch(Key::Bf16, "bf16"),

@@ -26,6 +26,7 @@ pub(super) const TOOL: Tool = Tool::new(
         .on("4096")
         .note("keep --max-input-tokens below it", "--max-input-tokens 必须比它小"),
     number(Key::Fraction, "cuda-memory-fraction").default("1.0"),
+    number(Key::Devices, "num-shard").written(Python),
     switch(Key::Quantized, "quantize").on("bitsandbytes-nf4"),
     set(QuantizeCache, "kv-cache-dtype", "fp8_e5m2"),
     set(on(Key::Eager), "cuda-graphs", "0"),

@@ -65,6 +65,10 @@ pub(crate) enum Trait {
     WidensTrainedWeights,
     /// Its Adam needs no temporary copy of the state.
     FusesOptimizer,
+    /// It does not start without room for one request of the full context.
+    HoldsFullContext,
+    /// Its length is of what it generates, after a prompt.
+    AddsPrompt,
     /// The driver moves its optimizer's state to RAM when the device is short.
     PagesOptimizer,
     /// It updates each weight as its gradient arrives, and so keeps none.

@@ -15,6 +15,11 @@ pub(super) const TOOL: Tool = Tool::new("trl", "TRL", Layer::Library, SYNTAXES)
     .called(&["TRL"])
     .traits_when(&[
         (Checkpoints, CHECKPOINTS_BY_DEFAULT),
+        (
+            Checkpoints,
+            Not(&Either(&[Not(&Is(Kind::Foreseen)), Not(&Since(Version(0, 22))), CHECKPOINTS_OFF])),
+        ),
+        (LoadsIn32Bits, OWN_COMMAND),
         (ChunksLoss, SurelySince(Version(1, 15))),
     ])
     .options(&[

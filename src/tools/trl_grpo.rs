@@ -19,7 +19,7 @@ pub(super) const TOOL: Tool = Tool::new("trl.GRPOTrainer", "TRL", Layer::Library
     .commands(&["trl grpo "])
     .built_on(BASE)
     .role(Role::Trains)
-    .traits(&[RunsEngine])
+    .traits(&[RunsEngine, AddsPrompt])
     // With no penalty there is no reference, and that is the default from 0.18.
     .traits_when(&[(
         HoldsReference,
@@ -52,6 +52,7 @@ pub(super) const TOOL: Tool = Tool::new("trl.GRPOTrainer", "TRL", Layer::Library
             "批大小 × 卡数须能被 num_generations 整除",
         ),
         number(Key::SeqLen, "max_completion_length"),
+        number(Key::Prompt, "max_prompt_length").written(Python),
         LIGER_LOSS.when(&[Since(Version(0, 17)), Not(&Since(Version(0, 25)))]),
         number(Key::Fraction, "vllm_gpu_memory_utilization")
             .default("0.3")

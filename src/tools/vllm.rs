@@ -14,7 +14,7 @@ pub(super) const TOOL: Tool =
             "V1 LLM engine",
         ])
         .role(Role::Serves)
-        .traits(&[ReservesShare, TakesModelFirst])
+        .traits(&[ReservesShare, TakesModelFirst, HoldsFullContext])
         .package("vllm")
         .announces("LLM engine (")
         .commands(&["vllm serve "])
@@ -79,5 +79,6 @@ pub(super) const TOOL: Tool =
                 .when(&[Reports, Not(&With(&super::kubernetes::TOOL))]),
             word(Key::CacheDtype, "kv-cache-dtype").written(Python).anywhere(),
             number(Key::Devices, "tensor-parallel-size").anywhere(),
+            number(Key::Devices, "-tp").written(Python),
             number(Key::CacheBlock, "block-size"),
         ]);

@@ -20,7 +20,7 @@ pub(crate) enum When {
     Uses(Key),
     /// The log names a language model.
     NamesModel,
-    /// Nothing has run yet, and nothing names a tool.
+    /// Nothing has run yet, and nothing names a tool or a script.
     Unnamed,
     /// The job was killed, which names no framework.
     Killed,

@@ -70,6 +70,7 @@ const KEYS: &[(Key, Reader)] = &[
     (Key::EvalBatch, COUNT),
     (Key::Accumulation, COUNT),
     (Key::SeqLen, COUNT),
+    (Key::Prompt, COUNT),
     (Key::Model, WORD),
     (Key::Params, PARAMETERS),
     (Key::Dtype, DTYPE),

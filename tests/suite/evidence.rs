@@ -108,21 +108,6 @@ fn a_broadcast_warning_explains_only_a_large_request() {
 }
 
 #[test]
-fn a_budget_splits_only_what_the_zero_stage_splits() {
-    let budget = |stage: u8| {
-        let log = format!("--zero_stage {stage} --num_gpus 4\n{FAILURE}");
-        let text = stdout(
-            &["--set", "params=8b", "--set", "lora=off", "--set", "dtype=bf16"],
-            log.replace("15.77 GiB", "23.64 GiB")
-                .replace("15.21 GiB", "23.10 GiB")
-                .replace("15.76 GiB", "23.62 GiB"),
-        );
-        text.lines().filter(|line| line.ends_with("÷ 4 devices")).count()
-    };
-    assert_eq!([1, 2, 3].map(budget), [1, 2, 3]);
-}
-
-#[test]
 fn weights_of_no_stated_type_are_sized_in_both() {
     let loading = FAILURE.replace("hidden = torch.relu(hidden)", "model.cuda()");
     let says_fp32 = |dtype: &str| {

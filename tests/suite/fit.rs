@@ -162,3 +162,67 @@ fn without_its_own_arguments_it_is_a_file() {
     }
     assert_eq!(fit_in(folder.path(), "--card 24 --set model=gpt2").0, 0);
 }
+
+#[test]
+fn a_job_is_read_as_its_tool_would_run_it() {
+    let trl = "--model_name_or_path Qwen/Qwen2.5-7B --use_peft --per_device_train_batch_size 1";
+    let grpo = format!("--card 24 -- trl grpo {trl} --dtype bfloat16 --max_completion_length 256");
+    for (arguments, status) in [
+        // Its commands load in 32 bits.
+        (format!("--card 24 -- trl sft {trl} --max_length 512"), 1),
+        (format!("--card 24 -- trl sft {trl} --max_length 512 --dtype bfloat16"), 0),
+        (format!("{grpo} --max_prompt_length 256"), 0),
+        (format!("{grpo} --max_prompt_length 32768"), 1),
+        (grpo, 2),
+    ]
+    .iter()
+    .map(|(arguments, status)| (arguments.as_str(), *status))
+    .chain([
+        ("--card 80 -- vllm serve Llama-3.1-70B -tp 4 --max-model-len 8192", 0),
+        ("--card 80 -- vllm serve Llama-3.1-70B -tp 3 --max-model-len 8192", 2),
+        ("--card 80 -- vllm serve Llama-3.1-70B -pp 4 --max-model-len 8192", 2),
+        ("--card 80 -- vllm serve Llama-3.1-70B -pp 1 --max-model-len 8192", 1),
+        ("--card 80 -- vllm serve Llama-3.1-70B-quantized.w4a16 --max-model-len 8192", 0),
+        ("--card 24 -- python -m sglang.launch_server --model-path Llama-3.1-8B", 0),
+        ("--card 8 -- llama-server -m Llama-3.1-8B-Q4_K_M.gguf -c 4096", 0),
+        ("--card 8 -- llama-server -m Llama-3.1-8B-Q4_K_M.gguf -c 0", 1),
+        ("--card 12 -- llama-server -m Qwen3-30B-A3B-Q4_K_M.gguf --cpu-moe", 2),
+        ("--card 24 -- llama-server -m gemma-3-27b-it-Q4_K_M.gguf -c 32768", 0),
+        ("--card 24 -- ollama run deepseek-r1", 2),
+        ("--card 40 --set model=llama-3-8b --set seq_len=512 --set zero_stage=3", 2),
+        ("--card 40 --set model=llama-3-8b --set seq_len=512 --set zero_stage=3 --set gpus=8", 0),
+    ]) {
+        let (actual, text) = fit_in(root(), arguments);
+        assert_eq!(actual, status, "{arguments}\n{text}");
+    }
+}
+
+#[test]
+fn a_configuration_says_how_its_weights_are_stored_or_is_not_used() {
+    let folder = tempfile::tempdir().unwrap();
+    let weights = |more: &str| {
+        fs::write(folder.path().join("config.json"), CONFIG.replacen('{', &format!("{{{more}"), 1))
+            .unwrap();
+        let report = json_in(folder.path(), "--card 80 -- vllm serve ./").1;
+        report["budget"]["parts"]["weights"].as_f64().map(|bytes| (bytes / GIB).round())
+    };
+    let quantized =
+        |bits| format!(r#""quantization_config": {{"quant_method": "gptq", "bits": {bits}}}, "#);
+    assert_eq!(
+        [weights(""), weights(&quantized(8)), weights(&quantized(4))],
+        [15.0, 8.0, 5.0].map(Some)
+    );
+    // It has experts, and does not say how many in words that are known.
+    assert_eq!(weights(r#""moe_intermediate_size": 1536, "#), None);
+}
+
+#[test]
+fn each_stage_of_zero_splits_one_more_part() {
+    for stage in 1..=3 {
+        let job = format!(
+            "--card 80 --set model=llama-3-8b --set seq_len=512 --set accumulation_steps=2 --set gpus=4 --set zero_stage={stage}"
+        );
+        let text = fit_in(root(), &job).1;
+        assert_eq!(text.matches("÷ 4 devices").count(), stage, "{text}");
+    }
+}

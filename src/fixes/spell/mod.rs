@@ -82,6 +82,7 @@ pub(super) fn together(steps: &[Step], facts: &Facts) -> Vec<Spelled> {
     let codes: Vec<String> = joined.iter().map(|part| part.code.clone()).collect();
     joined.retain(|part| !codes.iter().any(|code| *code != part.code && code.contains(&part.code)));
     joined.sort_by_key(|part| part.place.is_some());
+    joined.dedup_by(|next, kept| next.code == kept.code);
     // A command with only some of the changes would fail again.
     if joined.len() > 1 || steps.iter().any(|step| step.spelled.is_none()) {
         joined.iter_mut().for_each(|part| part.command = None);
