@@ -198,6 +198,11 @@ impl Job {
         })
     }
 
+    /// A command or a file shows all that was changed, and a bare traceback very little.
+    pub(crate) fn shows_its_options(&self) -> bool {
+        self.command.is_some() || !self.configs.is_empty()
+    }
+
     /// Whether its devices share the model or its state.
     pub(crate) fn is_divided(&self) -> bool {
         self.is_sharded

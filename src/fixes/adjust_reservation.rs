@@ -24,11 +24,11 @@ fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
         ),
         _ if ranking.first() == Some(Cause::MemoryCap)
             && failure.device == Some(DeviceKind::Cuda)
-            && present(facts) >= Some(fit::HIGH_SHARE) =>
+            && present(facts) >= Some(guess::HIGH_SHARE) =>
         {
             tr!("the job already has nearly the whole device", "任务已经可以使用几乎全部显存")
         }
-        _ if is_for_cache && job.number(Key::Fraction) >= Some(fit::HIGH_SHARE) => {
+        _ if is_for_cache && job.number(Key::Fraction) >= Some(guess::HIGH_SHARE) => {
             tr!("the engine already has nearly the whole device", "引擎已经占用了几乎全部显存")
         }
         role if is_for_cache && (role != Role::Serves || job.has(Trait::PlacesLayers)) => {
@@ -50,7 +50,7 @@ fn adapt(step: &mut Step, facts @ Facts { failure, job, .. }: &Facts, _: &Memory
         || is_watermark;
     step.direction = Some(if is_up { Direction::Up } else { Direction::Down });
     let now = present(facts);
-    let new = fit::fraction(now, is_up, facts);
+    let new = guess::fraction(now, is_up, facts);
     step.action = match (is_up, now) {
         _ if is_watermark => tr!(
             "lift the watermark; the Mac will swap, and may hang",
@@ -80,7 +80,7 @@ fn adapt(step: &mut Step, facts @ Facts { failure, job, .. }: &Facts, _: &Memory
 /// To a share that the budget has worked out.
 pub(super) fn raise(step: &mut Step, new: f64, facts: &Facts) {
     (step.changes, step.direction) = (vec![Set(Key::Fraction, Number(new))], Some(Direction::Up));
-    step.action = raising(present(facts).unwrap_or(fit::USUAL_SHARE), new);
+    step.action = raising(present(facts).unwrap_or(guess::USUAL_SHARE), new);
 }
 
 fn raising(now: f64, new: f64) -> Text {

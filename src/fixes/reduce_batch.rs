@@ -81,7 +81,7 @@ fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
             facts,
         ),
         None => {
-            lower(step, now, fit::batch(now, facts), tr!(" (an estimate)", "（估计值）"), facts)
+            lower(step, now, guess::batch(now, facts), tr!(" (an estimate)", "（估计值）"), facts)
         }
     }
 }

@@ -31,7 +31,7 @@ fn adapt(step: &mut Step, Facts { failure, job, ledger, .. }: &Facts, _: &Memory
             "把上下文长度限制在放得下的 {fits} 个 token"
         );
         step.changes = vec![Change::count(Key::Context, fits)];
-    } else if let Some(new) = now.and_then(|now| fit::context(now, ledger)) {
+    } else if let Some(new) = now.and_then(|now| guess::context(now, ledger)) {
         step.action = tr!(
             "limit the context to {new} tokens (an estimate)",
             "把上下文长度限制在 {new} 个 token（估计值）"

@@ -2,9 +2,9 @@
 
 use super::Model;
 use super::block::{Block, Kind};
-use crate::facts::Job;
+use crate::facts::{Facts, Job};
 use crate::tools::{Syntax, Trait};
-use crate::vocab::{Key, parameters_in_name, share};
+use crate::vocab::{Key, Kind as Failed, Role, parameters_in_name, share};
 
 /// A count of parameters this near to another is of the same model.
 const ALIKE: std::ops::RangeInclusive<f64> = 0.75..=1.33;
@@ -39,8 +39,17 @@ pub(super) fn model(job: &Job) -> Option<Model> {
     }
 }
 
-/// A decoder of the same size, for a model that is known by its size alone.
-pub(super) fn stand_in(parameters: u64) -> Option<Model> {
+/// A decoder of the same size, for a language model that is known by its size alone.
+pub(super) fn stand_in(
+    &Model { family, block, parameters, .. }: &Model,
+    Facts { failure, job, .. }: &Facts,
+) -> Option<Model> {
+    let is_language = job.has(Trait::ReadsText)
+        || job.role == Role::Serves
+        || job.names_language_model
+        || failure.is(Failed::Foreseen);
+    (family.is_empty() && block.kind == Kind::Opaque && is_language && !job.has(Trait::Diffuses))
+        .then_some(())?;
     let dense = Model::all()
         .filter(|model| model.block == Block::of("llama") && model.experts == 0 && !model.sees);
     let nearest = dense.min_by_key(|model| model.parameters.abs_diff(parameters))?;

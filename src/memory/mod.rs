@@ -1,16 +1,18 @@
 //! What follows about memory from the facts, worked out once. Numbers only: it knows no wording.
 
 mod activations;
+mod assumed;
 mod bits;
 mod block;
 mod budget;
 mod card;
-pub(crate) mod fit;
 mod floor;
 mod growth;
+pub(crate) mod guess;
 mod identify;
 mod model;
 mod moves;
+mod obstacle;
 mod readings;
 mod running;
 mod search;
@@ -18,15 +20,17 @@ mod setup;
 mod shapes;
 mod training;
 mod usage;
+mod witness;
 
-pub(crate) use budget::{Budget, Obstacle};
+pub(crate) use assumed::Assumed;
+pub(crate) use budget::Budget;
 pub(crate) use card::card_names;
 pub use card::{Card, CardError};
 pub(crate) use floor::{Basis, Floor, Need};
 pub(crate) use growth::{Growth, forecast};
 pub(crate) use model::{Model, tells_size};
 pub(crate) use moves::Move;
-pub(crate) use readings::Assumed;
+pub(crate) use obstacle::Obstacle;
 pub(crate) use search::Means;
 pub(crate) use setup::{Engine, Holding, Optimizer, Parts, Setup, Work};
 pub(crate) use shapes::{Dimension, Shape, Shapes, Tensor};

@@ -1,7 +1,7 @@
 //! The changes to a setup that save memory, and how much each is worth avoiding.
 
 use super::block::Kind;
-use super::fit::HIGH_SHARE;
+use super::guess::HIGH_SHARE;
 use super::setup::{Engine, Offload, Optimizer, Running, Setup, Sharding, Training, Work};
 use super::{Budget, bits};
 

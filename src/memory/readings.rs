@@ -1,8 +1,8 @@
 //! The setups that a job may have, where its logs leave something unsaid.
 
 use super::block::Kind;
-use super::fit::USUAL_SHARE;
-use super::setup::{Engine, Holding, Offload, Optimizer, Running, Setup, Sharding, Training, Work};
+use super::guess::USUAL_SHARE;
+use super::setup::{Engine, Offload, Optimizer, Running, Setup, Sharding, Training, Work};
 use super::{Model, bits};
 use crate::facts::{Facts, Job, Way};
 use crate::tools::{Change, Syntax, Trait};
@@ -21,33 +21,6 @@ pub(super) struct Reading {
     pub(super) setup: Setup,
     /// How many unusual things it takes for granted.
     pub(super) doubts: u8,
-}
-
-/// Something that the job does not show, and that the budget rests on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Assumed {
-    /// The dimensions of a listed model of its size.
-    Dimensions,
-    /// That it trains.
-    Training,
-    Batch,
-    Length,
-    Prompt,
-    Devices,
-    WeightType,
-    Bits,
-    Attention,
-    Head,
-    Optimizer,
-    Adapters,
-    Checkpoints,
-    Autocast,
-}
-
-impl Assumed {
-    pub(super) fn is_of_input(&self) -> bool {
-        matches!(self, Self::Batch | Self::Length | Self::Prompt)
-    }
 }
 
 struct Readings(Vec<Reading>);
@@ -120,8 +93,7 @@ pub(super) fn all(facts: &Facts, model: Model, capacity: f64) -> Vec<Reading> {
     if facts.failure.is(Failed::Foreseen) {
         return readings.0;
     }
-    // A command or a file shows all that was changed, and a bare traceback very little.
-    let unshown = u8::from(job.command.is_some() || !job.configs.is_empty());
+
     let is_unsaid = |key| settings.get(key).is_none() && !job.uses(key);
     let is_type_known =
         job.has(Trait::KeepsFileType) || job.has(Trait::LoadsIn32Bits) || job.role == Role::Serves;
@@ -136,7 +108,9 @@ pub(super) fn all(facts: &Facts, model: Model, capacity: f64) -> Vec<Reading> {
         readings.or_training(0, |training| training.optimizer = Optimizer::Adam);
     }
     if is_unsaid(Key::Lora) && block.kind == Kind::Decoder {
-        readings.or_training(unshown, |training| training.uses_adapters = true);
+        readings.or_training(u8::from(job.shows_its_options()), |training| {
+            training.uses_adapters = true
+        });
     }
     if is_unsaid(Key::Checkpointing) && block.takes_checkpoints {
         readings.or_training(1, |training| training.checkpoints = true);
@@ -163,67 +137,6 @@ pub(super) fn all(facts: &Facts, model: Model, capacity: f64) -> Vec<Reading> {
     readings.0
 }
 
-/// What the job does not show, of all that its budget rests on.
-pub(super) fn assumed(facts: &Facts, setup: &Setup) -> Vec<Assumed> {
-    let (job, model, training) = (&facts.job, &setup.model, setup.training());
-    let is_unsaid = |key| job.settings.get(key).is_none() && !job.uses(key);
-    let (has_layers, trains) =
-        (model.block.kind != Kind::Opaque, |holds: fn(&Training) -> bool| {
-            training.is_some_and(holds)
-        });
-    let all = [
-        (Assumed::Training, training.is_some() && job.is_role_assumed),
-        (
-            Assumed::Batch,
-            has_layers && job.role != Role::Serves && job.settings.count(Key::Batch).is_none(),
-        ),
-        (
-            Assumed::Length,
-            has_layers && stated_length(job, model).is_none() && facts.ledger.wanted.is_none(),
-        ),
-        (
-            Assumed::Devices,
-            setup.split(Holding::Optimizer) > 1
-                && job.settings.get(Key::Devices).is_none()
-                && training.is_some(),
-        ),
-        (Assumed::Prompt, job.has(Trait::AddsPrompt) && setup.prompt == 0),
-        (
-            Assumed::Bits,
-            job.has(Trait::PlacesLayers)
-                && bits::of_file(job).is_none()
-                && facts.ledger.weights.is_none(),
-        ),
-        (
-            Assumed::WeightType,
-            setup.bits.is_none() && stated_bytes(job).is_none() && facts.ledger.weights.is_none(),
-        ),
-        (Assumed::Attention, training.is_some() && model.heads > 0 && is_unsaid(Key::Attention)),
-        (Assumed::Head, training.is_some() && model.block.kind == Kind::Encoder),
-        (
-            Assumed::Optimizer,
-            is_unsaid(Key::Optimizer) && trains(|training| training.optimizer != Optimizer::Paged),
-        ),
-        (Assumed::Adapters, is_unsaid(Key::Lora) && trains(|training| training.uses_adapters)),
-        (
-            Assumed::Checkpoints,
-            is_unsaid(Key::Checkpointing)
-                && !facts.clues.has(Clue::UnderCheckpointing)
-                && trains(|training| training.checkpoints),
-        ),
-        (
-            Assumed::Autocast,
-            job.settings.element_size() != Some(2) && trains(|training| training.autocasts),
-        ),
-    ];
-    all.into_iter().filter_map(|(assumed, holds)| holds.then_some(assumed)).collect()
-}
-
-/// Whether the size of a batch is shown, and not guessed.
-pub(super) fn knows_input(facts: &Facts, setup: &Setup) -> bool {
-    !assumed(facts, setup).iter().any(Assumed::is_of_input)
-}
-
 fn batch(job: &Job) -> Option<u64> {
     let count =
         if job.is_role_assumed { job.settings.count(Key::Batch) } else { job.count(Key::Batch) };
@@ -238,7 +151,7 @@ fn length_key(job: &Job, model: &Model) -> Key {
     }
 }
 
-fn stated_length(job: &Job, model: &Model) -> Option<u64> {
+pub(super) fn stated_length(job: &Job, model: &Model) -> Option<u64> {
     job.settings.count(length_key(job, model))
 }
 
@@ -253,7 +166,7 @@ pub(super) fn length(Facts { failure, job, ledger, .. }: &Facts, model: &Model) 
 }
 
 /// A `config.json` tells the file's type, and not the one that it is loaded in.
-fn stated_bytes(job: &Job) -> Option<u64> {
+pub(super) fn stated_bytes(job: &Job) -> Option<u64> {
     job.settings.weight_size().filter(|_| {
         job.settings.get(Key::Dtype).is_some_and(|dtype| dtype.syntax != Some(Syntax::Json))
     })

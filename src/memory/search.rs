@@ -56,7 +56,7 @@ impl Budget {
 
     /// Whether the job would fit as it is on a device of another size.
     pub(crate) fn fits_on(&self, capacity: f64) -> bool {
-        let room = self.alone().room + capacity - self.capacity;
+        let room = self.room + self.others + capacity - self.capacity;
         Self { capacity, room, ..self.clone() }.fits_after(&[])
     }
 

@@ -9,7 +9,7 @@ pub(crate) const FULL: f64 = 0.75;
 /// What a process holds beyond its allocator's reserve, at most: its context and libraries.
 const OWN_OVERHEAD: u64 = 3 * GIB;
 /// And at least. Tensors can never have it, which matters on a small card.
-pub(super) const CONTEXT: u64 = 512 * MIB;
+const CONTEXT: u64 = 512 * MIB;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Usage {
@@ -74,6 +74,12 @@ impl Usage {
                 .or(taken(ledger.free_at_start)),
             shortfall: less(ledger.requested, free).filter(|&bytes| bytes > 0),
         }
+    }
+
+    /// What the job's tensors can have of a device.
+    pub(super) fn room(&self, capacity: u64, ledger: &Ledger) -> u64 {
+        let room = capacity.saturating_sub(self.unaccounted.unwrap_or(CONTEXT));
+        ledger.limit.map_or(room, |limit| room.min(limit))
     }
 
     /// The parts that the message's figures account for. Empty when they account for too little.
