@@ -29,8 +29,9 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
     let of_weight = memory.shapes.fitting.iter().all(|shape| shape.tensor == Tensor::Weight);
     let gradient =
         memory.shapes.embedding.as_ref().or(memory.shapes.fitting.first().filter(|_| of_weight));
-    if let Some(shape) =
-        gradient.filter(|_| failure.phase == Some(Phase::Backward) && job.steps_done <= 2)
+    let trains_weights = !job.uses(Key::Lora) && !job.settings.is_quantized();
+    if let Some(shape) = gradient
+        .filter(|_| trains_weights && failure.phase == Some(Phase::Backward) && job.steps_done <= 2)
     {
         let sum = arithmetic::factors(ledger, shape);
         case.support_by_shape(Sign, shape).because(tr!(

@@ -183,3 +183,23 @@ fn a_report_fits_one_screen_in_both_languages() {
         }
     }
 }
+
+#[test]
+fn a_request_with_the_size_of_a_gradient_is_not_about_the_batch() {
+    let log = "Traceback (most recent call last):\n  File \"train.py\", line 9, in <module>\n    loss.backward()\n\
+RuntimeError: DefaultCPUAllocator: can't allocate memory: you tried to allocate 154389504 bytes.\n";
+    let first = |log: &str| root_of(log)["causes"][0]["id"].clone();
+    assert_eq!(first(log), "optimizer-state");
+    assert_eq!(first(&log.replace("154389504", "154390504")), "activations");
+    assert_eq!(first(&format!("$ python train.py --use_peft\n{log}")), "activations");
+}
+
+#[test]
+fn an_effective_batch_that_changes_is_said_to() {
+    let summary = |batch| {
+        root_of(&trainer(&format!("--per_device_train_batch_size {batch}")))["fixes"][0]["summary"]
+            .to_string()
+    };
+    assert!(summary(7).contains("effective batch of 6 in place of 7"), "{}", summary(7));
+    assert!(summary(6).contains("to keep the effective batch"), "{}", summary(6));
+}

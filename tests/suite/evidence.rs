@@ -148,3 +148,24 @@ fn a_count_in_a_comment_is_no_progress() {
     assert!(!causes("# epoch: 30").contains("retention"));
     assert!(!causes("    # lower the rate at epoch 30").contains("retention"));
 }
+
+#[test]
+fn idle_memory_that_would_hold_the_request_explains_a_late_failure() {
+    let split = FAILURE
+        .replace("15.21 GiB", "13.40 GiB")
+        .replace("60.50 MiB", "1.87 GiB")
+        .replace("96.00 MiB", "900.00 MiB");
+    assert_eq!(cause(&format!("step 1408 loss 2.1\n{split}")), "fragmentation");
+    assert_eq!(cause(&split), "activations");
+}
+
+#[test]
+fn growth_without_training_is_told_to_record_no_gradients() {
+    let readings: String =
+        (1..=8).map(|nth| format!("batch {nth}/100 memory allocated: {nth}.9 GiB\n")).collect();
+    let first = |more: &str| {
+        root_of(&format!("{more}{readings}{FAILURE}").replace("train.py", "job.py"))["fixes"][0]["id"].clone()
+    };
+    assert_eq!(first(""), "no-grad");
+    assert_eq!(first("gradient_accumulation_steps=2\n"), "release-references");
+}
