@@ -31,6 +31,8 @@ fn main() -> io::Result<()> {
     }
     generate(&log, step, 7_000)?;
     println!("| 7 KB paste | {} |", measure(&log)?);
+    std::fs::write(&log, include_str!("../fixtures/quickstart.log"))?;
+    println!("| the README's paste, with its plan | {} |", measure(&log)?);
 
     // Just under 512 KiB is the most that is read whole, and so the slowest.
     println!(

@@ -110,8 +110,8 @@ pub(super) const TOOL: Tool = Tool::new("transformers", "Transformers", Layer::L
         code(on(Key::Lora), LORA).when(&[Not(&Uses(Key::Lora))]),
         refuse(
             For(EfficientAttention),
-            "most releases of Transformers have only plain attention for this model",
-            "多数 Transformers 版本对此模型只有普通注意力实现",
+            "some releases of Transformers refuse SDPA for this model",
+            "一些 Transformers 版本不允许此模型使用 SDPA",
         )
         .when(&[NO_SDPA]),
         set(For(EfficientAttention), "attn_implementation", "sdpa")
@@ -235,12 +235,15 @@ pub(super) const ONCE_NO_CHECKPOINTS: Row = refuse(
     ]),
 ]);
 
-/// Common models that raise an error when asked for fused attention, in version 4 at least.
+/// Common models that raise an error when asked for SDPA, in 4.57 or in 5.27.
 pub(super) const NO_SDPA: When = Under(&[
     "transformers/models/big_bird/",
     "transformers/models/bloom/",
     "transformers/models/deberta/",
     "transformers/models/deberta_v2/",
+    "transformers/models/gemma2/",
+    "transformers/models/gpt_neo/",
+    "transformers/models/gpt_oss/",
     "transformers/models/led/",
     "transformers/models/longformer/",
     "transformers/models/longt5/",

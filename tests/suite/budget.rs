@@ -203,3 +203,15 @@ fn an_effective_batch_that_changes_is_said_to() {
     assert!(summary(7).contains("effective batch of 6 in place of 7"), "{}", summary(7));
     assert!(summary(6).contains("to keep the effective batch"), "{}", summary(6));
 }
+
+#[test]
+fn a_model_that_refuses_sdpa_is_not_given_it() {
+    let advises = |model: &str| {
+        let frame = format!(
+            "transformers/models/{model}/modeling_{model}.py\", line 203, in eager_attention_forward\n    attn_weights = nn.functional.softmax(attn_weights, dim=-1)"
+        );
+        let log = trainer("").replace("torch/nn/modules/linear.py\", line 125, in forward\n    return F.linear(input, self.weight, self.bias)", &frame);
+        root_of(&log.replace("20.00 MiB", "4.00 GiB"))["fixes"].to_string().contains("sdpa")
+    };
+    assert_eq!(["llama", "gemma2"].map(advises), [true, false]);
+}
