@@ -25,7 +25,7 @@ pub(crate) struct Advice {
 }
 
 impl Advice {
-    /// The fixes that are not in a plan that fits.
+    /// The fixes that are not part of the plan, which may each be too little alone.
     pub(crate) fn alternatives(&self) -> Vec<&Step> {
         let Some(plan) = &self.plan else { return self.steps.iter().collect() };
         let others =

@@ -42,7 +42,10 @@ impl Budget {
         };
 
         let mut readings = readings::all(facts, model, capacity);
-        readings.iter_mut().for_each(|reading| witness.anchor(&mut reading.setup));
+        for Reading { setup, doubts } in &mut readings {
+            witness.anchor(setup);
+            *doubts += u8::from(witness.doubts(setup));
+        }
         readings.retain(|Reading { setup, .. }| witness.bears_out(setup, is_guessed(setup)));
         // Where much is unshown, an unusual setup that agrees is one of many that would.
         let least = readings

@@ -70,6 +70,23 @@ impl<'a> Witness<'a> {
         }
     }
 
+    /// Whether the log counts too little for the logits, and the 32-bit copy of them, that
+    /// Transformers makes before it calls the loss's kernel. A model with a loss of its own need not.
+    pub(super) fn doubts(&self, setup: &Setup) -> bool {
+        let Facts { failure, job, .. } = self.facts;
+        let in_kernel = job.has(Trait::ReadsText)
+            && failure.operator.as_deref().is_some_and(|name| name.contains("cross_entropy"));
+        setup.training().filter(|_| in_kernel).map(|training| setup.train(training)).is_some_and(
+            |moments| {
+                !self.was_held(
+                    moments.loaded.weights
+                        + moments.before_loss.activations
+                        + moments.logits_before_kernel,
+                )
+            },
+        )
+    }
+
     /// Whether what failed is no more than this.
     fn is_within(&self, need: f64) -> bool {
         at_most(self.wanted().unwrap_or(self.room), need)
@@ -89,16 +106,7 @@ impl<'a> Witness<'a> {
         let was_reached = match failure.phase {
             Some(Phase::Load) => return self.is_within(weights),
             _ if job.steps_done > 2 => self.fitted(setup.needed()),
-            Some(Phase::Loss) => {
-                // Transformers has the logits, and a copy of them in 32 bits, before it calls the kernel.
-                let in_kernel = job.has(Trait::ReadsText)
-                    && failure
-                        .operator
-                        .as_deref()
-                        .is_some_and(|name| name.contains("cross_entropy"));
-                let logits = if in_kernel { moments.logits_before_kernel } else { 0.0 };
-                self.was_held(weights + activations + logits)
-            }
+            Some(Phase::Loss) => self.was_held(weights + activations),
             Some(Phase::Backward) => self.fitted(weights + activations),
             Some(Phase::Optimizer) => {
                 self.fitted(moments.first_pass()) && self.is_within(moments.update.total())

@@ -20,7 +20,7 @@ pub(super) fn render(report: &Report, style: &Style) -> Result<String, Text> {
         Some((format!("the plan, {}", fixes.join(", ")), whole.revision.as_ref()?))
     });
     let first = || {
-        root.advice.steps.iter().enumerate().find_map(|(nth, step)| {
+        root.advice.alternatives().into_iter().enumerate().find_map(|(nth, step)| {
             Some((
                 format!("fix {}, {}", nth + 1, step.fix),
                 step.spelled.as_ref()?.revision.as_ref()?,

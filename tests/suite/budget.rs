@@ -215,3 +215,15 @@ fn a_model_that_refuses_sdpa_is_not_given_it() {
     };
     assert_eq!(["llama", "gemma2"].map(advises), [true, false]);
 }
+
+#[test]
+fn what_was_held_at_the_loss_tells_the_weights_type_and_rules_out_no_model() {
+    let log = include_str!("../../fixtures/quickstart.log");
+    let spread = |log: &str| {
+        let interval = &root_of(log)["budget"]["interval"];
+        figure(&interval[1]) / figure(&interval[0])
+    };
+    assert!(spread(log) < 1.2);
+    // It failed on the first copy of the logits, as a model with its own loss can.
+    assert!(spread(&log.replace("18.36 GiB is allocated", "14.00 GiB is allocated")) > 1.2);
+}
