@@ -93,7 +93,7 @@ impl Job {
             failure.devices.last().copied().max(failure.ranks.last().map(|&rank| rank.into()));
         let shown = highest.unwrap_or(0).saturating_add(1).max(gpus as u64);
         let devices = settings.count(Key::Devices).filter(|&count| count > 0).unwrap_or(shown);
-        let scene = Scene::new(draft, sources, &tools, &settings, role, devices);
+        let scene = Scene::new(draft, sources, &tools, &settings, role, devices, command.as_ref());
         let application = scene.application(command.as_ref());
         let levers = scene.levers(application);
         let owner = application.or_else(|| {

@@ -22,6 +22,8 @@ pub(super) struct Scene<'a> {
     releases: Vec<[Option<Version>; 2]>,
     role: Role,
     devices: u64,
+    /// Its command starts a Python script.
+    runs_script: bool,
     pub(super) names_model: bool,
     /// The switches that are on: by the log, by one of the tools, or by the outermost one's default.
     pub(super) in_use: Vec<Key>,
@@ -35,6 +37,7 @@ impl<'a> Scene<'a> {
         settings: &Settings,
         role: Role,
         devices: u64,
+        command: Option<&Command>,
     ) -> Self {
         let is_on = |&key: &Key| {
             settings.is_on(key) || tools.iter().any(|tool| tool.turns_on.contains(&key))
@@ -47,6 +50,7 @@ impl<'a> Scene<'a> {
             releases: tools.iter().map(|tool| parse::releases(draft.docs(sources), tool)).collect(),
             role,
             devices,
+            runs_script: command.and_then(Command::script).is_some(),
             names_model: settings.word(Key::Model).is_some_and(parse::is_language_model),
             in_use: Key::ALL.iter().copied().filter(is_on).collect(),
         };
@@ -239,7 +243,7 @@ impl<'a> Scene<'a> {
             When::NamesModel => self.names_model,
             When::Unnamed => {
                 failure.is(Kind::Foreseen)
-                    && !self.shows_script()
+                    && !self.runs_script
                     && self.tools.iter().all(|tool| {
                         matches!(tool.layer, Layer::Framework | Layer::Script)
                             && !tool.has(Trait::PlacesLayers)
@@ -254,10 +258,6 @@ impl<'a> Scene<'a> {
             When::Not(other) => !self.holds(other, tool),
             When::Either(others) => others.iter().any(|other| self.holds(other, tool)),
         }
-    }
-
-    fn shows_script(&self) -> bool {
-        self.sources.iter().any(|source| source.doc.text().contains(".py "))
     }
 
     fn shows(&self, phrases: &[&str]) -> bool {

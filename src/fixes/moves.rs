@@ -47,8 +47,11 @@ pub(super) fn step_for(one: Move, setup: &Setup, facts: &Facts, memory: &Memory)
         return Some(step).filter(|step| step.is_in_reach(facts));
     }
     match job.way_among(&[lead], |row| does_only(one, row)) {
-        // The tool's way is another recipe or script, which the same fix names.
-        Way::Unknown if matches!(one, Move::Adapt | Move::Quantize) => spell(&mut step, facts),
+        // The job's way is another recipe, or frozen layers, which the fix's own words cover.
+        Way::Unknown if matches!(one, Move::Adapt | Move::Quantize) => {
+            step.action = super::remedy(step.fix).page.action.into();
+            spell(&mut step, facts)
+        }
         way => spell_by(&mut step, way, facts),
     }
     .ok()?;

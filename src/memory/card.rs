@@ -18,7 +18,7 @@ const LARGEST: f64 = 1000.0;
 pub struct Card {
     /// Empty for a bare size.
     name: &'static str,
-    /// The words by which logs name it and others like it.
+    /// The words by which logs name it and others like it. `|` parts other spellings.
     family: &'static str,
     pub(crate) capacity: u64,
     pub(crate) has_bf16: bool,
@@ -54,8 +54,8 @@ fn cards() -> impl Iterator<Item = Card> {
 }
 
 pub(crate) fn card_names() -> Vec<&'static str> {
-    let mut names: Vec<&str> =
-        cards().map(|card| card.family).filter(|family| !family.is_empty()).collect();
+    let mut names: Vec<&str> = cards().flat_map(|card| card.family.split_terminator('|')).collect();
+    names.sort_unstable();
     names.dedup();
     names
 }
@@ -70,7 +70,7 @@ impl Card {
     /// A log's name for a card may be that of several.
     pub(super) fn largest_named(name: &str) -> Option<Self> {
         cards()
-            .filter(|card| squeezed(name) == squeezed(card.family))
+            .filter(|card| card.family.split('|').any(|own| squeezed(name) == squeezed(own)))
             .max_by_key(|card| card.capacity)
     }
 
@@ -174,6 +174,13 @@ mod tests {
             "11.5GiB",
         ];
         assert_eq!(names.map(|name| gib(name).unwrap()), [40, 80, 24, 24, 79, 15, 24, 12]);
+    }
+
+    #[test]
+    fn a_log_may_name_a_card_in_either_spelling() {
+        let most = |name| Card::largest_named(name).map(|card| card.capacity.div_ceil(GIB));
+        assert_eq!(["RTX 2080", "2080Ti"].map(most), [Some(22); 2]);
+        assert!(card_names().contains(&"2080 Ti") && !card_names().contains(&""));
     }
 
     #[test]

@@ -4,7 +4,8 @@ use super::block::Kind;
 use super::setup::{Engine, Parts, Peak, Running, Setup, Work};
 use crate::vocab::MIB;
 
-/// The tokens of an engine's trial run, and the requests that it samples for at once.
+/// The tokens of an engine's trial run, and the requests that it samples for at once. vLLM 0.11
+/// takes 2048 to 16384 and 256 to 1024, by the card and the way it is started.
 const TRIAL_TOKENS: f64 = 8192.0;
 const TRIAL_REQUESTS: f64 = 256.0;
 /// What an engine holds outside PyTorch's allocator, and counts against its share.

@@ -114,6 +114,8 @@ fn typed_at(doc: &Doc, line: &Line) -> Option<Command> {
         &doc.lines()[doc.row(start)..=doc.row(start + if is_for_windows { 0 } else { end })];
     let is_damaged = end == text.len()
         || lines[1..].iter().any(|line| line.follows_gap)
+// A blank line ends a command even after a backslash, and a `Doc` keeps none.
+|| lines.windows(2).any(|pair| pair[1].number > pair[0].number + 1)
         || lines.iter().any(|line| doc.had_markup(line))
         || is_for_windows && text.trim_end().ends_with(['^', '`']);
     Some(Command { is_whole: command.is_whole && !is_damaged, is_for_windows, ..command })

@@ -153,7 +153,7 @@ pub(super) const NEW_WORDS: &[(&str, Version)] = &[
     ("Passing `fsdp` as a string is deprecated", Version(5, 10)),
     ("transformers/core_model_loading.py", Version(5, 0)),
     ("Materializing param", Version(5, 0)),
-    ("self._run_epoch(", Version(5, 1)),
+    ("self._run_epoch(", Version(5, 3)),
     ("`torch_dtype` is deprecated! Use `dtype`", Version(4, 56)),
 ];
 

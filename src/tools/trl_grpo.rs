@@ -20,10 +20,10 @@ pub(super) const TOOL: Tool = Tool::new("trl.GRPOTrainer", "TRL", Layer::Library
     .built_on(BASE)
     .role(Role::Trains)
     .traits(&[RunsEngine, AddsPrompt])
-    // With no penalty there is no reference, and that is the default from 0.18.
+    // With no penalty there is no reference, and that is the default from 0.19.
     .traits_when(&[(
         HoldsReference,
-        Either(&[Not(&Since(Version(0, 18))), Shows(&["ref_per_token_logps"])]),
+        Either(&[Not(&Since(Version(0, 19))), Shows(&["ref_per_token_logps"])]),
     )])
     .options(&[
         // Unsloth raises the batch to a whole group.

@@ -89,3 +89,8 @@ fn a_long_command_is_continued_on_the_screen() {
     assert!(shown.lines().count() > 2 && shown.lines().all(|line| line.len() <= 80));
     assert_eq!(arguments(shown), arguments(&format!("python t.py --bs 6{flags}")));
 }
+
+#[test]
+fn a_command_is_not_joined_to_what_follows_a_blank_line() {
+    assert_eq!(corrected("$ python t.py --bs 12 \\\n\n./other.sh"), Value::Null);
+}
