@@ -1,7 +1,9 @@
 //! Takes the logs of one job through every stage, to a report.
 
 mod ahead;
+mod setting;
 mod shelf;
+mod sweep;
 
 use std::sync::Arc;
 
@@ -10,17 +12,19 @@ use crate::facts::{self, Facts, MAX_INCIDENTS, Source};
 use crate::fixes;
 use crate::memory::{self, Memory};
 use crate::parse::{self, Config, Detected, Names, OtherError, Unparsed};
+use crate::questions;
 use crate::read::{Log, clean};
 use crate::report::{self, Incident, Private, Report};
 use crate::vocab::{Cite, Key, Options, Text, tr};
 use shelf::{Entry, Shelf};
+pub use sweep::Sweep;
 
 const MAX_NOTES: usize = 20;
 
 /// The logs of one job, such as its standard output and error, or a file for each rank.
 ///
 /// Memory stays bounded however many are added. The report says if some had to be left out.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Job {
     shelf: Shelf,
     files: Vec<String>,
@@ -39,6 +43,7 @@ impl Job {
     /// Adds a log. Of failures in different logs, the one that was added first is the root.
     pub fn add(&mut self, mut log: Log) {
         let recalled = report::read_back(&mut log);
+        let readings = parse::take_readings(&mut log);
         let mut doc = clean(&log);
         let mut detected = parse::detect(&doc);
         // A file that holds a failure is a log, whatever it is called.
@@ -60,7 +65,7 @@ impl Job {
         if detected.failures.is_empty() {
             self.other_error = self.other_error.take().or_else(|| parse::other_error(&doc));
         }
-        self.shelf.add(Entry { doc, detected, recalled, config, as_text });
+        self.shelf.add(Entry { doc, detected, recalled, readings, config, as_text });
     }
 
     /// The diagnosis of all that was added.
@@ -84,15 +89,22 @@ impl Job {
                 "不知道 {name} 的规模；请用 --set params=7b 的形式给出"
             )
         }));
-        self.into_report(found, private)
+        let gauges = options.measurements.iter().flat_map(|measured| &measured.gauges);
+        let gauges = gauges.filter(|gauge| gauge.peak > 0).cloned().collect();
+        Report {
+            gauges,
+            was_watched: options.measurements.is_some(),
+            ..self.into_report(found, private)
+        }
     }
 
     /// Empties the shelf, and parses what it held.
     fn sources(&mut self) -> Vec<Source> {
         let names = names();
-        let read = |Entry { doc, detected, recalled, config, as_text }| {
+        let read = |Entry { doc, detected, recalled, readings, config, as_text }| {
             let seen = parse::parse(&doc, detected, &names);
-            Source { config: config.map(Arc::new), as_text, ..Source::new(doc, seen, recalled) }
+            let config = config.map(Arc::new);
+            Source { config, as_text, ..Source::new(doc, seen, recalled, readings) }
         };
         let mut sources: Vec<Source> =
             std::mem::take(&mut self.shelf).into_entries().map(read).collect();
@@ -111,6 +123,8 @@ impl Job {
         Report {
             private,
             incidents,
+            gauges: Vec::new(),
+            was_watched: false,
             files: self.files,
             notes: self.notes,
             input_was_empty: !self.has_text,
@@ -121,13 +135,20 @@ impl Job {
 }
 
 pub(crate) fn names() -> Names {
-    Names { cards: memory::card_names(), tells_size: memory::tells_size }
+    Names {
+        cards: memory::card_names(),
+        tells_size: memory::tells_size,
+        is_model: memory::is_listed,
+        starts_model: memory::starts_a_name,
+    }
 }
 
 fn diagnose(facts: Facts) -> Incident {
     let memory = Memory::of(&facts);
     let ranking = causes::rank(&facts, &memory);
-    Incident { advice: fixes::advise(&facts, &memory, &ranking), facts, memory, ranking }
+    let advice = fixes::advise(&facts, &memory, &ranking);
+    let questions = questions::ask(&facts, &memory, &ranking, &advice);
+    Incident { facts, memory, ranking, advice, questions }
 }
 
 fn unparsed(why: &Unparsed) -> Option<Text> {

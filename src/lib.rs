@@ -19,7 +19,7 @@
 //! ```
 //!
 //! For a stream use [`Scanner`] and [`diagnose`], and for several logs of one job, [`Job`].
-//! [`Job::fit`] tells whether a job will fit before it runs.
+//! [`Job::fit`] tells whether a job will fit before it runs, and a [`Sweep`] compares its runs.
 
 mod causes;
 mod facts;
@@ -29,22 +29,24 @@ mod generated;
 mod job;
 mod memory;
 mod parse;
+mod questions;
 mod read;
 mod report;
 mod scanner;
 mod tools;
 mod vocab;
 
-pub use job::Job;
+pub use job::{Job, Sweep};
 pub use memory::{Card, CardError};
+pub use questions::Question;
 pub use read::{Log, looks_binary};
 pub use report::{
-    Estimate, Format, Incident, Overview, Report, Style, explain, explain_all, schema,
+    Comparison, Estimate, Format, Incident, Overview, Report, Style, explain, explain_all, schema,
 };
 pub use scanner::Scanner;
 pub use vocab::{
-    Cause, Confidence, Fix, Framework, Lang, Limit, Measurements, Options, Resource, Setting,
-    SettingError, Status,
+    Cause, Confidence, Fix, Framework, Gauge, Lang, Limit, Measurements, Options, Resource,
+    Setting, SettingError, Status,
 };
 
 /// Diagnoses one log that is already in memory.

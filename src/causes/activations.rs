@@ -16,59 +16,120 @@ pub(super) const RULE: Rule = Rule::new(
 .first_fixes(first_fixes)
 .better_check(better_check);
 
+const LARGE_MICRO_BATCH: u64 = 2048;
+
 fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
-    let Facts { failure, job, machine, ledger, clues, .. } = facts;
-    if !failure.in_model_memory {
-        return;
-    }
-    if failure.phase == Some(Phase::Load) {
-        return case.refute(tr!(
-            "it failed while loading the model, before any batch",
-            "加载模型时就失败了，还没有处理任何 batch"
-        ));
+    let Facts { failure, job, ledger, clues, .. } = facts;
+    match failure.phase {
+        _ if !failure.in_model_memory => return,
+        _ if ledger.request_is_corrupt() => {
+            return case.refute(tr!(
+                "no batch makes a request of that size",
+                "没有哪个 batch 会产生这么大的申请"
+            ));
+        }
+        Some(Phase::Load) => {
+            return case.refute(tr!(
+                "it failed while loading the model, before any batch",
+                "加载模型时就失败了，还没有处理任何 batch"
+            ));
+        }
+        Some(Phase::Save) => {
+            return case.refute(tr!(
+                "it failed while saving the model, not on a batch",
+                "失败发生在保存模型时，与 batch 无关"
+            ));
+        }
+        _ => {}
     }
     if failure.is(Kind::ComputeBuffer) {
-        case.support(Strong).because(tr!(
+        case.support(Message, Strong).because(tr!(
             "the buffer that failed holds one batch's intermediate results",
             "分配失败的是存放一个 batch 中间结果的缓冲区"
         ));
     }
+    if let Some(tokens @ LARGE_MICRO_BATCH..) = job.batch.filter(|_| job.has(Trait::PlacesLayers)) {
+        case.support_at(Settings, Hint, job.settings.cite(job.batch_key)).because(tr!(
+            "it computes {tokens} tokens at once, several times the usual",
+            "一次计算 {tokens} 个 token，是通常的好几倍"
+        ));
+    }
     if failure.is(Kind::WarmUp) || clues.has(Clue::InEngineProfile) {
-        case.support(Sign).because(tr!(
+        case.support(Message, Sign).because(tr!(
             "the engine's trial run at its largest batch failed",
             "引擎按最大 batch 试运行时失败"
         ));
     }
     case.support_if_sized(&[Tensor::FeedForward, Tensor::Hidden], Usual);
-    case.support_if(Clue::InTileable, Usual).because(tr!(
+    case.support_if(Clue::InTileable, Hint).because(tr!(
         "it failed while decoding or enlarging an image, which takes memory by the pixel",
         "失败发生在解码或放大图像时，所需内存与像素数成正比"
     ));
-    case.support_if(Clue::SaysLargeBatch, Usual)
+    case.support_if(Clue::SaysDecoding, Usual).because(tr!(
+        "the reporter places it in decoding or enlarging an image",
+        "报告者说问题出现在解码或放大图像时"
+    ));
+    case.support_if(Clue::InAllPairs, Fair)
+        .because(tr!("it failed comparing all pairs in an input", "失败发生在对输入做两两比较时"));
+    case.support_if(Clue::SaysLargeBatch, Fair)
         .because(tr!("the reporter ties it to a larger batch", "报告者提到与更大的 batch 有关"));
-    case.support_if(Clue::SaysLargeInput, Usual)
+    case.support_if(Clue::SaysLargeInput, Fair)
         .because(tr!("the reporter points to the size of the input", "报告者提到了输入的大小"));
     if let [batch, _, _, ..] = ledger.shape[..]
         && batch > 1
     {
         let shape = &ledger.shape;
-        case.support(Usual).because(tr!(
+        case.support(Figures, Fair).because(tr!(
             "the tensor {shape:?} grows with its first dimension, {batch}",
             "张量 {shape:?} 的大小随第一维 {batch} 增长"
         ));
     }
 
-    let in_pass = failure.in_phase(&[
+    if failure.in_phase(&[
         Phase::Forward,
         Phase::Backward,
         Phase::Loss,
         Phase::Eval,
         Phase::Generate,
-    ]);
+    ]) {
+        case.support(Frames, Faint).because(tr!(
+            "it failed while running the model, not while loading it",
+            "失败发生在运行模型时，而不是加载时"
+        ));
+    }
+    match minor_pass(facts).map(Bytes) {
+        Some(size) => case.doubt(Measurement, Hint).because(tr!(
+            "the pass itself holds only {size}, with its request",
+            "这次计算连同申请量在内也只占 {size}"
+        )),
+        None => own_tensors(facts, memory, case),
+    }
+    copies(facts, case);
+    other_runs(facts, case);
+    if clues.has(Clue::SaysBatchIsNoHelp) {
+        case.doubt_if(Clue::SaysInputIsNoHelp, Hint).because(tr!(
+            "neither a smaller batch nor a smaller input helped",
+            "减小 batch 和缩小输入都没有用"
+        ));
+    }
+}
+
+/// What the probe found in the pass, if that is a small part of the memory.
+fn minor_pass(Facts { ledger, probe, .. }: &Facts) -> Option<u64> {
+    const MINOR: f64 = 0.1;
+    let bytes = probe.as_ref()?.held_by_pass()?.saturating_add(ledger.requested?);
+    (ledger.share(Some(bytes))? < MINOR).then_some(bytes)
+}
+
+fn own_tensors(
+    Facts { failure, job, ledger, clues, probe, .. }: &Facts,
+    memory: &Memory,
+    case: &mut Case,
+) {
     let is_full = !job.has(Trait::CountsAllProcesses) && memory.usage.is_full == Some(true);
-    let weight = if in_pass || is_full && job.role == Role::Trains { Usual } else { Fallback };
-    let tensors = ledger.allocated.zip(ledger.capacity).filter(|_| is_full);
-    let text = match tensors {
+    // In RAM, what is in use has the interpreter and its libraries in it.
+    let found = probe.as_ref().filter(|_| failure.on_host()).map(|probe| probe.found);
+    let text = match found.or(ledger.allocated).zip(ledger.capacity).filter(|_| is_full) {
         // Memory that a sleeping engine has unmapped still counts as allocated.
         Some((tensors, capacity))
             if tensors > capacity && !clues.has_any(&[Clue::Windows, Clue::Wsl]) =>
@@ -90,16 +151,37 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
                 "本任务自己的张量占了 {capacity} 中的 {tensors}（{share}%）"
             )
         }
-        None if in_pass => {
-            tr!(
-                "it failed while running the model, not while loading it",
-                "失败发生在运行模型时，而不是加载时"
-            )
-        }
-        None => tr!("this is the commonest cause", "这是最常见的原因"),
+        None => return,
     };
-    case.support(weight).because(text);
+    // Weights come a small tensor at a time, and a pass asks for all of a batch at once.
+    let is_pass = ledger.request_is_large() || job.role == Role::Trains && failure.phase.is_some();
+    case.support(Figures, if is_pass { Fair } else { Faint }).because(text);
+}
 
+fn other_runs(Facts { runs, .. }: &Facts, case: &mut Case) {
+    let smaller = runs
+        .passed
+        .iter()
+        .find(|(name, _)| ![Key::Context, Key::Workers].iter().any(|key| key.id() == *name));
+    if let Some((name, value)) = smaller {
+        case.support_at(Runs, Sign, []).because(tr!(
+            "another run passed with {name}={value}",
+            "另一次运行在 {name}={value} 时成功了"
+        ));
+    }
+    if runs.has_passed_as_it_is {
+        case.doubt(Runs, Fair)
+            .because(tr!("a run that was no smaller passed", "有一次规模不比它小的运行成功了"));
+    }
+    if let Some(batch) = runs.same_request_at {
+        case.doubt(Runs, Sign).because(tr!(
+            "the request was the same at a batch of {batch}",
+            "batch 为 {batch} 时的申请量完全相同"
+        ));
+    }
+}
+
+fn copies(Facts { failure, job, machine, .. }: &Facts, case: &mut Case) {
     let cards = job.devices;
     let is_copied = !matches!(job.role, Role::Infers | Role::Serves) && !job.is_sharded;
     if cards > 1
@@ -109,52 +191,74 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
         && failure.index == Some(0)
     {
         let cite = job.settings.cite(Key::Devices).or(machine.gpus.first().map(|gpu| &gpu.cite));
-        case.support_at(Faint, cite).because(tr!(
+        case.support_at(Settings, Faint, cite).because(tr!(
             "several cards do not pool their memory: in data-parallel training each holds the whole model and its part of the batch",
             "多张卡的显存不会合并：数据并行时，每张卡都要放下整个模型和自己那部分 batch"
         ));
     }
 }
 
-fn first_fixes(Facts { failure, job, ledger, clues, .. }: &Facts, _: &Memory) -> &'static [Fix] {
+fn first_fixes(
+    facts @ Facts { failure, job, ledger, clues, .. }: &Facts,
+    _: &Memory,
+) -> &'static [Fix] {
     let is_text = job.settings.get(Key::SeqLen).is_some() || job.has(Trait::ReadsText);
+    // What follows the last step of denoising is the decoder.
+    let has_denoised = job.role == Role::Infers
+        && job.subject == Subject::Diffusion
+        && job.progress.as_ref().is_some_and(|progress| progress.step.is_last);
+    let is_tileable = has_denoised || clues.has_any(&[Clue::InTileable, Clue::SaysDecoding]);
     match job.role {
-        _ if job.has(Trait::PlacesLayers) => {
+        Role::Infers | Role::Unknown if is_tileable && job.batch <= Some(1) => {
+            &[Chunk, ReduceInput, CpuOffload, SmallerDtype]
+        }
+        _ if job.has(Trait::PlacesLayers) && job.subject != Subject::Diffusion => {
             &[ReduceBatch, EfficientAttention, ReduceContext, CpuOffload]
         }
         Role::Computes => &[Chunk, StreamData, SmallerDtype],
         Role::Serves => &[ReduceBatch, AdjustReservation, ReduceContext],
-        _ if clues.has(Clue::InTileable) && job.batch <= Some(1) => {
-            &[Chunk, ReduceInput, SmallerDtype]
+        Role::Trains if clues.has(Clue::InAllPairs) => {
+            &[Chunk, ReduceBatch, ReduceInput, CpuOffload]
         }
-        _ if clues.has_any(&[Clue::InTileable, Clue::InAllPairs]) => &[Chunk, ReduceInput],
+        _ if is_tileable || clues.has(Clue::InAllPairs) => &[Chunk, ReduceInput],
         _ if failure.device == Some(DeviceKind::Mps) && ledger.limit.is_some() => {
             &[ReduceBatch, ReduceInput, AdjustReservation]
         }
         _ if clues.has(Clue::SaysLargeInput) && !clues.has(Clue::SaysLargeBatch) => {
             &[ReduceInput, ReduceBatch, Chunk]
         }
+        Role::Infers if job.batch > Some(1) => &[ReduceBatch, ReduceInput, NoGrad, Chunk],
         // The weights of such a model take most of the card, and its tools can move them off.
-        Role::Infers if job.has(Trait::Diffuses) && job.batch <= Some(1) => {
-            &[ReduceInput, CpuOffload, EfficientAttention, SmallerDtype]
+        Role::Infers if job.subject == Subject::Diffusion => {
+            &[ReduceInput, CpuOffload, ReduceBatch, EfficientAttention, SmallerDtype, Chunk]
         }
-        Role::Infers if failure.phase == Some(Phase::Eval) || job.batch > Some(1) => {
-            &[ReduceBatch, ReduceInput, NoGrad, Chunk]
+        Role::Infers if facts.has_batch() => &[ReduceBatch, ReduceInput, NoGrad, Chunk],
+        Role::Infers if job.subject == Subject::Language => {
+            &[ReduceInput, NoGrad, Quantize, EfficientAttention]
         }
-        Role::Infers => &[ReduceInput, ReduceBatch, NoGrad, Chunk],
+        Role::Infers => &[ReduceInput, NoGrad, Chunk, SmallerDtype],
         _ if job.settings.element_size() == Some(4) => {
             &[ReduceBatch, MixedPrecision, GradientCheckpointing]
         }
-        _ if is_text || job.is_application => &[ReduceBatch, GradientCheckpointing, ReduceInput],
+        _ if job.subject == Subject::Language => {
+            &[ReduceBatch, GradientCheckpointing, ReduceInput, Quantize]
+        }
+        Role::Trains if job.subject == Subject::Diffusion && !job.uses(Key::Lora) => {
+            &[ReduceBatch, GradientCheckpointing, LighterOptimizer]
+        }
+        _ if is_text || job.is_application || job.subject == Subject::Diffusion => {
+            &[ReduceBatch, GradientCheckpointing, ReduceInput]
+        }
+        Role::Unknown if ledger.request_is_large() && ledger.shape.is_empty() => {
+            &[ReduceBatch, ReduceInput, Chunk]
+        }
         _ => &[],
     }
 }
 
-fn better_check(Facts { job, clues, .. }: &Facts, _: &Memory) -> Option<Text> {
-    let has_one_input = job.batch.map_or(
-        clues.has_any(&[Clue::SaysOneInput, Clue::InTileable, Clue::SaysLargeInput]),
-        |batch| batch == 1,
-    );
+fn better_check(facts @ Facts { job, clues, .. }: &Facts, _: &Memory) -> Option<Text> {
+    let has_one_input =
+        !facts.has_batch() || job.batch.is_none() && clues.has(Clue::SaysLargeInput);
     match job.role {
         Role::Computes => Some(super::host_data::RULE.page.check.into()),
         _ if has_one_input => Some(tr!(

@@ -1,8 +1,8 @@
 //! The sums that a report shows.
 
-use crate::facts::Ledger;
+use crate::facts::{Ledger, Variable};
 use crate::memory::{Basis, Dimension, Need, Shape};
-use crate::vocab::{Bytes, Phrase, Text, tr};
+use crate::vocab::{Bytes, Phrase, Text, percent, tr};
 
 /// `7.6 B parameters × 2 bytes = 14.19 GiB`.
 pub(crate) fn sum(Need { bytes, parameters, bytes_each, devices, basis }: Need) -> Text {
@@ -71,5 +71,22 @@ fn name(dimension: Dimension) -> Phrase {
         Dimension::Hidden => Phrase::new("hidden", "隐藏维度"),
         Dimension::Ffn => Phrase::new("feed-forward", "前馈维度"),
         Dimension::Fused => Phrase::new("gate and up", "gate 与 up"),
+    }
+}
+
+/// What a variable holds.
+pub(super) fn holding(Variable { name, items, bytes, graph, .. }: &Variable) -> Text {
+    let size = Bytes(*bytes);
+    let held = match items {
+        Some(count @ 2..) => {
+            tr!("{name} holds {size} in {count} items", "{name} 的 {count} 个元素占用了 {size}")
+        }
+        _ => tr!("{name} holds {size}", "{name} 占用了 {size}"),
+    };
+    match graph.map(|saved| percent(saved, *bytes)) {
+        Some(part @ 1..) => {
+            tr!("{held}, {part}% of it in autograd graphs", "{held}，其中 {part}% 是计算图", held)
+        }
+        _ => held,
     }
 }

@@ -10,17 +10,18 @@ const PAGE: Page = page! {
 
 pub(super) const RULE: Rule =
     Rule::new(PAGE, signals, &[EfficientAttention, ReduceInput, ReduceBatch, Chunk])
-        .first_fixes(first_fixes);
+        .first_fixes(first_fixes)
+        .explains(&[Cause::Activations, Cause::OversizedTensor]);
 
 /// A request of many devices' worth comes from a wrong shape more often than from a long input.
 const WRONG_SHAPE: u64 = 500 * GIB;
 
-fn signals(Facts { failure, ledger, clues, .. }: &Facts, memory: &Memory, case: &mut Case) {
+fn signals(Facts { failure, job, ledger, clues, .. }: &Facts, memory: &Memory, case: &mut Case) {
     if !failure.in_model_memory {
         return;
     }
     if failure.is(Kind::AttentionEstimate) {
-        case.support(Decisive).because(tr!(
+        case.support(Message, Decisive).because(tr!(
             "the program worked out that its attention scores cannot fit",
             "程序自己算出注意力分数矩阵放不下"
         ));
@@ -44,12 +45,12 @@ fn signals(Facts { failure, ledger, clues, .. }: &Facts, memory: &Memory, case: 
     if let Some(side) =
         memory.shapes.square_side.filter(is_scores).filter(|_| ledger.shape.len() >= 3)
     {
-        case.support(Sign).because(tr!(
+        case.support(Figures, Sign).because(tr!(
             "the tensor ends in {side} × {side}: every position against every other",
             "张量最后两维是 {side} × {side}：每个位置对其他所有位置"
         ));
     } else if is_large && in_attention && is_product {
-        case.support(Sign).because(tr!(
+        case.support(Frames, Sign).because(tr!(
             "the operator that failed multiplies queries by keys",
             "失败的算子是 query 与 key 的乘积"
         ));
@@ -60,10 +61,27 @@ fn signals(Facts { failure, ledger, clues, .. }: &Facts, memory: &Memory, case: 
             "only the scores are this large in an attention layer",
             "注意力层里只有分数矩阵会这么大"
         ));
-        case.support_if(Clue::UnderDiffusion, Faint).because(tr!(
-            "in a diffusion model, a request this large is usually attention over the pixels",
-            "在扩散模型中，这么大的申请通常是像素间的注意力"
-        ));
+        let attends_to_pixels = job.subject == Subject::Diffusion || clues.has(Clue::UnderVision);
+        if attends_to_pixels && !clues.has_any(&[Clue::InTileable, Clue::SaysDecoding]) {
+            case.support(Figures, Sign).because(tr!(
+                "in a model that attends to pixels or frames, only the scores are this large",
+                "在对像素或帧做注意力的模型里，只有分数矩阵会这么大"
+            ));
+        } else if job.subject == Subject::Language
+            && job.role != Role::Trains
+            && !clues.has(Clue::SaysInEval)
+            && failure.phase != Some(Phase::Eval)
+            && !job.has(Trait::PlacesLayers)
+        {
+            case.support(Figures, Hint).because(tr!(
+                "in a language model, a request this large is usually the scores of a long prompt",
+                "在语言模型里，这么大的申请通常是长提示词的注意力分数"
+            ));
+        }
+    }
+    if is_large {
+        case.support_if(Clue::SaysAttention, Fair)
+            .because(tr!("the reporter mentions attention", "报告者提到了注意力"));
     }
 }
 
@@ -72,6 +90,7 @@ fn first_fixes(Facts { job, ledger, .. }: &Facts, _: &Memory) -> &'static [Fix] 
         _ if job.has(Trait::RunsFixedGraph) => &[ReduceBatch, ReduceInput],
         _ if ledger.share(ledger.requested) > Some(4.0) => &[ReduceInput, EfficientAttention],
         Role::Trains => &[],
+        _ if matches!(ledger.shape[..], [(2..), _, _, _]) => &[ReduceBatch, ReduceInput],
         _ if job.batch.is_none() => &[EfficientAttention, ReduceInput, Chunk],
         _ => &[],
     }

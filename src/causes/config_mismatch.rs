@@ -8,7 +8,8 @@ const PAGE: Page = page! {
         "打印 sum(p.numel() for p in model.parameters())";
 };
 
-pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[CheckConfig, ReduceBatch, MixedPrecision]);
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[CheckConfig, ReduceBatch, MixedPrecision])
+    .explains(&[Cause::Weights, Cause::OptimizerState, Cause::Activations]);
 
 fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &mut Case) {
     let implied =
@@ -18,7 +19,7 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
         .filter(|&((_, implied), stated)| stated / 2 > implied)
     {
         let billions = stated as f64 / 1e9;
-        case.support_at(Strong, job.settings.cite(Key::Params)).because(tr!(
+        case.support_at(Settings, Strong, job.settings.cite(Key::Params)).because(tr!(
             "the model has {billions:.1} B parameters, far more than {name} says",
             "模型有 {billions:.1} B 参数，远多于 {name} 所指的规模"
         ));
@@ -32,7 +33,7 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
     {
         let own = named.hidden;
         let cites = [Key::Hidden, Key::Model].map(|key| job.settings.cite(key));
-        return case.support_at(Strong, cites.into_iter().flatten()).because(tr!(
+        return case.support_at(Settings, Strong, cites.into_iter().flatten()).because(tr!(
             "hidden_size is {hidden}, and {name} has {own}",
             "hidden_size 是 {hidden}，而 {name} 应为 {own}"
         ));
@@ -55,5 +56,5 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
         "{found} belongs to {family}-{size}; {name} has {own}",
         "{found} 是 {family}-{size} 的维度；{name} 应为 {own}"
     );
-    case.support_at(weight, job.settings.cite(Key::Model)).because(text);
+    case.support_at(Figures, weight, job.settings.cite(Key::Model)).because(text);
 }

@@ -8,7 +8,11 @@ const PAGE: Page = page! {
         "任务启动时执行 nvidia-smi：每个进程应只出现在一张卡上";
 };
 
-pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[AssignDevices]);
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[AssignDevices]).explains(&[
+    Cause::OtherProcess,
+    Cause::Weights,
+    Cause::Activations,
+]);
 
 /// The ranks of one launch get process ids this close together.
 const SIBLING_PIDS: u64 = 32;
@@ -32,8 +36,16 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
     let held = if listed == 0 { memory.usage.unaccounted.unwrap_or(0) } else { listed };
     if siblings.len() >= 2 && ledger.share(Some(held)) >= Some(0.1) {
         let (count, held) = (siblings.len(), Bytes(held));
-        let weight = if on_first { Strong } else { Hint };
-        case.support(weight).because(tr!(
+        // Ranks do the same, and so hold the same. Tests and jobs of a sweep are started together too.
+        let is_twin = |&one: &u64| {
+            siblings.iter().filter(|&&other| one.abs_diff(other) <= one / 10).count() > 1
+        };
+        let weight = if on_first && (job.devices > 1 || siblings.iter().any(is_twin)) {
+            Strong
+        } else {
+            Hint
+        };
+        case.support(Figures, weight).because(tr!(
             "{count} processes that were started together hold {held} on this one device",
             "{count} 个同时启动的进程在这一张卡上共占 {held}"
         ));
@@ -45,10 +57,17 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
         && (failure.ranks.iter().any(|&rank| rank % 8 != 0)
             || failure.occurrences > 1 && failure.ranks.len() > 1)
     {
-        case.support(Strong).because(tr!(
+        case.support(Figures, Strong).because(tr!(
             "a rank other than the first failed on device 0, which others had filled",
             "非 0 号 rank 在 0 号卡上失败，而这张卡已被其他进程占用"
         ));
+    }
+    if on_first
+        && is_crowded
+        && job.settings.count(Key::Devices) > Some(1)
+        && job.role != Role::Serves
+    {
+        case.support_at(Settings, Sign, job.settings.cite(Key::Devices)).because(tr!("in a job with several devices, the other processes on device 0 are often its own ranks", "多卡任务里，0 号卡上的其他进程往往就是它自己的 rank"));
     }
     if failure.index.is_none_or(|index| index == 0) {
         let weight = if is_crowded && job.devices > 1 { Strong } else { Faint };

@@ -13,9 +13,18 @@ pub(super) const RULE: Rule =
 
 fn signals(Facts { failure, job, ledger, clues, .. }: &Facts, _: &Memory, case: &mut Case) {
     if failure.is(Kind::DeviceQuery) {
-        case.support(Strong).because(tr!(
+        case.support(Message, Strong).because(tr!(
             "merely listing the devices failed, which needs no memory to speak of",
             "仅仅枚举设备就失败了，而这几乎不需要显存"
+        ));
+    }
+    if failure.is(Kind::DriverCall)
+        && job.steps_done == 0
+        && failure.phase.is_none_or(|phase| phase == Phase::Init)
+    {
+        case.support_if(Clue::SaysDeviceWasFree, Hint).because(tr!(
+            "the driver refused, and the reporter says that the device was free",
+            "驱动拒绝了申请，而报告者说显卡是空闲的"
         ));
     }
     if failure.on_host() {
@@ -34,26 +43,30 @@ fn signals(Facts { failure, job, ledger, clues, .. }: &Facts, _: &Memory, case: 
     }
     let Some(requested) = ledger.requested.filter(|_| failure.on_device()) else { return };
     let request = Bytes(requested);
+    // A build that is wrong fails in its first step.
+    if ledger.request_is_corrupt() && job.steps_done < 2 {
+        case.support(Figures, Sign).because(tr!("no input makes a request of {request}: it is an overflowed or unset number, as from an extension built for another CUDA", "没有哪种输入会产生 {request} 的申请：这是溢出或未初始化的数，常见于按其他 CUDA 版本编译的扩展"));
+    }
     let is_capped = ledger.limit.is_some()
         || failure.is_any(&[Kind::Pool, Kind::StartupShare, Kind::SegmentReserve]);
     if let Some(free) = ledger.free.filter(|&free| {
         free / 2 >= requested && free >= GIB && !is_capped && !job.has(Trait::PlacesLayers)
     }) {
         let free = Bytes(free);
-        case.support(Hint).because(tr!(
+        case.support(Figures, Hint).because(tr!(
             "{request} was refused with {free} free",
             "还有 {free} 空闲，却拒绝了 {request} 的申请"
         ));
     }
     let is_empty = ledger.allocated == Some(0) && ledger.free.is_none();
     if is_empty && ledger.share(Some(requested)).is_some_and(|share| share < 0.5) {
-        case.support(Sign).because(tr!(
+        case.support(Figures, Sign).because(tr!(
             "nothing was allocated, and {request} is well below the capacity",
             "尚未分配任何显存，而 {request} 远小于总容量"
         ));
     }
     if failure.is(Kind::BufferLimit) && job.has(Trait::PlacesLayers) {
-        case.support(Hint).because(tr!(
+        case.support(Message, Hint).because(tr!(
             "the driver caps the size of one buffer, however much is free",
             "驱动限制了单个缓冲区的大小，与空闲多少无关"
         ));
@@ -63,6 +76,8 @@ fn signals(Facts { failure, job, ledger, clues, .. }: &Facts, _: &Memory, case: 
 fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
     if facts.failure.is(Kind::Pinned) {
         &[DisableOffload]
+    } else if facts.ledger.request_is_corrupt() {
+        &[FixEnvironment, CheckShape]
     } else if facts.failure.is(Kind::BufferLimit) {
         &[FixEnvironment, Chunk]
     } else {

@@ -10,14 +10,14 @@ const PAGE: Page = page! {
 
 pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[AllocatorConfig]);
 
-fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &mut Case) {
+fn signals(Facts { failure, job, ledger, clues, .. }: &Facts, memory: &Memory, case: &mut Case) {
     let Some(requested) = ledger.requested.filter(|_| failure.on_device()) else { return };
     let (request, free) = (Bytes(requested), ledger.free);
     if let Some(free) =
         free.filter(|&free| free >= requested && failure.device == Some(DeviceKind::Tpu))
     {
         let free = Bytes(free);
-        case.support(Strong).because(tr!(
+        case.support(Figures, Strong).because(tr!(
             "{free} is free, but not {request} of it in one piece",
             "空闲 {free}，但没有连续的 {request}"
         ));
@@ -42,17 +42,18 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
     }
     let Some(capacity) = ledger.capacity else { return };
     let (idle_share, percent) = (share(idle, capacity), percent(idle, capacity));
+    let has_run = job.ran_for(100).is_some() || clues.has(Clue::SaysLate);
     let weight = match idle_share {
         0.3.. if idle >= requested => Sign,
         0.2.. if idle / 5 >= requested => Sign,
         // The same steps fitted before the allocator's segments were split.
-        0.1.. if idle >= requested && job.ran_for(100).is_some() => Sign,
+        0.1.. if idle >= requested && has_run => Sign,
         0.15.. if idle / 2 >= requested => Hint,
         0.1.. if idle / 5 >= requested => Hint,
         0.05.. => Faint,
         _ => return case.refute(too_little),
     };
-    case.support(weight).because(tr!(
+    case.support(Figures, weight).because(tr!(
         "{unused} ({percent}% of the device) is reserved and idle, in pieces smaller than the {request} asked for",
         "{unused}（显存的 {percent}%）已预留但闲置，且每一块都小于申请的 {request}"
     ));

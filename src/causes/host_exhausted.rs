@@ -17,9 +17,10 @@ fn signals(Facts { failure, clues, .. }: &Facts, _: &Memory, case: &mut Case) {
         return;
     }
     if failure.is(Kind::MachineKill) && clues.has(Clue::SmallVm) {
-        case.support(Usual).because(tr!("the virtual machine ran out of RAM", "虚拟机的内存耗尽"));
+        case.support(Message, Usual)
+            .because(tr!("the virtual machine ran out of RAM", "虚拟机的内存耗尽"));
     } else if failure.is(Kind::MachineKill) {
-        case.support(Usual).because(tr!(
+        case.support(Message, Usual).because(tr!(
             "the whole machine ran out of RAM, not a limit on this job",
             "整台机器的内存耗尽，而不是触及了本任务的限额"
         ));
@@ -29,16 +30,16 @@ fn signals(Facts { failure, clues, .. }: &Facts, _: &Memory, case: &mut Case) {
             "任务触及的是自己的限额，与机器有多少内存无关"
         ));
     } else if failure.is(Kind::MemoryKill) {
-        case.support(Usual).because(tr!("the job was killed for RAM: either the machine's ran out, or it met the limit of its container or service", "任务因内存不足被杀死：可能是整台机器的内存耗尽，也可能是触及了容器或服务的限额"));
+        case.support(Message, Usual).because(tr!("the job was killed for RAM: either the machine's ran out, or it met the limit of its container or service", "任务因内存不足被杀死：可能是整台机器的内存耗尽，也可能是触及了容器或服务的限额"));
     } else if failure.is_kill() {
-        case.support(Fallback).because(tr!("SIGKILL is how the kernel ends a job when RAM runs out, though other things send it too", "内存耗尽时内核会用 SIGKILL 结束任务，但别的原因也会发出这个信号"));
+        case.support(Message, Fair).because(tr!("SIGKILL is how the kernel ends a job when RAM runs out, though other things send it too", "内存耗尽时内核会用 SIGKILL 结束任务，但别的原因也会发出这个信号"));
     } else if failure.status == Status::Suspected && !failure.in_model_memory {
-        case.support(Fallback).because(tr!(
+        case.support(Message, Fair).because(tr!(
             "it looks like a lack of RAM, and the log does not show what held it",
             "看起来是内存不足，日志看不出内存被什么占用"
         ));
     } else if !failure.in_model_memory {
-        case.support(Fallback).because(tr!(
+        case.support(Message, Fair).because(tr!(
             "the system refused RAM, and the log does not show what held it",
             "系统拒绝分配内存，日志看不出内存被什么占用"
         ));

@@ -8,8 +8,12 @@ const PAGE: Page = page! {
         "不用 worker，或一次只跑一个任务，再试一次：如果能跑通，就是这个原因";
 };
 
-pub(super) const RULE: Rule =
-    Rule::new(PAGE, signals, &[FewerWorkers, MoreMemory]).first_fixes(first_fixes);
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[FewerWorkers, MoreMemory])
+    .first_fixes(first_fixes)
+    .explains(&[Cause::Weights]);
+
+/// A negative count asks for one on each core.
+const MANY: f64 = 8.0;
 
 fn signals(facts: &Facts, _: &Memory, case: &mut Case) {
     let Facts { failure, job, ledger, clues, .. } = facts;
@@ -22,13 +26,13 @@ fn signals(facts: &Facts, _: &Memory, case: &mut Case) {
         return case.refute(tr!("the job runs no workers", "任务没有使用 worker 进程"));
     }
     if failure.is(Kind::CompilerKill) {
-        case.support(Strong).because(tr!(
+        case.support(Message, Strong).because(tr!(
             "a compiler was killed, and a build runs one for each core",
             "被杀死的是编译器，而构建时每个核都会跑一个"
         ));
     }
     if failure.is(Kind::WorkerKill) {
-        case.support(Sign).because(tr!(
+        case.support(Message, Sign).because(tr!(
             "one of several worker processes was killed",
             "多个 worker 进程中的一个被杀死"
         ));
@@ -50,6 +54,16 @@ fn signals(facts: &Facts, _: &Memory, case: &mut Case) {
         case.support_if(Clue::InWorker, Hint)
             .because(tr!("it failed in a worker process", "失败发生在 worker 进程中"));
     }
+    let workers = job
+        .lever(any(Key::Workers))
+        .or(job.lever(Change::For(FewerWorkers)))
+        .filter(|lever| lever.given.is_some());
+    if workers.and_then(|lever| lever.number()).is_some_and(|count| !(0.0..MANY).contains(&count)) {
+        case.support_at(Settings, Usual, job.settings.cite(Key::Workers))
+            .because(tr!("the job starts many workers", "任务启动了很多 worker"));
+    }
+    case.support_if(Clue::SaysWorkers, Usual)
+        .because(tr!("the reporter mentions worker processes", "报告者提到了 worker 进程"));
     let ranks = job.devices;
     if ranks > 1
         && failure.is_loading()
@@ -57,9 +71,19 @@ fn signals(facts: &Facts, _: &Memory, case: &mut Case) {
         && !job.has(Trait::PlacesLayers)
     {
         let cite = clues.get(Clue::LoadingWeights).or(failure.cite.as_ref());
-        case.support_at(Sign, cite).because(tr!(
+        case.support_at(Settings, Sign, cite).because(tr!(
             "each of {ranks} ranks loads its own copy of the weights",
             "{ranks} 个 rank 各自加载一份权重"
+        ));
+    }
+    let is_at_start = failure.is_kill()
+        && failure.phase.is_none()
+        && job.steps_done == 0
+        && !clues.has(Clue::SaysLate);
+    if ranks > 1 && is_at_start && job.subject.has_large_models() && job.role == Role::Trains {
+        case.support_at(Settings, Hint, job.settings.cite(Key::Devices)).because(tr!(
+            "no step ran, and each of {ranks} ranks first loads its own copy of a large model",
+            "还没有跑任何一步，而 {ranks} 个 rank 首先要各自加载一份大模型"
         ));
     }
     like_processes(facts, case);
@@ -78,7 +102,7 @@ fn like_processes(facts: &Facts, case: &mut Case) {
     let held = sum(&mut alike.iter());
     if alike.len() >= 3 && share(held, sum(&mut sizes.iter())) >= 0.6 {
         let (count, each) = (alike.len(), Bytes(held / alike.len() as u64));
-        case.support(Strong).because(tr!(
+        case.support(Figures, Strong).because(tr!(
             "{count} processes hold about {each} each",
             "{count} 个进程各占约 {each}"
         ));
@@ -86,5 +110,13 @@ fn like_processes(facts: &Facts, case: &mut Case) {
 }
 
 fn first_fixes(facts: &Facts, _: &Memory) -> &'static [Fix] {
-    if facts.failure.is_loading() { &[LowMemoryLoad, MoreMemory] } else { &[] }
+    if facts.failure.is_loading()
+        || facts.job.devices > 1
+            && facts.job.subject.has_large_models()
+            && facts.job.steps_done == 0
+    {
+        &[LowMemoryLoad, MoreMemory]
+    } else {
+        &[]
+    }
 }

@@ -25,5 +25,5 @@ fn signals(Facts { failure, ledger, .. }: &Facts, _: &Memory, case: &mut Case) {
             "kernel 需要的片上资源超过了硬件上限"
         ),
     };
-    case.support(Decisive).because(text);
+    case.support(Message, Decisive).because(text);
 }

@@ -15,8 +15,10 @@ pub(super) const RULE: Rule =
 
 /// Below this an engine's share of the device is the first thing to raise.
 const LOW_SHARE: f64 = 0.8;
+/// From here the cache of a common model takes gigabytes.
+const LONG_CONTEXT: u64 = 32_000;
 
-fn signals(Facts { failure, ledger, .. }: &Facts, _: &Memory, case: &mut Case) {
+fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &mut Case) {
     if failure.is(Kind::ContextTooLong) {
         let sizes = ledger.requested.map(Bytes).zip(ledger.room.map(Bytes));
         let text = match (sizes, ledger.wanted, ledger.fits) {
@@ -33,18 +35,38 @@ fn signals(Facts { failure, ledger, .. }: &Facts, _: &Memory, case: &mut Case) {
                 "缓存容纳不下一个满长度的请求"
             ),
         };
-        case.support(Decisive).because(text);
+        case.support(Message, Decisive).because(text);
     }
     if failure.is(Kind::KvPoolFull) {
-        case.support(Strong).because(tr!(
+        case.support(Message, Strong).because(tr!(
             "the running requests need more cache than there is",
             "正在运行的请求所需的缓存超过了总量"
         ));
     }
     if failure.is(Kind::KvCache) {
         // Weights that fill the budget leave no cache either, and that rule then speaks louder.
-        case.support(Sign)
+        case.support(Message, Sign)
             .because(tr!("no room was left for the cache", "没有剩余空间留给 KV 缓存"));
+    }
+    if job.role == Role::Serves && failure.is(Kind::ModelBuffer) && memory.floor.is_dwarfed {
+        case.support(Figures, Sign).because(tr!(
+            "the request is many times the weights, and the rest of it is the cache",
+            "申请量是权重的许多倍，多出来的是 KV 缓存"
+        ));
+    }
+    let context = job
+        .settings
+        .count(Key::Context)
+        .filter(|_| job.role == Role::Serves && failure.in_model_memory);
+    if let Some(tokens @ LONG_CONTEXT..) = context {
+        case.support_at(Settings, Fair, job.settings.cite(Key::Context)).because(tr!(
+            "the context is {tokens} tokens, and the cache is made for all of it",
+            "上下文长度为 {tokens} 个 token，缓存要按这个长度准备"
+        ));
+    }
+    if failure.in_model_memory && job.subject == Subject::Language && job.role != Role::Trains {
+        case.support_if(Clue::SaysLongContext, Hint)
+            .because(tr!("the reporter ties it to a long context", "报告者提到与很长的上下文有关"));
     }
     if failure.on_device() {
         case.support_if(Clue::InCacheGrowth, Sign).because(tr!(
@@ -63,7 +85,7 @@ fn first_fixes(Facts { failure, job, .. }: &Facts, _: &Memory) -> &'static [Fix]
             &[AdjustReservation]
         }
         _ if job.has(Trait::PlacesLayers) => &[ReduceContext, Quantize, CpuOffload],
-        _ if job.role != Role::Serves => &[ReduceInput, ReduceBatch, Quantize],
+        _ if job.role != Role::Serves => &[ReduceContext, ReduceBatch, ReduceInput, Quantize],
         Some(..LOW_SHARE) => &[AdjustReservation],
         _ => &[],
     }

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::memory::guess::HIGH_SHARE;
 
 const PAGE: Page = page! {
     title: "the job met a limit that was set for it", "任务触及了为它设置的上限";
@@ -16,7 +17,7 @@ fn signals(facts: &Facts, _: &Memory, case: &mut Case) {
     let limit = ledger.limit;
     // Only a sign, so that a rule which knows what filled the limit comes first.
     if failure.is(Kind::LimitKill) {
-        case.support(Sign).because(match limit.map(Bytes) {
+        case.support(Message, Sign).because(match limit.map(Bytes) {
             Some(limit) => tr!(
                 "the job was killed at its limit of {limit} of RAM",
                 "任务触及 {limit} 的内存限额而被杀死"
@@ -25,19 +26,19 @@ fn signals(facts: &Facts, _: &Memory, case: &mut Case) {
         });
     }
     if failure.is(Kind::NumaKill) {
-        case.support(Strong).because(tr!(
+        case.support(Message, Strong).because(tr!(
             "only the NUMA nodes that the job is bound to ran out, whatever the others had",
             "耗尽的只是任务绑定的 NUMA 节点，与其他节点还剩多少无关"
         ));
     } else if failure.is(Kind::MemoryKill) && !failure.is_any(&[Kind::MachineKill, Kind::LimitKill])
     {
-        case.support(Faint).because(tr!(
+        case.support(Message, Faint).because(tr!(
             "the message is the same at a container's or a service's own limit",
             "触及容器或服务自己的限额时，报错也是这样"
         ));
     }
     if failure.is(Kind::SegmentReserve) {
-        case.support(Decisive).because(tr!(
+        case.support(Message, Decisive).because(tr!(
             "the request is larger than expandable_segments_reserve lets one segment be",
             "这次申请超过了 expandable_segments_reserve 允许的单个段的大小"
         ));
@@ -48,8 +49,14 @@ fn signals(facts: &Facts, _: &Memory, case: &mut Case) {
             "任务运行在虚拟机里，它只分到了一部分内存"
         ));
     }
+    if failure.is(Kind::Kill) && !failure.is(Kind::MachineKill) {
+        case.support_if(Clue::InPod, Usual).because(tr!(
+            "the job runs in a pod, which is killed at its own limit",
+            "任务运行在 pod 里，触及自己的限额就会被杀死"
+        ));
+    }
     if failure.is(Kind::CapExceeded) {
-        case.support(Strong).because(tr!(
+        case.support(Message, Strong).because(tr!(
             "the request was refused by a configured cap, not by the device",
             "拒绝这次申请的是配置的上限，而不是设备"
         ));
@@ -61,9 +68,9 @@ fn signals(facts: &Facts, _: &Memory, case: &mut Case) {
     let is_set = failure.device != Some(DeviceKind::Mps) && job.has(Trait::CapsOnRequest);
     if let Some(limit) = limit.filter(|_| is_set && failure.on_device()) {
         let has_room = ledger.free.is_none_or(|free| Some(free) >= ledger.requested);
-        if has_room && ledger.total.is_none_or(|total| share(limit, total) < 0.98) {
+        if has_room && ledger.total.is_none_or(|total| share(limit, total) < HIGH_SHARE - 0.01) {
             let limit = Bytes(limit);
-            case.support(Strong).because(tr!(
+            case.support(Figures, Strong).because(tr!(
                 "the process is allowed only {limit} of the device",
                 "本进程只被允许使用 {limit} 显存"
             ));
@@ -79,14 +86,14 @@ fn on_host(Facts { failure, machine, ledger, measured, .. }: &Facts, case: &mut 
     {
         let available = Bytes(available);
         // The table may be from after the job had ended.
-        case.support_at(Faint, [cite]).because(tr!(
+        case.support_at(Figures, Faint, [cite]).because(tr!(
             "free shows {available} available, far more than was refused",
             "free 显示还有 {available} 可用，远多于被拒绝的申请量"
         ));
     }
     if let Some((_, limit, cite)) = &machine.ulimit {
         let limit = Bytes(*limit);
-        case.support_at(weight, [cite]).because(tr!(
+        case.support_at(Settings, weight, [cite]).because(tr!(
             "ulimit allows the process {limit}, mapped libraries included",
             "ulimit 只允许进程使用 {limit}，映射的库也计算在内"
         ));
@@ -96,7 +103,7 @@ fn on_host(Facts { failure, machine, ledger, measured, .. }: &Facts, case: &mut 
         .filter(|&(kind, _)| kind != Limit::Machine)
     {
         let (name, limit) = (kind.name(), Bytes(limit));
-        case.support_at(weight, []).because(tr!(
+        case.support_at(Settings, weight, []).because(tr!(
             "the job ran under {name}, {limit}",
             "任务受{name}的限制：{limit}",
             name
@@ -121,7 +128,6 @@ fn better_check(facts: &Facts, memory: &Memory) -> Option<Text> {
             "在任务运行的环境里执行 numactl --show：membind 列出了它可以使用的节点"
         ));
     }
-    // `whyoom run` does not sample a device.
     let on_device = facts.failure.on_device().then(|| {
         tr!(
             "raise the limit: if the job then runs, this is the cause",

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod case;
+mod prior;
 mod rank;
 
 pub(crate) use arithmetic::{by_parameter, sum};
@@ -16,18 +17,19 @@ use case::Case;
 mod prelude {
     pub(super) use super::case::{Case, Weight::*};
     pub(super) use super::{Page, Rule, arithmetic};
-    pub(super) use crate::facts::{Facts, Progress};
+    pub(super) use crate::facts::{Facts, Probe, Progress};
     pub(super) use crate::memory::{FULL, Memory, Tensor, Usage};
     pub(super) use crate::tools::{Change, Trait, Words, any};
     pub(super) use crate::vocab::Fix::{self, *};
+    pub(super) use crate::vocab::Source::*;
     pub(super) use crate::vocab::{
-        Bytes, Clue, DeviceKind, GIB, Key, Kind, Limit, MIB, Phase, Resource, Role, Text, page,
-        parameters_in_name, percent, share, tr,
+        Bytes, Cause, Clue, DeviceKind, GIB, Key, Kind, Limit, MIB, Phase, Resource, Role, Subject,
+        Text, page, parameters_in_name, percent, share, tr,
     };
 }
 
 registry! {
-    /// Between causes with equally strong evidence the earlier wins: it explains the later's signs.
+    /// Between causes with equal points the earlier wins: it is the more particular.
     CAUSES, rule(Cause) -> Rule = RULE in
     Shm: shm,
     Pagefile: pagefile,
@@ -62,6 +64,8 @@ pub(crate) struct Rule {
     pub(crate) page: Page,
     /// Supports or refutes it.
     signals: fn(&Facts, &Memory, &mut Case),
+    /// The causes whose signs it brings about.
+    explains: &'static [Cause],
     /// In the usual order.
     pub(crate) fixes: &'static [Fix],
     /// The fixes that an incident puts before the usual ones.
@@ -83,10 +87,18 @@ impl Rule {
         signals: fn(&Facts, &Memory, &mut Case),
         fixes: &'static [Fix],
     ) -> Self {
-        Self { page, signals, fixes, first_fixes: |_, _| &[], better_check: |_, _| None }
+        Self {
+            page,
+            signals,
+            explains: &[],
+            fixes,
+            first_fixes: |_, _| &[],
+            better_check: |_, _| None,
+        }
     }
 
     setters! {
+        explains: &'static [Cause],
         first_fixes: fn(&Facts, &Memory) -> &'static [Fix],
         better_check: fn(&Facts, &Memory) -> Option<Text>,
     }

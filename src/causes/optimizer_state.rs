@@ -10,16 +10,17 @@ const PAGE: Page = page! {
 
 pub(super) const RULE: Rule =
     Rule::new(PAGE, signals, &[LighterOptimizer, TrainFewerParams, CpuOffload, ShardModel])
-        .first_fixes(first_fixes);
+        .first_fixes(first_fixes)
+        .explains(&[Cause::Activations]);
 
-fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &mut Case) {
+fn signals(Facts { failure, job, ledger, clues, .. }: &Facts, memory: &Memory, case: &mut Case) {
     if !failure.in_model_memory {
         return;
     }
     if failure.phase == Some(Phase::Optimizer) {
         // The state is allocated by the first step, so a later one fails for another reason.
         let weight = if job.steps_done > 2 { Faint } else { Sign };
-        case.support(weight).because(tr!(
+        case.support(Frames, weight).because(tr!(
             "it failed in the optimizer's step, which allocates state the size of the model",
             "失败发生在优化器更新时，它要分配与模型同样大小的状态"
         ));
@@ -40,10 +41,39 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
             sum
         ));
     }
-    if let Some(Progress { cite, .. }) =
-        job.ran_for(1).filter(|_| job.steps_done == 1 && job.role == Role::Trains)
+    if trains_weights && job.role == Role::Trains {
+        case.weigh_runs_for_fixed_size();
+    }
+    if !trains_weights && failure.phase != Some(Phase::Optimizer) {
+        case.doubt(Settings, Faint).because(tr!(
+            "only adapters train, and their state is small",
+            "只训练适配器，其状态很小"
+        ));
+    }
+    let is_first_step = trains_weights && job.role == Role::Trains && job.steps_done == 0;
+    if let Some(shape) = memory
+        .shapes
+        .common_matrix
+        .as_ref()
+        .filter(|_| is_first_step && failure.phase == Some(Phase::Backward))
     {
-        case.support_at(Faint, [cite]).because(tr!(
+        let sum = arithmetic::factors(ledger, shape);
+        case.support(Figures, Hint).because(tr!(
+            "{sum}, which is the gradient of one matrix of a common language model",
+            "{sum}，正是常见大语言模型一个权重矩阵的梯度",
+            sum
+        ));
+    }
+    if is_first_step && clues.has(Clue::SaysBatchIsNoHelp) {
+        case.support_if(Clue::SaysInputIsNoHelp, Sign).because(tr!(
+            "the reporter says that neither a smaller batch nor a smaller input helped",
+            "报告者说减小 batch 和缩小输入都没有用"
+        ));
+    }
+    if let Some(Progress { cite, .. }) =
+        job.ran_for(1).filter(|_| job.steps_done == 1 && job.role == Role::Trains && trains_weights)
+    {
+        case.support_at(Output, Faint, [cite]).because(tr!(
             "the first step fitted, and the optimizer's state came with it",
             "第一步放得下，而优化器状态是在那之后才有的"
         ));
@@ -57,7 +87,7 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
             && budget.parts().weights < budget.room
             && failure.phase != Some(Phase::Load)
         {
-            case.support_at(Sign, cite).because(tr!(
+            case.support_at(Figures, Sign, cite).because(tr!(
             "with its gradients and optimizer the model needs {fixed} at any batch size, and there is {room}",
             "连同梯度和优化器，模型无论 batch 多小都需要 {fixed}，而可用的只有 {room}"
         ));
@@ -68,7 +98,7 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
         return;
     };
     let sum = arithmetic::sum(need);
-    match ledger.capacity {
+    match memory.capacity {
         Some(capacity) if need.bytes > capacity && failure.phase != Some(Phase::Load) => {
             // Unless the log says that all parameters train, an adapter may be in use.
             let is_known = job.settings.switch(Key::Lora) == Some(false)
@@ -84,14 +114,14 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
                 },
                 Bytes(capacity),
             );
-            case.support_at(weight, cite).because(tr!(
+            case.support_at(Figures, weight, cite).because(tr!(
                 "training every parameter with Adam needs {sum}; {capacity} cannot hold that at any batch size",
                 "用 Adam 训练全部参数需要 {sum}；无论 batch 多小，{capacity} 都放不下",
                 sum
             ));
         }
         _ if failure.phase == Some(Phase::Optimizer) => {
-            case.support_at(Faint, cite).because(tr!(
+            case.support_at(Figures, Faint, cite).because(tr!(
                 "weights, gradients and Adam's state need {sum}",
                 "权重、梯度和 Adam 状态需要 {sum}",
                 sum
@@ -102,7 +132,9 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
 }
 
 fn first_fixes(facts: &Facts, memory: &Memory) -> &'static [Fix] {
-    if facts.clues.has(Clue::InForeach) {
+    if memory.shapes.is_one_huge_matrix {
+        &[SmallerModel]
+    } else if facts.clues.has(Clue::InForeach) {
         &[LighterOptimizer]
     } else if facts.job.devices > 1 {
         &[ShardModel, CpuOffload, LighterOptimizer]

@@ -7,7 +7,9 @@ const PAGE: Page = page! {
     check: "run nvidia-smi while the job is not running", "在任务没有运行时执行 nvidia-smi";
 };
 
-pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[FreeDevice]).first_fixes(first_fixes);
+pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[FreeDevice])
+    .first_fixes(first_fixes)
+    .explains(&[Cause::Weights, Cause::Activations]);
 
 /// The most that a context, its libraries and a desktop plausibly take.
 const OVERHEAD: u64 = 2 * GIB;
@@ -21,35 +23,63 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
         return;
     }
     if failure.is(Kind::UnbalancedDevices) {
-        case.support(Strong).because(tr!(
+        case.support(Message, Strong).because(tr!(
             "the engine found one device much fuller than the others",
             "引擎发现有一张卡比其他卡占用多得多"
         ));
     }
+    let is_small_weight = failure.is_loading()
+        && facts.ledger.requested.is_some_and(|bytes| bytes < 16 * MIB)
+        && facts.ledger.capacity.is_none();
+    if is_small_weight && facts.job.has(Trait::BuildsModels) && facts.job.has(Trait::Preallocates) {
+        case.support(Figures, Sign).because(tr!(
+            "a small layer could not be built, so the framework found next to nothing free",
+            "连很小的一层都建不起来，说明框架启动时几乎没有空闲显存"
+        ));
+    }
+    let pool = facts.ledger.room.filter(|_| facts.job.has(Trait::Preallocates));
+    if let Some(pool) = pool.filter(|&bytes| bytes < GIB).map(Bytes) {
+        case.support(Figures, Strong).because(tr!(
+            "only {pool} was left for the framework when it started",
+            "框架启动时只剩 {pool} 可用"
+        ));
+    }
+    if facts.runs.has_passed_as_it_is {
+        case.support_at(Runs, Hint, []).because(tr!(
+            "a run that was no smaller passed, so something besides its settings differs",
+            "有一次规模不比它小的运行成功了，说明差别不在配置上"
+        ));
+    }
     by_the_figures(facts, &memory.usage, case);
+    by_the_budget(memory, case);
     by_nvidia_smi(facts, memory, case);
-    case.support_if(Clue::SaysSharedDevice, Hint).because(tr!(
+    case.doubt_if(Clue::SaysDeviceWasFree, Fair)
+        .because(tr!("the reporter says that the device was free", "报告者说这张卡原本是空闲的"));
+    // Where the message has figures, they have told.
+    let weight = if memory.usage.unaccounted.is_none() { Sign } else { Hint };
+    case.support_if(Clue::SaysSharedDevice, weight).because(tr!(
         "the reporter mentions others on the device",
         "报告者提到这张卡上还有别的任务"
     ));
     if failure.is(Kind::DriverCall)
         && (clues.has(Clue::InFirstDeviceCall) || failure.in_phase(&[Phase::Init, Phase::Load]))
     {
-        case.support(Sign).because(tr!(
+        case.support(Message, Sign).because(tr!(
                 "the driver refused while the job was starting, as it does when there is no room for a context",
                 "任务刚启动就被驱动拒绝，连上下文都放不下时就会这样"
             ));
     }
     if memory.usage.counts_all_processes {
         let framework = failure.framework.title();
-        case.support(Faint).because(tr!(
+        case.support(Message, Faint).because(tr!(
             "{framework}'s figure for what is allocated includes other processes",
             "{framework} 报告的已分配显存包含其他进程"
         ));
     }
 }
 
-fn by_the_figures(Facts { failure, ledger, .. }: &Facts, usage: &Usage, case: &mut Case) {
+fn by_the_figures(facts: &Facts, usage: &Usage, case: &mut Case) {
+    let Facts { failure, ledger, measured, .. } = facts;
     let Some(total) = ledger.total else { return };
     let known = usage.other_processes.or(usage.taken_at_start);
     let Some(foreign) = known.or(usage.unaccounted.filter(|_| !usage.has_foreign_pool)) else {
@@ -75,7 +105,9 @@ fn by_the_figures(Facts { failure, ledger, .. }: &Facts, usage: &Usage, case: &m
         0.1.. => Faint,
         _ => return,
     };
-    case.support(weight).because(match known {
+    let was_measured = measured.as_ref().is_some_and(|measured| measured.others == Some(foreign));
+    let cite = failure.cite.as_ref().filter(|_| !was_measured);
+    case.support_at(Figures, weight, cite).because(match known {
         Some(_) => tr!(
             "other processes hold {size}, {percent}% of the device",
             "其他进程占用了 {size}，即显存的 {percent}%"
@@ -85,6 +117,20 @@ fn by_the_figures(Facts { failure, ledger, .. }: &Facts, usage: &Usage, case: &m
             "有 {size}（显存的 {percent}%）既不空闲，也不属于本进程的分配器"
         ),
     });
+}
+
+fn by_the_budget(Memory { budget, usage, .. }: &Memory, case: &mut Case) {
+    let is_shared = usage.other_processes.is_some_and(|bytes| bytes > OVERHEAD);
+    let Some(alone) = budget.as_ref().filter(|_| is_shared).map(|budget| budget.alone()) else {
+        return;
+    };
+    if alone.fits() && !alone.guesses_input() {
+        let need = Bytes::about(alone.needed());
+        case.support(Settings, Strong).because(tr!(
+            "the job needs {need}, and would fit with the device to itself",
+            "任务需要 {need}，独占这张卡就放得下"
+        ));
+    }
 }
 
 /// The table may be from another moment, so it counts only where the message has no figures.
@@ -98,7 +144,7 @@ fn by_nvidia_smi(Facts { failure, machine, clues, .. }: &Facts, memory: &Memory,
         let is_own = clues.has(Clue::Notebook) && gpu.processes.len() <= 1;
         let weight = if memory.usage.unaccounted.is_some() || is_own { Faint } else { Sign };
         let (used, total) = (Bytes(gpu.used), Bytes(gpu.total));
-        case.support_at(weight, [&gpu.cite]).because(tr!(
+        case.support_at(Figures, weight, [&gpu.cite]).because(tr!(
             "nvidia-smi shows {used} of {total} in use",
             "nvidia-smi 显示 {total} 中已用 {used}"
         ));
@@ -115,7 +161,7 @@ fn larger_neighbour(Facts { job, ledger, .. }: &Facts, case: &mut Case) {
     if job.has(Trait::KillsByScore) && largest.bytes / 2 > victim {
         let (name, size, victim) =
             (largest.name.as_deref().unwrap_or_default(), Bytes(largest.bytes), Bytes(victim));
-        case.support(Strong).because(tr!(
+        case.support(Figures, Strong).because(tr!(
             "{name} held {size}, and the process that was killed only {victim}",
             "{name} 占用了 {size}，而被杀死的进程只占 {victim}"
         ));

@@ -12,7 +12,7 @@ pub(super) const RULE: Rule = Rule::new(PAGE, signals, &[RaisePagefile, FewerWor
 
 fn signals(Facts { failure, ledger, clues, .. }: &Facts, _: &Memory, case: &mut Case) {
     if failure.is(Kind::CommitLimit) {
-        return case.support(Decisive).because(tr!(
+        return case.support(Message, Decisive).because(tr!(
             "error 1455 means that RAM and the paging file together are committed",
             "错误 1455 表示内存加页面文件的提交额度已用完"
         ));
@@ -22,13 +22,13 @@ fn signals(Facts { failure, ledger, clues, .. }: &Facts, _: &Memory, case: &mut 
     };
     let was_free = ledger.free.is_some_and(|free| free / 2 >= requested && free >= GIB);
     if failure.on_device() && was_free {
-        case.support_at(Hint, [windows]).because(tr!(
+        case.support_at(Figures, Hint, [windows]).because(tr!(
             "Windows commits RAM for device memory too, and refuses both at its limit",
             "Windows 也要为显存提交内存，达到上限后两者都会被拒绝"
         ));
     } else if failure.on_host() && requested < 256 * MIB {
         let request = Bytes(requested);
-        case.support(Hint).because(tr!(
+        case.support(Figures, Hint).because(tr!(
             "Windows refused a mere {request}, as it does at its commit limit",
             "Windows 连 {request} 都拒绝了，像是达到了提交上限"
         ));

@@ -19,13 +19,13 @@ fn signals(Facts { failure, machine, .. }: &Facts, _: &Memory, case: &mut Case) 
         }
         return;
     }
-    case.support(Decisive).because(tr!(
+    case.support(Message, Decisive).because(tr!(
         "processes could not pass data through shared memory",
         "进程之间无法通过共享内存传递数据"
     ));
     if let Some((size, cite)) = &machine.shm {
         let size = Bytes(*size);
-        case.support_at(Sign, [cite])
+        case.support_at(Output, Sign, [cite])
             .because(tr!("/dev/shm holds {size}", "/dev/shm 的容量是 {size}"));
     }
 }

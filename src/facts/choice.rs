@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use super::Source;
 use super::draft::Draft;
-use super::settings::{Setting, Settings};
+use super::settings::Setting;
+use super::{Job, Source};
 use crate::parse::{Authority, Stated};
 use crate::read::Span;
 use crate::tools::Tool;
@@ -55,15 +55,10 @@ pub(super) fn choose(draft: &Draft, sources: &[Source], tools: &[&Tool]) -> BTre
 }
 
 /// The largest batch below the job's own with which another log, of the same model and length, finished.
-pub(super) fn passed_batch(
-    sources: &[Source],
-    tools: &[&Tool],
-    own: &Settings,
-    draft: &Draft,
-) -> Option<u64> {
+pub(super) fn passed_batch(sources: &[Source], job: &Job, draft: &Draft) -> BTreeMap<String, u64> {
+    let (tools, own) = (&job.tools, &job.settings);
     let finished = sources.iter().filter(|other| {
-        other.seen.failures.is_empty()
-            && other.seen.steps.iter().rfind(|step| !step.is_epoch).is_some_and(|step| step.is_last)
+        other.seen.failures.is_empty() && !other.seen.steps.is_empty() && other.has_passed()
     });
     let batch = |other: &Source| {
         let theirs = in_run(other, &other.doc.whole(), other.doc.text().len(), tools, draft);
@@ -78,10 +73,10 @@ pub(super) fn passed_batch(
             None
         }
     };
-    finished
+    let smaller = finished
         .filter_map(batch)
-        .filter(|&batch| batch > 0 && Some(batch) < own.count(Key::Batch))
-        .max()
+        .filter(|&batch| batch > 0 && Some(batch) < own.count(Key::Batch));
+    smaller.max().map(|batch| (Key::Batch.id().to_owned(), batch)).into_iter().collect()
 }
 
 /// Among equals, the last statement before `at`, or else the first after it.

@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::merge::Group;
-use super::{Clues, Facts, Failure, Job, Ledger, Source, series};
+use super::probe::{self, Probe};
+use super::{Clues, Facts, Failure, Job, Ledger, OtherRuns, Source, choice, series};
 use crate::parse::{self, Field, Figures, Holder, Stack};
 use crate::read::{Doc, Span};
-use crate::tools::{Tool, Trait};
+use crate::tools::{self, Tool, Trait};
 use crate::vocab::{
-    Cite, Clue, DeviceKind, Framework, Kind, Measurements, Options, Phase, Resource, Status,
+    Cite, Clue, DeviceKind, Framework, Key, Kind, Measurements, Moment, Options, Phase, Resource,
+    Setting, Status, Value,
 };
 
 /// How many lines before a failure a sign of what the job was doing still holds.
@@ -21,6 +23,7 @@ pub(super) struct Draft {
     pub(super) holders: Vec<Holder>,
     pub(super) clues: Clues,
     pub(super) measured: Option<Measurements>,
+    pub(super) probe: Option<Probe>,
     pub(super) on_stack: Vec<&'static Tool>,
     /// Its log among the job's, the run there that it ends, and its place in that.
     pub(super) own: usize,
@@ -55,8 +58,8 @@ impl Draft {
             devices: BTreeSet::new(),
         };
         let (clues, figures) = (Clues(clues.collect()), Figures::default());
-        let (holders, on_stack) = Default::default();
-        Self { failure, figures, holders, clues, measured: None, on_stack, own, run, at }
+        let (holders, measured, probe, on_stack) = Default::default();
+        Self { failure, figures, holders, clues, measured, probe, on_stack, own, run, at }
     }
 
     pub(super) fn new(group: &Group<'_>, sources: &[Source]) -> Self {
@@ -77,6 +80,10 @@ impl Draft {
         );
         let in_frames = stack.clues().into_iter();
         clues.0.extend(in_frames.map(|(clue, at)| (clue, sources[traced_in].doc.cite(at))));
+        // Ranks that print at once cut each other's tracebacks short, and the outer frames go first.
+        let of_lead =
+            Stack::new(&lead.frames).clues().into_iter().filter(|(clue, _)| clue.is_a_purpose());
+        clues.0.extend(of_lead.map(|(clue, at)| (clue, sources[own].doc.cite(at))));
         clues.0.extend(parse::operator_clues(&figures).map(|clue| (clue, cite.clone())));
 
         let failure = Failure {
@@ -100,22 +107,70 @@ impl Draft {
         };
         let holders = all().map(|failure| &failure.holders).find(|listed| !listed.is_empty());
         let holders = holders.cloned().unwrap_or_default();
-        Self { failure, figures, holders, clues, on_stack: stack.tools(), ..bare }
+        let mut draft = Self { failure, figures, holders, clues, on_stack: stack.tools(), ..bare };
+        probe::attach(&mut draft, group, &sources[own]);
+        draft
     }
 
     pub(super) fn settle(mut self, sources: &[Source], supplied: &Options) -> Facts {
         let mut machine = sources[self.own].seen.machine.clone();
         sources.iter().for_each(|other| machine.fill_from(&other.seen.machine));
+        machine.ulimit =
+            self.probe.as_ref().and_then(|probe| probe.ulimit.clone()).or(machine.ulimit);
         let ledger = Ledger::new(&self, &machine);
-        if self.failure.phase.is_none() && !self.failure.message.is_empty() {
-            self.failure.phase = self.phase_by_signs(&ledger);
+        if !self.failure.message.is_empty() {
+            self.failure.phase = match self.failure.phase {
+                None => self.phase_by_signs(&ledger),
+                Some(Phase::Forward) if self.clues.has(Clue::NamesEvaluation) => Some(Phase::Eval),
+                shown => shown,
+            };
         }
+        self.take_answers(sources, supplied);
         let job = Job::settle(&self, sources, machine.gpus.len(), supplied);
         self.failure.in_model_memory =
             self.failure.on_device() || job.has(Trait::RunsModels) && self.is_tensor_in_ram();
-        let series = series::before(sources, self.own, self.run.start..self.at);
-        let Self { failure, clues, measured, .. } = self;
-        Facts { failure, job, machine, ledger, clues, series, measured }
+        let runs = OtherRuns {
+            passed: choice::passed_batch(sources, &job, &self),
+            ..OtherRuns::default()
+        };
+        let mut series = series::before(sources, self.own, self.run.start..self.at);
+        let Self { failure, clues, measured, probe, .. } = self;
+        series.extend(probe.as_ref().and_then(|probe| probe.series(failure.on_host())));
+        Facts { failure, job, machine, ledger, clues, series, measured, probe, runs }
+    }
+
+    /// The settings of an earlier report that quotes the failure.
+    pub(super) fn recalled<'a>(&self, sources: &'a [Source]) -> &'a [Setting] {
+        let line = self.failure.cite.as_ref().map(|cite| cite.line);
+        let mut reports = sources[self.own].recalled.iter();
+        let quoting = reports.find(|report| line.is_none_or(|line| report.lines.contains(&line)));
+        quoting.map_or(&[], |report| &report.settings)
+    }
+
+    /// Takes in the tool and the moment that the user gave, which the other settings depend on.
+    fn take_answers(&mut self, sources: &[Source], supplied: &Options) {
+        let given = self.recalled(sources).iter().chain(&supplied.settings);
+        let word = |key| {
+            let last = given.clone().rfind(|setting| setting.key == key)?;
+            if let Value::Word(word) = &last.value { Some(word.as_str()) } else { None }
+        };
+        self.on_stack.extend(word(Key::Tool).and_then(tools::named));
+        let (phase, clue) = match word(Key::Moment).and_then(Moment::from_id) {
+            None => return,
+            Some(Moment::Load) => (Some(Phase::Load), None),
+            Some(Moment::Save) => (Some(Phase::Save), None),
+            Some(Moment::Evaluation) => (Some(Phase::Eval), Some(Clue::SaysInEval)),
+            Some(Moment::FirstStep) => (Some(Phase::Forward), None),
+            Some(Moment::Later) => (None, Some(Clue::SaysLate)),
+            Some(Moment::Rerun) => (None, Some(Clue::SaysOnRepeat)),
+        };
+        // The frames tell which part of a first step it was.
+        if phase != Some(Phase::Forward)
+            || !self.failure.in_phase(&[Phase::Loss, Phase::Backward, Phase::Optimizer])
+        {
+            self.failure.phase = phase.or(self.failure.phase);
+        }
+        self.clues.0.extend(clue.zip(self.failure.cite.clone()));
     }
 
     /// The job's logs, the failure's own first.
@@ -132,12 +187,27 @@ impl Draft {
         let (frames, clues) = (&self.failure.frames, &self.clues);
         // A progress bar for the weights stays on the screen long after they are in.
         let is_untraced = frames.iter().all(|frame| frame.path.is_empty());
-        let was_cut_off = clues.has(Clue::LoadingWeights) && frames.is_empty()
+        let is_unfinished = |bar: &Cite| bar.quote.contains("%|") && !bar.quote.contains("100%|");
+        let was_cut_off = clues
+            .get(Clue::LoadingWeights)
+            .is_some_and(|bar| frames.is_empty() || is_unfinished(bar))
             || clues.has(Clue::CodeOnlyLoads) && is_untraced && !ledger.request_is_large();
-        if was_cut_off || clues.has(Clue::SaysLoading) && !clues.has(Clue::SaysLate) {
-            return Some(Phase::Load);
-        }
-        clues.has_any(&[Clue::Evaluating, Clue::SaysInEval]).then_some(Phase::Eval)
+        let is_said_to_load = clues.has(Clue::SaysLoading) && !clues.has(Clue::SaysLate);
+        // A name is of the very frame, and so outranks the last lines and the reporter.
+        let signs = [
+            (
+                clues.has_any(&[Clue::NamesSaving, Clue::InMerge])
+                    && !clues.has(Clue::NamesLoading),
+                Phase::Save,
+            ),
+            (clues.has(Clue::NamesLoading), Phase::Load),
+            (clues.has(Clue::NamesEvaluation), Phase::Eval),
+            (was_cut_off || is_said_to_load, Phase::Load),
+            (clues.has(Clue::SaysSaving), Phase::Save),
+            (clues.has(Clue::SaysInOptimizer), Phase::Optimizer),
+            (clues.has_any(&[Clue::Evaluating, Clue::SaysInEval]), Phase::Eval),
+        ];
+        signs.into_iter().find_map(|(holds, phase)| holds.then_some(phase))
     }
 
     fn is_tensor_in_ram(&self) -> bool {
@@ -163,8 +233,15 @@ fn clues_at(
         if !clue.is_passing() {
             return run.contains(&place) || !clue.is_of_one_run();
         }
-        let went_on =
-            || seen.steps.iter().any(|step| (doc.line_at(place).span.end..at).contains(&step.at));
+        let since = doc.line_at(place).span.end..at;
+        let went_on = || {
+            let loaded = seen
+                .clues
+                .iter()
+                .filter(|(later, _)| *later == Clue::Loaded && clue == Clue::LoadingWeights);
+            let mut work = seen.steps.iter().map(|step| step.at).chain(loaded.map(|&(_, at)| at));
+            work.any(|at| since.contains(&at))
+        };
         (run.start..at).contains(&place)
             && doc.row(at) - doc.row(place) <= RECENT_LINES
             && (matches!(clue, Clue::Evaluating | Clue::InTileable) || !went_on())

@@ -6,14 +6,15 @@ use super::draft::Draft;
 use super::reach::Scene;
 use super::settings::Settings;
 use super::toolbox::{self, Toolbox};
-use super::{Lever, Source, Way, choice, lever};
+use super::{Lever, Source, Way, lever, probe, purpose};
 use crate::parse::{self, Command, Config, Step};
 use crate::tools::{Change, Layer, NODES, Row, Syntax, Tool, Trait, UNFOLLOWED, any};
-use crate::vocab::{Cite, Clue, Key, Kind, Options, Phase, Role, switch};
+use crate::vocab::{Cite, Clue, Fix, Key, Kind, Options, Phase, Role, Subject, switch};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
     pub(crate) role: Role,
+    pub(crate) subject: Subject,
     /// Outermost first.
     pub(crate) tools: Vec<&'static Tool>,
     /// The libraries and applications that are on the stack or named in the log.
@@ -33,14 +34,14 @@ pub(crate) struct Job {
     pub(crate) names_language_model: bool,
     /// If its weights are quantized, it is to 8 bits.
     pub(crate) is_eight_bit: bool,
-    /// The largest batch below its own with which another run of it finished.
-    pub(crate) passed_batch: Option<u64>,
     /// The calls and forms of its tools that the log shows.
     pub(crate) calls: Vec<Syntax>,
     pub(crate) command: Option<Command>,
     pub(crate) configs: Vec<Arc<Config>>,
     pub(crate) versions: Vec<(&'static str, String)>,
     pub(crate) settings: Settings,
+    /// Its model, as the probe found it.
+    pub(crate) probed: Option<probe::Model>,
     /// The setting that sizes the batch that failed, and its value.
     pub(crate) batch_key: Key,
     pub(crate) batch: Option<u64>,
@@ -76,7 +77,8 @@ impl Job {
         };
         let Toolbox { tools, shown, libraries } = toolbox::in_use(draft, sources, command.as_ref());
         let settings = Settings::resolve(draft, sources, &tools, &supplied.settings);
-        let shown_role = role(draft, &shown, &settings);
+        let subject = purpose::subject(draft, &tools, &settings);
+        let shown_role = purpose::role(draft, &shown, &settings, subject, command.as_ref());
         let role = match shown_role {
             Role::Unknown if failure.is(Kind::Foreseen) && settings.get(Key::Context).is_some() => {
                 Role::Serves
@@ -121,6 +123,7 @@ impl Job {
         });
         Self {
             role,
+            subject,
             libraries,
             owner: owner.map(|tool| (tool, parse::stated_version(draft.docs(sources), tool))),
             is_application: application.is_some(),
@@ -130,7 +133,7 @@ impl Job {
             is_role_assumed: shown_role != role,
             names_language_model: scene.names_model,
             is_eight_bit: scene.is_eight_bit() || settings.is_named_eight_bit(),
-            passed_batch: choice::passed_batch(sources, &tools, &settings, draft),
+
             calls: scene.calls(),
             in_use: scene.in_use,
             command,
@@ -144,6 +147,7 @@ impl Job {
                 || settings.count(Key::ZeroStage) == Some(3)
                 || clues.has(Clue::UnderSharding),
             settings,
+            probed: draft.probe.as_ref().and_then(|probe| probe.model.clone()),
             progress,
             steps_done,
         }
@@ -174,9 +178,12 @@ impl Job {
         let is_supplied =
             self.settings.get(Key::Devices).is_some() && self.settings.cite(Key::Devices).is_none();
         let nodes = NODES.iter().filter(|_| self.is_divided() && !is_supplied);
-        UNFOLLOWED.iter().chain(nodes).copied().find(|name| {
+        let listed = UNFOLLOWED.iter().chain(nodes).copied().find(|name| {
             self.given(name).is_some_and(|value| value != "1" && switch(value) != Some(false))
-        })
+        });
+        let tokens =
+            self.lever(Change::For(Fix::ReduceBatch)).filter(|_| self.has(Trait::BatchesByTokens));
+        listed.or(tokens.and_then(|lever| lever.row.name()))
     }
 
     /// An option's value in the command or a configuration file. A flag may have none.
@@ -198,9 +205,9 @@ impl Job {
         })
     }
 
-    /// A command or a file shows all that was changed, and a bare traceback very little.
+    /// A command, a file or the probe shows all that was changed, and a bare traceback very little.
     pub(crate) fn shows_its_options(&self) -> bool {
-        self.command.is_some() || !self.configs.is_empty()
+        self.command.is_some() || !self.configs.is_empty() || self.probed.is_some()
     }
 
     /// Whether its devices share the model or its state.
@@ -243,31 +250,20 @@ impl Job {
     }
 }
 
-fn role(Draft { failure, clues, .. }: &Draft, tools: &[&Tool], settings: &Settings) -> Role {
-    let has = |role| tools.iter().any(|tool| tool.role == role);
-    let reporter = tools.iter().find(|tool| tool.reports == Some(failure.framework));
-    // Strongest first.
-    let signs = [
-        (failure.in_phase(&[Phase::Backward, Phase::Optimizer]), Role::Trains),
-        (has(Role::Infers) || failure.in_phase(&[Phase::Eval, Phase::Generate]), Role::Infers),
-        (has(Role::Trains) || clues.has(Clue::UnderTraining), Role::Trains),
-        (settings.get(Key::Accumulation).is_some(), Role::Trains),
-        (clues.has(Clue::UnderInferenceScript), Role::Infers),
-        (clues.has(Clue::SaysTraining), Role::Trains),
-        (clues.has(Clue::SaysInference), Role::Infers),
-    ];
-    let shown = signs.iter().find(|(holds, _)| *holds).map_or(Role::Unknown, |&(_, role)| role);
-    match reporter {
-        Some(tool) if tool.has(Trait::AlsoTrains) && shown == Role::Trains => shown,
-        Some(tool) if matches!(tool.role, Role::Serves | Role::Computes) => tool.role,
-        _ if has(Role::Serves) && shown != Role::Trains => Role::Serves,
-        _ => shown,
-    }
-}
-
-fn progress(Draft { failure, clues, run, at, .. }: &Draft, source: &Source) -> Option<Progress> {
-    let &step = source.seen.steps.iter().rfind(|step| (run.start..*at).contains(&step.at))?;
-    let cite = source.doc.cite(step.at);
+fn progress(
+    Draft { failure, clues, run, at, probe, .. }: &Draft,
+    source: &Source,
+) -> Option<Progress> {
+    let steps = &source.seen.steps;
+    // A bar is drawn once more as the program ends, and a log's tail may hold only that.
+    let is_closing =
+        |step: &&Step| step.at >= *at && source.doc.row(step.at) <= source.doc.row(*at) + 2;
+    let logged = steps
+        .iter()
+        .rfind(|step| (run.start..*at).contains(&step.at))
+        .or_else(|| steps.iter().find(is_closing))
+        .map(|&step| (step, source.doc.cite(step.at)));
+    let (step, cite) = probe.as_ref().and_then(|probe| probe.last_step(*at)).or(logged)?;
     let left_training = failure.in_phase(&[Phase::Eval, Phase::Generate, Phase::Save])
         && cite.quote.contains("loss")
         || failure.in_phase(&[Phase::Eval, Phase::Save]) && clues.has(Clue::UnderTraining);

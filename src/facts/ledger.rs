@@ -69,6 +69,16 @@ impl Ledger {
         Some(share(bytes?, self.capacity?))
     }
 
+    /// Whether the request is stated, and so small that it was only the last straw.
+    pub(crate) fn request_is_tiny(&self) -> bool {
+        self.share(self.requested).is_some_and(|share| share < 0.02)
+    }
+
+    /// Whether the request is a pebibyte or more, which is an overflowed or unset number.
+    pub(crate) fn request_is_corrupt(&self) -> bool {
+        self.requested >= Some(GIB << 20)
+    }
+
     /// Whether the request is large enough to be a cause, and not just the last to ask.
     pub(crate) fn request_is_large(&self) -> bool {
         self.share(self.requested).map_or(self.requested >= Some(GIB / 4), |share| share >= 0.05)

@@ -9,6 +9,8 @@ pub(crate) struct Lever {
     pub(crate) row: &'static Row,
     /// The tool through which the user reaches it: its own, or one that is built on that.
     pub(crate) voice: &'static Tool,
+    /// The log shows its setting to be off, in words that name no option.
+    pub(crate) is_shown_off: bool,
     pub(crate) given: Option<Given>,
     /// The options that it needs and the job lacks.
     pub(crate) needs: Vec<(&'static str, &'static str)>,
@@ -51,6 +53,11 @@ impl Lever {
         is_typed && is_switched || self.row.when.iter().any(When::names_a_frame)
     }
 
+    /// The option as the job has it, if the row takes it away.
+    pub(crate) fn to_remove(&self) -> Option<&Given> {
+        self.given.as_ref().filter(|_| self.row.words.takes() == Some(Takes::Nothing))
+    }
+
     fn name_as_typed(&self) -> Option<&str> {
         Some(&self.given.as_ref()?.name)
     }
@@ -60,7 +67,7 @@ impl Lever {
         let Words::Name(_, takes) = self.row.words else { return false };
         let is = |wanted| match &self.given {
             Some(given) => given.is(wanted),
-            None => self.row.default == Some(wanted),
+            None => self.row.default == Some(wanted) && !self.is_shown_off,
         };
         match (takes, change) {
             (Takes::Value(value), _) | (Takes::Word, Change::Set(_, To::Word(value))) => is(value),

@@ -4,13 +4,18 @@ use super::draft::Draft;
 use super::{MAX_INCIDENTS, Recalled, Source};
 use crate::parse::{Field, Holder};
 use crate::tools::Layer;
-use crate::vocab::{Clue, Framework, Kind, Limit, Measurements, Resource, Status, share};
+use crate::vocab::{
+    Clue, DeviceKind, Framework, Gauge, Kind, Limit, Measurements, Resource, Status, share,
+};
 
 /// A job that dies with this share of a limit in use probably died of it.
 const AT_THE_LIMIT: f64 = 0.95;
 
 /// The kernel's count can be the whole machine's. A job that never had this share was not the one.
 const LARGE: f64 = 0.5;
+
+/// A framework and a driver differ by this much on a device's size.
+const SAME_DEVICE: std::ops::RangeInclusive<f64> = 0.9..=1.1;
 
 /// Gives the measurements in each earlier report to the failures between it and the one before.
 pub(super) fn recall(sources: &[Source], drafts: &mut Vec<Draft>) {
@@ -45,6 +50,12 @@ pub(super) fn apply(
     end: (usize, usize),
     drafts: &mut Vec<Draft>,
 ) {
+    for draft in drafts.iter_mut().filter(|draft| draft.failure.on_device()) {
+        attach_device(measured, draft);
+    }
+    if measured.is_of_device() {
+        return;
+    }
     // A scheduler or a container may run the job where the count does not reach.
     let is_launched = sources
         .iter()
@@ -75,6 +86,33 @@ pub(super) fn apply(
         attach(measured, draft);
     }
     drafts.sort_by_key(|draft| draft.failure.status);
+}
+
+fn attach_device(measured: &Measurements, draft: &mut Draft) {
+    use DeviceKind::{Cuda, Hip, Vulkan};
+    let total = draft.figures.bytes(Field::Total);
+    draft.measured = match draft.failure.device {
+        // An earlier report has chosen already.
+        _ if measured.is_of_device() => Some(measured.clone()),
+        None | Some(Cuda | Hip | Vulkan) => failing_device(&measured.gauges, total)
+            .map(|gauge| Measurements { failed: measured.failed, ..gauge.measurements() }),
+        Some(_) => None,
+    };
+    let size = |own: &Measurements| own.limit?.1.checked_add(own.others?);
+    draft
+        .figures
+        .derive(Field::Total, draft.measured.as_ref().and_then(size).filter(|_| total.is_none()));
+}
+
+/// A job numbers its devices in its own way, so it is the one that the job came nearest to filling.
+fn failing_device(gauges: &[Gauge], total: Option<u64>) -> Option<&Gauge> {
+    let has_size = |gauge: &&Gauge| {
+        gauge.limit == Limit::Device
+            && total.is_none_or(|total| SAME_DEVICE.contains(&share(total, gauge.size)))
+    };
+    let devices: Vec<&Gauge> = gauges.iter().filter(has_size).collect();
+    let used = devices.iter().filter(|gauge| gauge.peak > 0 || devices.len() == 1);
+    used.min_by_key(|gauge| gauge.left()).copied()
 }
 
 fn share_of_limit(measured: &Measurements, bytes: u64) -> f64 {

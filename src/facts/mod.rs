@@ -8,7 +8,11 @@ mod ledger;
 mod lever;
 mod measured;
 mod merge;
+mod probe;
+mod purpose;
 mod reach;
+mod run;
+mod runs;
 mod series;
 mod settings;
 mod toolbox;
@@ -17,19 +21,23 @@ mod unused;
 pub(crate) use failure::Failure;
 pub(crate) use job::{Job, Progress};
 pub(crate) use ledger::Ledger;
-pub(crate) use lever::{Lever, Way};
+pub(crate) use lever::{Given, Lever, Way};
+pub(crate) use probe::{Probe, Variable};
+pub(crate) use run::Run;
+pub(crate) use runs::{Findings, OtherRuns};
 pub(crate) use series::Series;
 pub(crate) use unused::drop_unused_configs;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::parse::Observations;
+use crate::parse::{self, Observations, Reading};
 pub(crate) use crate::parse::{Command, Config, Frame, Holder, Machine, Section, Word, syntax_of};
 use crate::read::Doc;
-use crate::tools::Trait;
+use crate::tools::{Change, Layer, Trait, any};
 use crate::vocab::{
-    Cite, Clue, DeviceKind, Framework, Kind, Measurements, Options, Resource, Setting, Status,
+    Cite, Clue, DeviceKind, Fix, Framework, Kind, Measurements, Options, Resource, Role, Setting,
+    Status, Subject,
 };
 use draft::Draft;
 
@@ -41,13 +49,14 @@ pub(crate) struct Source {
     pub(crate) doc: Doc,
     pub(crate) seen: Observations,
     pub(crate) recalled: Vec<Recalled>,
+    pub(crate) readings: Vec<Reading>,
     pub(crate) config: Option<Arc<Config>>,
     /// A configuration as it is written, where `doc` has its data.
     pub(crate) as_text: Option<Doc>,
 }
 
 /// What an earlier report in a log says of one incident, and the log itself may not.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Recalled {
     /// The numbers of the report's own lines.
     pub(crate) lines: RangeInclusive<u64>,
@@ -67,6 +76,8 @@ pub(crate) struct Facts {
     /// The readings of memory that were logged before the failure.
     pub(crate) series: Vec<Series>,
     pub(crate) measured: Option<Measurements>,
+    pub(crate) probe: Option<Probe>,
+    pub(crate) runs: OtherRuns,
 }
 
 #[derive(Clone, Debug)]
@@ -85,6 +96,12 @@ pub(crate) fn gather(sources: &[Source], options: &Options) -> (Vec<Facts>, usiz
     }
     let settled = drafts.into_iter().map(|draft| draft.settle(sources, options));
     (settled.collect(), groups.len().saturating_sub(MAX_INCIDENTS))
+}
+
+/// What a log with no failure shows of its job by its end.
+pub(crate) fn at_end(source: &Source, options: &Options) -> Facts {
+    let sources = std::slice::from_ref(source);
+    Draft::bare(sources, 0, source.doc.text().len()).settle(sources, options)
 }
 
 /// A job that has not run, on a device of this size. Its last source has its command.
@@ -108,8 +125,52 @@ pub(crate) fn ahead(sources: &[Source], options: &Options, capacity: u64) -> Fac
     facts
 }
 
+impl Facts {
+    /// Whether the job takes several inputs at once, as its log shows or its kind of work implies.
+    pub(crate) fn has_batch(&self) -> bool {
+        let Self { job, ledger, clues, .. } = self;
+        // A tool has an option for it only where it makes batches of its own.
+        let has_option = job
+            .lever(Change::For(Fix::ReduceBatch))
+            .is_some_and(|lever| lever.given.is_some() || lever.tool.layer != Layer::Script);
+        match job.role {
+            _ if let Some(batch) = job.batch => batch > 1 || has_option,
+            Role::Trains | Role::Serves => true,
+            _ if has_option || matches!(ledger.shape[..], [(2..), _, _, ..]) => true,
+            _ if clues.has_any(&[Clue::SaysOneInput, Clue::InTileable, Clue::SaysDecoding]) => {
+                false
+            }
+            _ if clues.has(Clue::SaysLargeBatch) => true,
+            _ if let Some(batch) = job.count(job.batch_key) => batch > 1,
+            _ if job.lever(any(job.batch_key)).is_some_and(|lever| {
+                lever.tool.role == Role::Infers && job.subject != Subject::Diffusion
+            }) =>
+            {
+                true
+            }
+            // Only a job that goes through a data set has a bar of its own.
+            Role::Infers if job.steps_done > 0 && job.subject != Subject::Diffusion => true,
+            // An evaluation goes through a data set. Other inference is mostly of what one person gave it.
+            Role::Infers => clues.has_any(&[
+                Clue::SaysBatch,
+                Clue::UnderTraining,
+                Clue::NamesEvaluation,
+                Clue::Evaluating,
+                Clue::SaysInEval,
+                Clue::SaysTrainingPassed,
+            ]),
+            Role::Computes | Role::Unknown => true,
+        }
+    }
+}
+
 impl Source {
-    pub(crate) fn new(doc: Doc, mut seen: Observations, recalled: Vec<Recalled>) -> Self {
+    pub(crate) fn new(
+        doc: Doc,
+        mut seen: Observations,
+        recalled: Vec<Recalled>,
+        readings: Vec<Reading>,
+    ) -> Self {
         // A report quotes a failure without what followed it.
         for report in recalled.iter().filter(|report| report.was_recovered) {
             let quoted = seen
@@ -118,7 +179,18 @@ impl Source {
                 .filter(|failure| report.lines.contains(&doc.line_at(failure.span.start).number));
             quoted.for_each(|failure| failure.status = Status::Recovered);
         }
-        Self { doc, seen, recalled, config: None, as_text: None }
+        let mut source = Self { doc, seen, recalled, readings, config: None, as_text: None };
+        probe::mark_survived(&mut source);
+        source
+    }
+
+    /// Whether its job did its work, and nothing ended it.
+    fn has_passed(&self) -> bool {
+        let has_failed =
+            self.seen.failures.iter().any(|failure| failure.status != Status::Recovered);
+        let has_other_error =
+            self.seen.failures.is_empty() && parse::other_error(&self.doc).is_some();
+        !has_failed && !has_other_error && parse::has_finished(&self.doc, &self.seen.steps)
     }
 
     /// Tells the places in a shell script that belong to the commands for other scripts than this.

@@ -9,7 +9,7 @@ use super::settings::Settings;
 use crate::parse::{self, Command, Stack, Written};
 use crate::read::squeezed;
 use crate::tools::{self, Layer, Row, Syntax, TOOLS, Takes, Tool, Trait, When, Words, any};
-use crate::vocab::{Key, Kind, Phase, Role, Version, switch};
+use crate::vocab::{Clue, Key, Kind, Phase, Role, Version, switch};
 
 /// What decides whether a row is advised.
 pub(super) struct Scene<'a> {
@@ -27,6 +27,8 @@ pub(super) struct Scene<'a> {
     pub(super) names_model: bool,
     /// The switches that are on: by the log, by one of the tools, or by the outermost one's default.
     pub(super) in_use: Vec<Key>,
+    /// The switches that the log shows to be off.
+    shown_off: Vec<Key>,
 }
 
 impl<'a> Scene<'a> {
@@ -53,6 +55,11 @@ impl<'a> Scene<'a> {
             runs_script: command.and_then(Command::script).is_some(),
             names_model: settings.word(Key::Model).is_some_and(parse::is_language_model),
             in_use: Key::ALL.iter().copied().filter(is_on).collect(),
+            shown_off: Key::ALL
+                .iter()
+                .copied()
+                .filter(|&key| settings.switch(key) == Some(false))
+                .collect(),
         };
         let unstated = Key::ALL.iter().copied().filter(|&key| settings.get(key).is_none());
         let by_default: Vec<Key> = unstated.filter(|&key| scene.is_on_by_default(key)).collect();
@@ -132,6 +139,7 @@ impl<'a> Scene<'a> {
             tool,
             row,
             voice: outer.next().unwrap_or(tool),
+            is_shown_off: self.shown_off.iter().any(|&key| row.change == any(key)),
             given: row.name().and_then(|name| self.given(name, is_own)),
             needs: row.needs.iter().copied().filter(is_lacking).collect(),
         }
@@ -240,7 +248,7 @@ impl<'a> Scene<'a> {
             When::OutOf(resource) => failure.resource == resource,
             When::Job(role) => self.role == role,
             When::Uses(key) => self.in_use.contains(&key),
-            When::NamesModel => self.names_model,
+            When::NamesModel => self.names_model || clues.has(Clue::UnderLanguageModel),
             When::Unnamed => {
                 failure.is(Kind::Foreseen)
                     && !self.runs_script
@@ -249,6 +257,7 @@ impl<'a> Scene<'a> {
                             && !tool.has(Trait::PlacesLayers)
                     })
             }
+            When::Traced => failure.frames.len() > 1 || self.runs_script,
             When::Killed => failure.is_kill(),
             When::ManyDevices => self.devices > 1,
             When::With(other) => self.tools.contains(&other),

@@ -23,7 +23,8 @@ pub(crate) struct Setting {
 pub(crate) struct Settings(BTreeMap<Key, Setting>);
 
 impl Settings {
-    /// The caller's settings, then the logs', then those of an earlier report that quotes the failure.
+    /// The caller's settings, then what the probe found, then the logs', then those of an earlier
+    /// report that quotes the failure, then what the probe suggests.
     pub(super) fn resolve(
         draft: &Draft,
         sources: &[Source],
@@ -31,12 +32,7 @@ impl Settings {
         supplied: &[vocab::Setting],
     ) -> Self {
         let mut settings = choose(draft, sources, tools);
-        let line = draft.failure.cite.as_ref().map(|cite| cite.line);
-        let quoting = sources[draft.own]
-            .recalled
-            .iter()
-            .find(|report| line.is_none_or(|line| report.lines.contains(&line)));
-        for vocab::Setting { key, value } in quoting.iter().flat_map(|report| &report.settings) {
+        for vocab::Setting { key, value } in draft.recalled(sources) {
             let cite = draft.failure.cite.clone();
             settings.entry(*key).or_insert(Setting {
                 value: value.clone(),
@@ -45,13 +41,23 @@ impl Settings {
                 cite,
             });
         }
+        if let Some(probe) = &draft.probe {
+            for (key, value, cite) in probe.certain_settings(draft.failure.phase) {
+                if settings.get(&key).is_none_or(|stated| stated.value != value) {
+                    set(&mut settings, key, value, Some(cite.clone()));
+                }
+            }
+            for (key, value, cite) in probe.likely_settings(draft.failure.phase) {
+                if !settings.contains_key(&key) {
+                    set(&mut settings, key, value, Some(cite.clone()));
+                }
+            }
+        }
         for vocab::Setting { key, value } in supplied {
             if *key == Key::MixedPrecision {
                 settings.retain(|key, _| !matches!(key, Key::Fp16 | Key::Bf16));
             }
-            let (name, syntax) =
-                settings.remove(key).map(|typed| (typed.name, typed.syntax)).unwrap_or_default();
-            settings.insert(*key, Setting { value: value.clone(), name, syntax, cite: None });
+            set(&mut settings, *key, value.clone(), None);
         }
         Self(settings)
     }
@@ -131,4 +137,11 @@ impl Settings {
             .concat();
         marks.iter().any(|mark| name.contains(mark))
     }
+}
+
+/// Keeps the name that the user typed.
+fn set(settings: &mut BTreeMap<Key, Setting>, key: Key, value: Value, cite: Option<Cite>) {
+    let (name, syntax) =
+        settings.remove(&key).map(|typed| (typed.name, typed.syntax)).unwrap_or_default();
+    settings.insert(key, Setting { value, name, syntax, cite });
 }

@@ -41,7 +41,19 @@ fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
     })
 }
 
-fn adapt(step: &mut Step, facts @ Facts { failure, job, .. }: &Facts, _: &Memory) {
+fn adapt(step: &mut Step, facts @ Facts { failure, job, .. }: &Facts, memory: &Memory) {
+    if memory.usage.has_foreign_pool {
+        step.action = tr!(
+            "have TensorFlow or JAX take memory only as they need it",
+            "让 TensorFlow 或 JAX 按需占用显存"
+        );
+        step.changes = vec![
+            Env("TF_FORCE_GPU_ALLOW_GROWTH", Word("true")),
+            Env("XLA_PYTHON_CLIENT_PREALLOCATE", Word("false")),
+        ];
+        step.direction = Some(Direction::Down);
+        return;
+    }
     // The knob cuts both ways: up when the reservation is what is too small, down when the rest is.
     let is_watermark = failure.device == Some(DeviceKind::Mps);
     // A cache in RAM fails when more was asked for it than there is.

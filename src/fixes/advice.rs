@@ -56,16 +56,31 @@ pub(crate) fn advise(facts: &Facts, memory: &Memory, ranking: &Ranking) -> Advic
     };
     let mut steps: Vec<Step> = ranking.first().into_iter().flat_map(workable).collect();
     nearest_first(&mut steps);
+    steps.sort_by_key(|step| !step.has_passed);
     let is_doubtful =
         ranking.causes.first().is_some_and(|first| first.confidence == Confidence::Possible);
     // A doubtful answer covers the second cause too. A firm one turns to it only for want of fixes.
     let room = if is_doubtful { MAX_FIXES - 1 } else { MAX_FIXES };
     let is_new = |step: &Step| steps.iter().take(room).all(|known| known.fix != step.fix);
-    let mut runners_up =
-        ranking.causes.iter().skip(1).filter_map(|ranked| workable(ranked.cause).next());
+    let mut runners_up = ranking
+        .causes
+        .iter()
+        .skip(1)
+        .filter(|ranked| {
+            ranked.is_worth_a_try() && (is_doubtful || !ranking.is_explained(ranked.cause))
+        })
+        .filter_map(|ranked| workable(ranked.cause).next());
     if let Some(second) = runners_up.find(is_new) {
         steps.truncate(room);
         steps.push(second);
+    }
+    // An application may have no option for any of them.
+    if steps.is_empty() {
+        steps.extend(
+            attempt(Fix::MoreMemory, ranking.first().unwrap_or(Cause::Activations))
+                .ok()
+                .filter(|_| ranking.first().is_some()),
+        );
     }
     let planner = Planner::after_failure(facts, memory, ranking);
     let plan = planner.as_ref().and_then(Planner::plan);
@@ -94,7 +109,7 @@ fn by_budget(planner: &Planner<'_>, plan: &Plan, usual: Vec<Step>) -> Vec<Step> 
     let (whole, parts) = plan.steps.split_at(usize::from(plan.steps.len() == 1));
     let mut parts = parts.to_vec();
     parts.sort_by_key(|step| Reverse(step.saves.map_or(u64::MAX, |bytes| bytes as u64)));
-    let usual = usual.into_iter().filter(|step| !planner.is_too_little(step.fix));
+    let usual = usual.into_iter().filter(|step| !planner.is_too_little(step));
     let mut steps = [whole, &planner.sufficient()].concat();
     match plan.outlook {
         Outlook::Fits { .. } => steps.extend(parts.into_iter().chain(usual)),

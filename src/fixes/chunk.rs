@@ -27,7 +27,7 @@ fn adapt(step: &mut Step, facts @ Facts { clues, .. }: &Facts, _: &Memory) {
     } else if clues.has(Clue::InDensify) {
         step.action = tr!("keep the data sparse, or as indices", "让数据保持稀疏，或用索引表示");
         (step.changes, step.cost) = (vec![KeepSparse], Cost::Free);
-    } else if clues.has(Clue::InTileable)
+    } else if clues.has_any(&[Clue::InTileable, Clue::SaysDecoding])
         || facts.job.lever(Tile).is_some_and(|lever| lever.tool.layer == Layer::Script)
     {
         step.changes = vec![Tile];

@@ -30,7 +30,7 @@ fn objection(facts: &Facts, _: &Memory, _: &Ranking) -> Option<Text> {
     })
 }
 
-fn adapt(step: &mut Step, Facts { failure, job, .. }: &Facts, _: &Memory) {
+fn adapt(step: &mut Step, facts @ Facts { failure, job, .. }: &Facts, _: &Memory) {
     if failure.is(Kind::CompilerKill) {
         step.action = tr!(
             "compile fewer files at once, or install a prebuilt wheel",
@@ -38,10 +38,11 @@ fn adapt(step: &mut Step, Facts { failure, job, .. }: &Facts, _: &Memory) {
         );
         step.changes = vec![Env("MAX_JOBS", Number(2.0)), Env("MAKEFLAGS", Word("-j2"))];
     } else if let Some(now) = job.count(Key::Workers).filter(|&now| now > 0) {
-        let new = now / 4;
+        let (new, basis) = step.lower_to(Key::Workers, now / 4, facts);
         step.action = tr!(
-            "lower the workers from {now} to {new} (an estimate)",
-            "把 worker 数从 {now} 降到 {new}（估计值）"
+            "lower the workers from {now} to {new}{basis}",
+            "把 worker 数从 {now} 降到 {new}{basis}",
+            basis
         );
         let least = job.has(Trait::NeedsAWorker).into();
         step.changes = vec![Change::count(Key::Workers, new.max(least))];

@@ -8,4 +8,13 @@ const PAGE: Page = page! {
         "在 WSL 下，请同时更新 WSL 和 Windows 驱动。也请检查代码里是否设置了显存比例。";
 };
 
-pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free);
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free).adapt(adapt);
+
+fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
+    if facts.ledger.request_is_corrupt() {
+        step.action = tr!(
+            "update the extension that asked, and build it for this CUDA and framework",
+            "更新发起申请的扩展，并针对当前的 CUDA 和框架重新编译"
+        );
+    }
+}

@@ -7,4 +7,6 @@ const PAGE: Page = page! {
         "内存映射或在 meta 设备上构建模型，可以降低加载时的峰值，但不改变最终大小。多个 rank 时，只由一个加载再分发。";
 };
 
-pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free).needs_words();
+pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Free).needs_words().applies(|facts| {
+    !facts.failure.in_phase(&[Phase::Forward, Phase::Loss, Phase::Backward, Phase::Optimizer])
+});

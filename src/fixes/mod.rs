@@ -18,16 +18,16 @@ use remedy::Remedy;
 /// What every fix's file needs.
 mod prelude {
     pub(super) use super::objections::{
-        has_more, in_use, not_training, off_device, outside_the_pass, used_up,
+        has_more, in_use, not_training, off_device, outside_the_pass, passed_as_it_is, used_up,
     };
     pub(super) use super::remedy::{Page, Remedy, Step, first_possible};
     pub(super) use crate::causes::{self, Ranked, Ranking};
-    pub(super) use crate::facts::{Facts, Way};
+    pub(super) use crate::facts::{Facts, Lever, Way};
     pub(super) use crate::memory::{Memory, guess};
     pub(super) use crate::tools::{Change, Change::*, Layer, To::*, Trait, any, off, on};
     pub(super) use crate::vocab::{
         Bytes, Cause, Clue, Confidence, Cost, DeviceKind, Direction, Fix, GIB, Key, Kind, Limit,
-        Resource, Role, Text, page, share, tr,
+        Phase, Resource, Role, Text, page, share, tr,
     };
 }
 

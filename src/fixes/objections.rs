@@ -62,3 +62,7 @@ pub(super) fn has_more(fix: Fix, facts: &Facts) -> bool {
         _ => false,
     })
 }
+
+pub(super) fn passed_as_it_is() -> Text {
+    tr!("a run that was no smaller passed", "有一次规模不比它小的运行成功了")
+}

@@ -21,6 +21,9 @@ const BUDGETED: [Cause; 8] = [
     Cause::OtherProcess,
 ];
 
+/// The fixes that save no more than the weights, their gradients and the optimizer's state.
+const SHRINK_THE_MODEL: [Fix; 3] = [Fix::CpuOffload, Fix::LighterOptimizer, Fix::Quantize];
+
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
     /// To be made together. What each saves is after those before it.
@@ -70,7 +73,7 @@ impl<'a> Planner<'a> {
         let (budget, cause) =
             (memory.budget.as_ref()?, ranking.first().filter(|cause| BUDGETED.contains(cause))?);
         // A run that passed outranks any estimate.
-        facts.job.passed_batch.is_none().then_some(())?;
+        (facts.runs.passed.is_empty() && !facts.runs.has_passed_as_it_is).then_some(())?;
         let makes_room = |fix| {
             let is_open = (super::remedy(fix).objection)(facts, memory, ranking).is_none();
             Step::adapted(fix, cause, facts, memory).ok().filter(|_| is_open)
@@ -196,8 +199,12 @@ impl<'a> Planner<'a> {
             .filter(|&needed| needed > self.budget.room)
     }
 
-    pub(super) fn is_too_little(&self, fix: Fix) -> bool {
-        self.least_after(fix).is_some()
+    pub(super) fn is_too_little(&self, step: &Step) -> bool {
+        let spares_the_pass =
+            SHRINK_THE_MODEL.contains(&step.fix) && !step.changes.contains(&OffloadActivations);
+        let parts = self.budget.parts();
+        let pass_overflows = parts.activations + parts.logits > self.budget.room;
+        spares_the_pass && pass_overflows || self.least_after(step.fix).is_some()
     }
 
     /// Why no batch is small enough, if none is.

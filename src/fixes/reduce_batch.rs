@@ -14,17 +14,16 @@ pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower)
     .objection(objection)
     .adapt(adapt);
 
-fn applies(Facts { job, clues, .. }: &Facts) -> bool {
-    let is_one = clues.has_any(&[Clue::SaysOneInput, Clue::InTileable])
-        || job.count(job.batch_key) == Some(1);
-    !is_one
-        || job.batch.is_some()
-        || matches!(job.role, Role::Trains)
-        || job.is_application && job.role != Role::Infers
+/// A stated batch of 1 is refused with its reason.
+fn applies(facts: &Facts) -> bool {
+    facts.has_batch() || facts.job.batch.is_some()
 }
 
-fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
-    let Facts { failure, job, clues, .. } = facts;
+fn objection(facts: &Facts, memory: &Memory, ranking: &Ranking) -> Option<Text> {
+    let Facts { failure, job, clues, runs, .. } = facts;
+    let factors =
+        memory.shapes.possible_logits.as_ref().filter(|_| ranking.first() == Some(Cause::Logits));
+    let is_one_sample = job.batch.is_none() && factors.is_some_and(|shape| shape.factors[0].0 == 1);
     let was_tried = clues.has(Clue::SaysBatchIsNoHelp) && job.batch <= Some(2);
     let framework = failure.framework.title();
     Some(match job.batch.filter(|&batch| batch > 1 || !has_more(Fix::ReduceBatch, facts)) {
@@ -33,6 +32,19 @@ fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
             "batch size 已经是 1；这条建议 {framework} 每次都会打印"
         ),
         Some(1) => tr!("the batch size is already 1", "batch size 已经是 1"),
+        _ if runs.has_passed_as_it_is => passed_as_it_is(),
+        _ if runs.failed_sooner_at.is_some() => {
+            tr!("in these runs it only put the failure off", "在这些运行中，它只是推迟了失败")
+        }
+        _ if runs.same_request_at.is_some() => {
+            tr!("the request does not move with the batch", "申请量不随 batch 变化")
+        }
+        _ if facts.ledger.request_is_corrupt() => {
+            tr!("no batch makes a request of that size", "没有哪个 batch 会产生这么大的申请")
+        }
+        _ if is_one_sample => {
+            tr!("the request is for the logits of one sample", "这次申请只是一个样本的 logits")
+        }
         _ if was_tried || failure.is(Kind::NoBatchFits) => {
             tr!("smaller batches were tried, and failed too", "已经试过更小的 batch，同样失败")
         }
@@ -72,18 +84,8 @@ fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
         }
         return;
     };
-    match job.passed_batch.filter(|&passed| passed < now) {
-        Some(passed) => lower(
-            step,
-            now,
-            passed,
-            tr!(" (which passed in another run)", "（另一次运行用它成功了）"),
-            facts,
-        ),
-        None => {
-            lower(step, now, guess::batch(now, facts), tr!(" (an estimate)", "（估计值）"), facts)
-        }
-    }
+    let (new, basis) = step.lower_to(job.batch_key, guess::batch(now, facts), facts);
+    lower(step, now, new, basis, facts);
 }
 
 fn accumulates(Facts { job, .. }: &Facts) -> bool {
@@ -130,7 +132,13 @@ pub(super) fn lower(step: &mut Step, now: u64, new: u64, basis: Text, facts: &Fa
 
 fn fewer_requests(step: &mut Step, facts @ Facts { failure, job, ledger, .. }: &Facts) {
     let (key, new);
-    if first_possible(&REMEDY.changes[1..], facts) == [any(Key::PrefillTokens)] {
+    let reads_prompts_whole = job
+        .lever(any(Key::PrefillTokens))
+        .and_then(Lever::number)
+        .is_some_and(|tokens| tokens < 0.0);
+    if reads_prompts_whole
+        || first_possible(&REMEDY.changes[1..], facts) == [any(Key::PrefillTokens)]
+    {
         step.action = tr!("read fewer tokens at once", "减少一次读入的 token 数");
         (key, new) = (Key::PrefillTokens, job.count(Key::PrefillTokens).map(|now| now / 2));
     } else {
@@ -140,5 +148,6 @@ fn fewer_requests(step: &mut Step, facts @ Facts { failure, job, ledger, .. }: &
         step.action = tr!("run fewer requests at once", "减少同时处理的请求数");
         (key, new) = (Key::Concurrency, ledger.fits.or(now.map(|now| now / 2)));
     }
-    step.changes = vec![new.map_or(Set(key, Half), |new| Change::count(key, new.max(1)))];
+    let new = new.map(|new| step.lower_to(key, new.max(1), facts).0);
+    step.changes = vec![new.map_or(Set(key, Half), |new| Change::count(key, new))];
 }

@@ -21,7 +21,7 @@ fn objection(Facts { failure, job, .. }: &Facts, _: &Memory, _: &Ranking) -> Opt
         .then(|| tr!("it is only {now} tokens already", "上下文已经只有 {now} 个 token"))
 }
 
-fn adapt(step: &mut Step, Facts { failure, job, ledger, .. }: &Facts, _: &Memory) {
+fn adapt(step: &mut Step, facts @ Facts { failure, job, ledger, .. }: &Facts, _: &Memory) {
     let is_about_length = failure.is(Kind::ContextTooLong);
     let now = ledger.wanted.filter(|_| is_about_length).or(job.count(Key::Context));
     step.changes = vec![Set(Key::Context, Half)];
@@ -32,9 +32,11 @@ fn adapt(step: &mut Step, Facts { failure, job, ledger, .. }: &Facts, _: &Memory
         );
         step.changes = vec![Change::count(Key::Context, fits)];
     } else if let Some(new) = now.and_then(|now| guess::context(now, ledger)) {
+        let (new, basis) = step.lower_to(Key::Context, new, facts);
         step.action = tr!(
-            "limit the context to {new} tokens (an estimate)",
-            "把上下文长度限制在 {new} 个 token（估计值）"
+            "limit the context to {new} tokens{basis}",
+            "把上下文长度限制在 {new} 个 token{basis}",
+            basis
         );
         step.changes = vec![Change::count(Key::Context, new)];
     }

@@ -19,14 +19,19 @@ fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
             "已经试过更小的输入，同样失败"
         ));
     }
-    outside_the_pass(facts, ranking).filter(|_| facts.ledger.shape.is_empty())
+    outside_the_pass(facts, ranking).filter(|_| facts.ledger.shape.is_empty()).or(facts
+        .runs
+        .has_passed_as_it_is
+        .then(passed_as_it_is)
+        .filter(|_| ranking.first() != Some(Cause::InputSpike)))
 }
 
 fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
     let Facts { job, clues, .. } = facts;
     // The setting that the log shows, or else the one that the tool has.
-    let shown =
-        [Key::SeqLen, Key::Resolution].into_iter().find(|&key| job.settings.count(key).is_some());
+    let stated =
+        [Key::SeqLen, Key::Resolution].into_iter().filter(|&key| job.settings.count(key).is_some());
+    let shown = stated.min_by_key(|&key| facts.runs.passed_with(key).is_none());
     let key = match first_possible(REMEDY.changes, facts)[..] {
         [Set(key, _)] => shown.unwrap_or(key),
         _ => Key::SeqLen,
@@ -40,18 +45,20 @@ fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
         };
     }
     if let Some(now) = now.filter(|&now| key == Key::SeqLen && now > 1) {
-        let new = now / 2;
+        let (new, basis) = step.lower_to(key, now / 2, facts);
         step.action = tr!(
-            "shorten sequences from {now} to {new} tokens (an estimate)",
-            "把序列长度从 {now} 缩短到 {new}（估计值）"
+            "shorten sequences from {now} to {new} tokens{basis}",
+            "把序列长度从 {now} 缩短到 {new}{basis}",
+            basis
         );
         step.changes = vec![Change::count(Key::SeqLen, new)];
     } else if let Some(now) = now.filter(|&now| key == Key::Resolution && now > 64) {
         // About half the pixels, in the multiples of 32 that networks expect.
-        let new = now * 7 / 10 / 32 * 32;
+        let (new, basis) = step.lower_to(key, now * 7 / 10 / 32 * 32, facts);
         step.action = tr!(
-            "lower the resolution from {now} to {new} (an estimate)",
-            "把分辨率从 {now} 降到 {new}（估计值）"
+            "lower the resolution from {now} to {new}{basis}",
+            "把分辨率从 {now} 降到 {new}{basis}",
+            basis
         );
         step.changes = vec![Change::count(Key::Resolution, new)];
     }

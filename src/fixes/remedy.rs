@@ -5,7 +5,7 @@ use crate::causes::Ranking;
 use crate::facts::{Facts, Way};
 use crate::memory::Memory;
 use crate::tools::{Change, Row, To};
-use crate::vocab::{Cause, Cost, Direction, Fix, Phrase, Text, setters, tr};
+use crate::vocab::{Cause, Cost, Direction, Fix, Key, Phrase, Text, setters, tr};
 
 /// All that is known about one fix.
 pub(crate) struct Remedy {
@@ -46,6 +46,8 @@ pub(crate) struct Step {
     pub(crate) direction: Option<Direction>,
     /// What the budget gives an option that is otherwise halved or doubled.
     pub(super) count: Option<u64>,
+    /// Another run passed with it.
+    pub(super) has_passed: bool,
     /// In bytes, by the budget.
     pub(crate) saves: Option<f64>,
     pub(crate) spelled: Option<Spelled>,
@@ -97,6 +99,7 @@ impl Step {
             cost,
             direction: None,
             count: None,
+            has_passed: false,
             saves: None,
             spelled: None,
         }
@@ -121,6 +124,18 @@ impl Step {
     /// Whether the job's user has the option or the code to make it with.
     pub(super) fn is_in_reach(&self, facts: &Facts) -> bool {
         self.spelled.is_some() || !facts.job.is_application || !super::remedy(self.fix).needs_words
+    }
+
+    /// The value with which another run passed, or else the guess, and words that say which.
+    pub(super) fn lower_to(&mut self, key: Key, guess: u64, facts: &Facts) -> (u64, Text) {
+        let passed = facts.runs.passed_with(key);
+        self.has_passed = passed.is_some();
+        match passed {
+            Some(passed) => {
+                (passed, tr!(" (which passed in another run)", "（另一次运行用它成功了）"))
+            }
+            None => (guess, tr!(" (an estimate)", "（估计值）")),
+        }
     }
 
     /// Adds to what it says.

@@ -10,10 +10,20 @@ const PAGE: Page = page! {
 pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::Slower)
     .needs_words()
     .changes(&[on(Key::Sharded)])
-    .objection(|facts, _, _| {
-        used_up(facts.job.is_sharded, Fix::ShardModel, facts).or(off_device(facts))
-    })
+    .objection(objection)
     .adapt(adapt);
+
+fn objection(facts: &Facts, memory: &Memory, _: &Ranking) -> Option<Text> {
+    // A budget weighs sharding together with the other changes.
+    let too_much = memory.floor.beyond_sharding.filter(|_| memory.budget.is_none()).map(|need| {
+        let (each, devices) = (Bytes(need.bytes), need.devices);
+        tr!(
+            "even over all {devices} devices, training every parameter takes {each} of each",
+            "即使分到全部 {devices} 张卡上，全参训练每张卡仍需 {each}"
+        )
+    });
+    used_up(facts.job.is_sharded, Fix::ShardModel, facts).or(off_device(facts)).or(too_much)
+}
 
 fn adapt(step: &mut Step, Facts { job, .. }: &Facts, memory: &Memory) {
     step.count = memory

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::vocab::element_size;
 
 const PAGE: Page = page! {
     name: "a narrower type", "更窄的数据类型";
@@ -17,8 +18,13 @@ pub(super) const REMEDY: Remedy = Remedy::new(PAGE, Cost::ChangesResults)
     .objection(objection)
     .adapt(adapt);
 
-fn objection(Facts { job, .. }: &Facts, memory: &Memory, ranking: &Ranking) -> Option<Text> {
-    let is_narrow = job.settings.element_size() == Some(2)
+fn objection(
+    Facts { job, ledger, .. }: &Facts,
+    memory: &Memory,
+    ranking: &Ranking,
+) -> Option<Text> {
+    let is_narrow = ledger.dtype.as_deref().and_then(element_size) == Some(1)
+        || job.settings.element_size() == Some(2)
         || job.settings.is_quantized()
         || job.role == Role::Serves
         || memory.floor.weights_in_use.is_some_and(|need| need.bytes_each == 2.0);

@@ -21,6 +21,7 @@ impl Job {
             format!("$ {}", words.collect::<Vec<_>>().join(" ")).replace(char::is_control, " ");
         let doc = Doc::of_lines("command", [(1, line)].into_iter());
         self.shelf.add(Entry {
+            readings: Vec::new(),
             doc,
             detected: Detected::default(),
             recalled: Vec::new(),
@@ -30,10 +31,11 @@ impl Job {
         let (private, sources) = (Private::of(self.shelf.docs()), self.sources());
 
         let facts = facts::ahead(&sources, options, card.capacity);
-        let memory = Memory::on(&facts, Some(card));
+        let memory = Memory::on(&facts, card);
         let advice = Advice { plan: Plan::ahead(&facts, &memory), ..Advice::default() };
         let missing = missing(&facts, &memory);
-        let job = Incident { facts, memory, ranking: Ranking::default(), advice };
+        let job =
+            Incident { facts, memory, ranking: Ranking::default(), advice, questions: Vec::new() };
         Estimate { report: self.into_report(vec![job], private), missing }
     }
 }

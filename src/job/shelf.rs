@@ -3,21 +3,22 @@
 use std::collections::HashSet;
 
 use crate::facts::Recalled;
-use crate::parse::{Config, Detected};
+use crate::parse::{Config, Detected, Reading};
 use crate::read::Doc;
 use crate::vocab::{MIB, Status};
 
 /// How much text is kept of logs that are only context, and of those that hold a failure.
 const MAX_LEN: [usize; 2] = [MIB as usize, 3 * MIB as usize];
 
-/// What a log costs beyond its text.
+/// What a log costs beyond its text, and each of the probe's readings in it.
 const OVERHEAD: usize = 8 * 1024;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Entry {
     pub(super) doc: Doc,
     pub(super) detected: Detected,
     pub(super) recalled: Vec<Recalled>,
+    pub(super) readings: Vec<Reading>,
     pub(super) config: Option<Config>,
     pub(super) as_text: Option<Doc>,
 }
@@ -31,7 +32,7 @@ impl Entry {
     fn len(&self) -> usize {
         self.doc.text().len()
             + self.config.as_ref().map_or(0, |config| config.text.len())
-            + OVERHEAD
+            + OVERHEAD * (1 + self.readings.len())
     }
 }
 
@@ -44,7 +45,7 @@ enum Worth {
     NewFatalMessage,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Shelf {
     entries: Vec<(Worth, Entry)>,
     seen: HashSet<(&'static str, Option<u64>)>,

@@ -7,7 +7,6 @@ use super::setup::{Setup, Training};
 const TARGET_TOKENS: f64 = 128.0;
 
 const WIDE: f64 = 4.0;
-const MASK: f64 = 1.0;
 
 /// The sizes of a training pass. Unless it says otherwise, a method gives the bytes for one token.
 pub(super) struct Pass<'a> {
@@ -17,6 +16,8 @@ pub(super) struct Pass<'a> {
     stream: f64,
     /// Of an element of a product.
     pub(super) product: f64,
+    /// Of an element of a dropout's mask. Only a device's kernel keeps it in a byte.
+    mask: f64,
     /// 1 if the model's own weights get gradients, which takes each layer's input, and else 0.
     full: f64,
     pub(super) sequences: f64,
@@ -29,6 +30,7 @@ impl<'a> Pass<'a> {
             training,
             stream,
             product: if training.autocasts { 2.0 } else { stream },
+            mask: if setup.in_ram { stream } else { 1.0 },
             full: if training.uses_adapters { 0.0 } else { 1.0 },
             sequences: setup.batch as f64 * if training.pairs { 2.0 } else { 1.0 },
         }
@@ -129,7 +131,7 @@ impl<'a> Pass<'a> {
             true => 3.0 * queries * self.product + self.own_input(queries) + self.scores(seen),
             false => 2.0 * (queries + keys) * self.product + self.adapter_input(queries),
         };
-        let masks = if block.drops >= Drops::Outputs { 2.0 * hidden * MASK } else { 0.0 };
+        let masks = if block.drops >= Drops::Outputs { 2.0 * hidden * self.mask } else { 0.0 };
         f64::from(block.norms) * self.norm(hidden)
             + heads
             + self.input(hidden, projections, adapted)
@@ -162,7 +164,7 @@ impl<'a> Pass<'a> {
         // Each expert has its own copy of a token, and its own output to weigh.
         let routed = 2.0 * model.active_experts as f64 * hidden * product;
         self.input(hidden, projections, if self.training.adapts_all { projections } else { 0.0 })
-            + width * (activation + gate + if drops { MASK } else { 0.0 })
+            + width * (activation + gate + if drops { self.mask } else { 0.0 })
             + output
             + routed
     }
@@ -234,7 +236,7 @@ impl<'a> Pass<'a> {
     fn scores(&self, seen: f64) -> f64 {
         let (block, softmax) = (self.setup.model.block, self.softmax());
         let weights = match block.drops >= Drops::Scores {
-            true => MASK + self.product,
+            true => self.mask + self.product,
             false if softmax != self.product => self.product,
             false => 0.0,
         };

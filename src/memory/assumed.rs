@@ -74,7 +74,10 @@ pub(super) fn assumed(facts: &Facts, setup: &Setup) -> Vec<Assumed> {
                 && facts.ledger.weights.is_none(),
         ),
         (Assumed::Attention, training.is_some() && model.heads > 0 && is_unsaid(Key::Attention)),
-        (Assumed::Head, training.is_some() && model.block.kind == Kind::Encoder),
+        (
+            Assumed::Head,
+            training.is_some() && model.block.kind == Kind::Encoder && job.probed.is_none(),
+        ),
         (
             Assumed::Optimizer,
             is_unsaid(Key::Optimizer) && trains(|training| training.optimizer != Optimizer::Paged),

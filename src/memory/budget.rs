@@ -35,7 +35,7 @@ impl Budget {
     pub(super) fn of(facts: &Facts, model: Model, capacity: u64, usage: &Usage) -> Option<Self> {
         let stand_in = identify::stand_in(&model, facts);
         let model = Some(stand_in.unwrap_or(model)).filter(|model| is_budgeted(facts, model))?;
-        let (capacity, room) = (capacity as f64, usage.room(capacity, &facts.ledger) as f64);
+        let (capacity, room) = (capacity as f64, usage.room(capacity, facts) as f64);
         let witness = Witness::new(facts, room, capacity);
         let is_guessed = |setup: &Setup| {
             facts.job.role != Role::Serves && assumed(facts, setup).iter().any(Assumed::is_of_input)
@@ -79,11 +79,15 @@ impl Budget {
         (explains && high <= low * MAX_SPREAD).then_some(budget)
     }
 
+    pub(crate) fn fits(&self) -> bool {
+        self.setup().fits(self.room, self.capacity)
+    }
+
     /// The same job, once other processes have left the device.
     pub(crate) fn alone(&self) -> Self {
         let mut alone = Self { room: self.room + self.others, others: 0.0, ..self.clone() };
         // They explain the failure, so no heavier setup has to.
-        if alone.setup().fits(alone.room, alone.capacity) {
+        if alone.fits() {
             alone.setups.truncate(1);
         }
         alone

@@ -7,6 +7,7 @@ use crate::vocab::{Key, Phase, Role, share};
 
 /// Bytes a parameter in training with Adam: the weight, its gradient and two moments, in fp32.
 const ADAM_BYTES: f64 = 16.0;
+const WIDEST_BYTES: u64 = 4;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Floor {
@@ -14,10 +15,14 @@ pub(crate) struct Floor {
     pub(crate) weights: Option<Need>,
     /// The weights, in a type at which they alone account for a full device.
     pub(crate) weights_in_use: Option<Need>,
+    /// One request is several times those, and so is for something else.
+    pub(crate) is_dwarfed: bool,
     /// Weights, gradients and Adam's two moments, when every parameter is trained on the device.
     pub(crate) training: Option<Need>,
     /// Whether the half of that which no optimizer can save is already too much.
     pub(crate) gradients_overflow: bool,
+    /// All of that divided among the job's several devices, if even so it does not fit.
+    pub(crate) beyond_sharding: Option<Need>,
     /// What training every parameter keeps in RAM when its state is offloaded.
     pub(crate) offloaded: Option<Need>,
     /// That state divided among the devices, if they have less.
@@ -63,6 +68,7 @@ impl Floor {
         facts: &Facts,
         model: Option<Model>,
         card: Option<Card>,
+        capacity: Option<u64>,
         usage: &Usage,
     ) -> Self {
         let Facts { failure, job, machine, ledger, .. } = facts;
@@ -85,16 +91,20 @@ impl Floor {
             weights: stated.or(Some(weights(job, parameters, devices))),
             weights_in_use: weights_in_use(facts, parameters)
                 .filter(|_| usage.is_full == Some(true)),
+            is_dwarfed: ledger.requested > Some(parameters.saturating_mul(2 * WIDEST_BYTES)),
             training,
             gradients_overflow: failure.phase != Some(Phase::Optimizer)
-                && training.zip(ledger.capacity).is_some_and(|(need, all)| need.bytes / 2 > all),
+                && training.zip(capacity).is_some_and(|(need, all)| need.bytes / 2 > all),
+            beyond_sharding: training
+                .map(|_| Need::new(parameters, bytes_in_training(job), job.devices))
+                .filter(|need| {
+                    trains_all && need.devices > 1 && capacity.is_some_and(|all| need.bytes > all)
+                }),
             offloaded: Some(Need::new(parameters, ADAM_BYTES, 1)),
             beyond_devices: each_device
                 .filter(|&each| trains_all && state.bytes > each)
                 .map(|_| state),
-            widest_weight: ledger
-                .capacity
-                .map(|all| all as f64 * devices as f64 / parameters as f64),
+            widest_weight: capacity.map(|all| all as f64 * devices as f64 / parameters as f64),
         }
     }
 
@@ -126,19 +136,27 @@ fn weights_in_use(Facts { failure, job, ledger, .. }: &Facts, parameters: u64) -
     needs.find(|need| (0.9..=1.1).contains(&share(in_use, need.bytes)))
 }
 
+fn bytes_in_training(job: &Job) -> f64 {
+    // ZeRO keeps its state in 32 bits, whatever the weights' type.
+    let is_narrow = job.settings.weight_size() == Some(2)
+        && !job.has(Trait::WidensTrainedWeights)
+        && job.settings.count(Key::ZeroStage).is_none_or(|stage| stage == 0);
+    if is_narrow { ADAM_BYTES / 2.0 } else { ADAM_BYTES }
+}
+
 fn training(job: &Job, parameters: u64) -> Option<Need> {
     let Job { settings, devices, .. } = job;
     let is_light = settings
         .word(Key::Optimizer)
         .is_some_and(|name| !name.to_ascii_lowercase().contains("adam") || name.contains("8bit"));
     let is_partial = job.uses(Key::Lora) || settings.is_quantized() || job.uses(Key::Offload);
-    if is_light || is_partial || job.role != Role::Trains {
+    // How many devices share the state is not known.
+    let is_divided_unseen =
+        job.has(Trait::ShardsState) && settings.get(Key::Devices).is_none() && *devices == 1;
+    if is_light || is_partial || is_divided_unseen || job.role != Role::Trains {
         return None;
     }
-    // ZeRO keeps its state in 32 bits, whatever the weights' type.
-    let is_narrow = settings.weight_size() == Some(2)
-        && settings.count(Key::ZeroStage).is_none_or(|stage| stage == 0);
-    let bytes_each = if is_narrow { ADAM_BYTES / 2.0 } else { ADAM_BYTES };
+    let bytes_each = bytes_in_training(job);
     if job.is_sharded || job.has(Trait::ShardsState) {
         return Some(Need::new(parameters, bytes_each, *devices));
     }

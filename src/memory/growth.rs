@@ -24,6 +24,8 @@ pub(crate) struct Growth {
     pub(crate) rate: Option<u64>,
     /// The bytes by which measured use rose, if most of its peak came in the last quarter.
     pub(crate) jump: Option<u64>,
+    /// The bytes at which a device's measured use stood for the later part of the run.
+    pub(crate) level: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +45,7 @@ impl Growth {
                 .as_ref()
                 .and_then(|measured| measured.growth.or(rate(measured).map(|rate| rate as u64))),
             jump: measured.as_ref().and_then(jump),
+            level: measured.as_ref().filter(|own| own.is_of_device()).and_then(level),
         }
     }
 
@@ -110,6 +113,16 @@ fn jump(measured: &Measurements) -> Option<u64> {
     let earlier = measured.samples.iter().filter(|&&(time, _)| time <= 0.75 * end);
     let before = earlier.map(|&(_, bytes)| bytes).max()?;
     Some(measured.peak() - before).filter(|&rise| rise > before)
+}
+
+/// Up to the last stretch, in which the job fails and shuts down.
+fn level(measured: &Measurements) -> Option<u64> {
+    let &(end, _) = measured.samples.last()?;
+    let during = (1.0 - 2.0 * SHUTDOWN_SHARE) * end..=(1.0 - SHUTDOWN_SHARE / 2.0) * end;
+    let samples = measured.samples.iter().filter(|(time, _)| during.contains(time));
+    let sizes = samples.map(|&(_, bytes)| bytes);
+    let (least, most) = (sizes.clone().min()?, sizes.clone().max()?);
+    (sizes.count() >= STEPS && share(least, most) >= 1.0 - NOISE).then_some(most)
 }
 
 #[cfg(test)]

@@ -8,17 +8,25 @@ use crate::vocab::{Key, Kind as Failed, Role, parameters_in_name, share};
 
 /// A count of parameters this near to another is of the same model.
 const ALIKE: std::ops::RangeInclusive<f64> = 0.75..=1.33;
+/// And with this share of a row's, of that very model with as many classes or fewer.
+const SAME: std::ops::RangeInclusive<f64> = 0.9..=1.01;
 
 pub(super) fn model(job: &Job) -> Option<Model> {
     let name = job.settings.word(Key::Model);
     // To Ollama a name with no size stands for whichever is its default.
     let listed = name
         .and_then(Model::named)
-        .filter(|listed| !listed.size.is_empty() || !job.has(Trait::RunsApart));
+        .filter(|listed| !listed.size.is_empty() || !job.has(Trait::RunsApart))
+        .or_else(|| by_kind(job));
     // Under adapters, some logs count only those.
     let printed = job.settings.count(Key::Params).filter(|&count| {
         count > 0
             && listed.is_none_or(|listed| !job.uses(Key::Lora) || count > listed.parameters / 2)
+    });
+    // One process may have only a share of the weights, or packed ones.
+    let whole = job.probed.as_ref().and_then(|_| described(job, listed));
+    let printed = printed.filter(|&count| {
+        whole.is_none_or(|whole| share(count, whole.parameters) >= *ALIKE.start())
     });
     let count =
         printed.or(listed.map(|listed| listed.parameters)).or(name.and_then(parameters_in_name));
@@ -37,6 +45,17 @@ pub(super) fn model(job: &Job) -> Option<Model> {
         Some(model) => Some(Model { parameters: count.unwrap_or(model.parameters), ..model }),
         None => count.map(Model::of_size),
     }
+}
+
+/// A convolutional network has no dimensions to read, and is known by its family and its size.
+fn by_kind(job: &Job) -> Option<Model> {
+    let (kind, count) = (&job.probed.as_ref()?.kind, job.settings.count(Key::Params)?);
+    let is_it = |model: &Model| {
+        model.block.kind == Kind::Convolutional
+            && model.family.trim_end_matches(char::is_numeric) == kind
+            && SAME.contains(&share(count, model.parameters))
+    };
+    Model::all().filter(is_it).min_by_key(|model| model.parameters)
 }
 
 /// A decoder of the same size, for a language model that is known by its size alone.

@@ -28,7 +28,7 @@ pub(crate) use card::card_names;
 pub use card::{Card, CardError};
 pub(crate) use floor::{Basis, Floor, Need};
 pub(crate) use growth::{Growth, forecast};
-pub(crate) use model::{Model, tells_size};
+pub(crate) use model::{Model, is_listed, starts_a_name, tells_size};
 pub(crate) use moves::Move;
 pub(crate) use obstacle::Obstacle;
 pub(crate) use search::Means;
@@ -42,6 +42,8 @@ use crate::vocab::{DeviceKind, Key};
 #[derive(Clone, Debug)]
 pub(crate) struct Memory {
     pub(crate) card: Option<Card>,
+    /// By the log, or else by the name of its card.
+    pub(crate) capacity: Option<u64>,
     /// fp16 runs on every card, so this is false unless the log shows otherwise.
     pub(crate) has_bf16: bool,
     pub(crate) model: Option<Model>,
@@ -54,16 +56,27 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub(crate) fn of(facts: &Facts) -> Self {
-        Self::on(facts, facts.machine.card.as_deref().and_then(Card::largest_named))
+        match facts.job.settings.word(Key::Card).and_then(|name| name.parse().ok()) {
+            Some(card) => Self::on(facts, card),
+            None => {
+                let named = facts.machine.card.as_deref().and_then(Card::largest_named);
+                Self::new(facts, named, named.filter(Card::has_one_size))
+            }
+        }
     }
 
-    pub(crate) fn on(facts: &Facts, card: Option<Card>) -> Self {
+    pub(crate) fn on(facts: &Facts, card: Card) -> Self {
+        Self::new(facts, Some(card), Some(card))
+    }
+
+    /// `sized` is the card, if its size is sure.
+    fn new(facts: &Facts, card: Option<Card>, sized: Option<Card>) -> Self {
         let (model, usage) = (identify::model(&facts.job), Usage::of(facts));
         let capacity = facts
             .ledger
             .capacity
             .or(facts.ledger.free_at_start)
-            .or(card.filter(Card::has_one_size).map(|card| card.capacity));
+            .or(sized.filter(|_| facts.failure.on_device()).map(|card| card.capacity));
         let budget = model
             .zip(capacity)
             .and_then(|(model, capacity)| Budget::of(facts, model, capacity, &usage));
@@ -73,9 +86,10 @@ impl Memory {
             || facts.failure.on_host();
         Self {
             card,
+            capacity,
             has_bf16,
             model,
-            floor: Floor::of(facts, model, card, &usage),
+            floor: Floor::of(facts, model, card, capacity, &usage),
             usage,
             budget,
             shapes: Shapes::of(facts, model),

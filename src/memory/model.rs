@@ -1,5 +1,8 @@
 //! The table of models, and how a name finds its row.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 use super::block::{Block, Kind};
 use crate::vocab::parameters_in_name;
 
@@ -60,6 +63,25 @@ fn rows() -> impl Iterator<Item = &'static str> {
 
 pub(crate) fn tells_size(name: &str) -> bool {
     parameters_in_name(name).is_some() || Model::named(name).is_some()
+}
+
+pub(crate) fn is_listed(name: &str) -> bool {
+    Model::named(name).is_some()
+}
+
+/// Whether a word begins as a family does. It is much quicker than a search of the rows.
+pub(crate) fn starts_a_name(word: &str) -> bool {
+    fn stem(name: &str) -> &str {
+        name.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default()
+    }
+    static STEMS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
+        rows()
+            .flat_map(|row| row.split('\t').take(1))
+            .flat_map(|families| families.split('|'))
+            .map(stem)
+            .collect()
+    });
+    STEMS.contains(stem(word.rsplit('/').next().unwrap_or(word)))
 }
 
 /// A dot parts words, except inside a number.

@@ -101,7 +101,20 @@ impl Move {
             (budget.batch(1, 1), has_input && setup.batch > 1),
             (Self::Length(setup.length / 2), has_input),
         ]);
-        moves.into_iter().filter_map(|(open, is_open)| is_open.then_some(open)).collect()
+        let open = moves.into_iter().filter_map(|(open, is_open)| is_open.then_some(open));
+        open.filter(|one| !setup.in_ram || one.works_in_ram()).collect()
+    }
+
+    /// The others take a device's kernels, or 16-bit arithmetic that few processors have.
+    fn works_in_ram(self) -> bool {
+        matches!(
+            self,
+            Self::Batch { .. }
+                | Self::Length(_)
+                | Self::Checkpoint
+                | Self::Lighten(Optimizer::Factored)
+                | Self::Adapt
+        )
     }
 
     /// What is free is below 2, what is slower below 15, and what changes results above that.
@@ -171,7 +184,7 @@ impl Move {
             Self::Shard => training.sharding = Sharding::Zero(3),
             Self::Offload => training.offload = Offload::Optimizer,
             Self::Autocast => training.autocasts = true,
-            Self::Adapt => training.uses_adapters = true,
+            Self::Adapt => (training.uses_adapters, training.counted) = (true, None),
             _ => {}
         }
     }

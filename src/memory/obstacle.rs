@@ -56,5 +56,7 @@ pub(super) fn is_budgeted(Facts { failure, job, clues, .. }: &Facts, model: &Mod
         Role::Infers => may_be_loading || generates && !sees,
         Role::Unknown => may_be_loading,
     };
-    failure.on_device() && is_described && Obstacle::of(job, model).is_none()
+    // Only the probe tells how much of a process's RAM is left for tensors.
+    let has_room = failure.on_device() || failure.in_model_memory && job.probed.is_some();
+    has_room && is_described && Obstacle::of(job, model).is_none()
 }

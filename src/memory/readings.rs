@@ -1,6 +1,6 @@
 //! The setups that a job may have, where its logs leave something unsaid.
 
-use super::block::Kind;
+use super::block::{Drops, Kind};
 use super::guess::USUAL_SHARE;
 use super::setup::{Engine, Offload, Optimizer, Running, Setup, Sharding, Training, Work};
 use super::{Model, bits};
@@ -55,7 +55,8 @@ pub(super) fn all(facts: &Facts, model: Model, capacity: f64) -> Vec<Reading> {
     };
     let attention = settings.word(Key::Attention).map(str::to_ascii_lowercase);
     let [weight_bytes, other_bytes] = weight_bytes(job, &model);
-    let setup = Setup {
+    let in_ram = facts.failure.on_host();
+    let mut setup = Setup {
         model,
         work,
         batch: batch(job).unwrap_or(1),
@@ -81,12 +82,16 @@ pub(super) fn all(facts: &Facts, model: Model, capacity: f64) -> Vec<Reading> {
         is_eager: match attention.as_deref() {
             Some(name) if name.contains("flash") || name == "fa2" => false,
             Some("eager") => true,
+            // The processor's fused attention has no dropout.
+            _ if in_ram && job.role == Role::Trains && block.drops >= Drops::Scores => true,
             _ => {
                 clues.has(Clue::InScores) || !block.has_fused_attention && job.role != Role::Serves
             }
         },
         devices: if job.role == Role::Trains || job.role == Role::Serves { job.devices } else { 1 },
+        in_ram,
     };
+    take_probed(job, &mut setup);
 
     let mut readings = Readings(vec![Reading { setup, doubts: 0 }]);
     // Nothing can tell a job that has not run from its variants, so the likeliest stands, and is stated.
@@ -101,7 +106,7 @@ pub(super) fn all(facts: &Facts, model: Model, capacity: f64) -> Vec<Reading> {
     if attention.is_none() && !clues.has(Clue::InFusedAttention) && block.kind != Kind::Opaque {
         readings.or(1, |setup| setup.is_eager = true);
     }
-    if block.kind == Kind::Encoder {
+    if block.kind == Kind::Encoder && job.probed.is_none() {
         readings.or_training(0, |training| training.predicts_words = true);
     }
     if settings.get(Key::Optimizer).is_none() && !job.has(Trait::FusesOptimizer) {
@@ -135,6 +140,27 @@ pub(super) fn all(facts: &Facts, model: Model, capacity: f64) -> Vec<Reading> {
         });
     }
     readings.0
+}
+
+/// What the probe counted stands in place of what is usual.
+fn take_probed(job: &Job, setup: &mut Setup) {
+    let (Some(probed), Work::Trains(mut own)) = (&job.probed, setup.work) else { return };
+    if let Some(widest) = probed.widest {
+        own.predicts_words = (1..=widest).contains(&setup.model.vocab);
+    }
+    own.chunks_loss |= probed.fuses_loss;
+    if let Some(count) = probed.trainable.filter(|_| !job.is_divided()) {
+        let distance =
+            |adapts_all| (setup.trained(&Training { adapts_all, ..own }) - count as f64).abs();
+        own.adapts_all =
+            if own.uses_adapters { distance(true) < distance(false) } else { own.adapts_all };
+        own.counted = Some(count);
+    }
+    // Its step goes through the weights one by one there.
+    if setup.in_ram && own.optimizer == Optimizer::ForeachAdam {
+        own.optimizer = Optimizer::Adam;
+    }
+    setup.work = Work::Trains(own);
 }
 
 fn batch(job: &Job) -> Option<u64> {
@@ -213,6 +239,7 @@ fn training(Facts { job, clues, .. }: &Facts, model: &Model, capacity: f64) -> T
             .filter(|rank| (1..MAX_COUNT).contains(rank))
             .unwrap_or(USUAL_RANK),
         adapts_all: job.has(Trait::AdaptsAllLayers) || model.block.kind == Kind::VisionTransformer,
+        counted: None,
         widens_trained: job.has(Trait::WidensTrainedWeights),
         optimizer: match name.as_str() {
             name if name.contains("paged") || job.has(Trait::PagesOptimizer) => Optimizer::Paged,

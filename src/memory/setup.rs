@@ -20,6 +20,8 @@ pub(crate) struct Setup {
     /// Attention builds its scores.
     pub(crate) is_eager: bool,
     pub(crate) devices: u64,
+    /// It computes on the processor, which lacks some kernels.
+    pub(super) in_ram: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +44,8 @@ pub(crate) struct Training {
     /// Their rank, and whether every linear layer has one, or only queries and values.
     pub(super) rank: u64,
     pub(super) adapts_all: bool,
+    /// The parameters that get gradients, if they were counted.
+    pub(super) counted: Option<u64>,
     /// Weights that are trained are kept in 32 bits, however they were loaded.
     pub(super) widens_trained: bool,
     pub(crate) optimizer: Optimizer,
@@ -142,6 +146,9 @@ pub(crate) struct Peak {
 
 /// An allocator leaves gaps of about this share, and cannot put its largest tensor into them.
 const GAPS: f64 = 0.03;
+/// The C library's heap leaves more, since it can give back only what lies at its end: a share of all,
+/// and a further one of what each pass allocates anew.
+const GAPS_IN_RAM: [f64; 2] = [0.2, 0.3];
 
 impl Parts {
     pub(crate) fn each(&self) -> [(Holding, f64); 7] {
@@ -191,6 +198,13 @@ impl Setup {
             Work::Runs(Running { engine: Engine::Pooled(share), overhead, .. }) => {
                 parts.total() * if overhead.is_some() { 1.0 } else { 1.0 + GAPS }
                     <= (share * capacity).min(room)
+            }
+            _ if self.in_ram => {
+                let [of_all, of_pass] = GAPS_IN_RAM;
+                parts.total() * (1.0 + of_all)
+                    + (parts.activations + parts.logits) * of_pass
+                    + largest
+                    <= room
             }
             _ => parts.total() * (1.0 + GAPS) + largest <= room,
         }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::Model;
 use crate::facts::Facts;
 use crate::tools::Trait;
-use crate::vocab::{Clue, DeviceKind, Key, MIB, Phase, Role, product};
+use crate::vocab::{Clue, DeviceKind, Key, MIB, Phase, Role, Subject, product};
 use Dimension::*;
 
 #[derive(Clone, Debug)]
@@ -16,6 +16,10 @@ pub(crate) struct Shapes {
     pub(crate) of_larger_model: Option<(Model, Shape)>,
     /// Where no model is stated, the embedding of a listed one that has just that size.
     pub(crate) embedding: Option<Shape>,
+    /// Where no model is stated, a matrix of the commonest large language models that has that size.
+    pub(crate) common_matrix: Option<Shape>,
+    /// Where nothing stated fits, logits that would with another batch or a listed vocabulary.
+    pub(crate) possible_logits: Option<Shape>,
     /// The side of a stated shape whose last two dimensions are equal and large.
     pub(crate) square_side: Option<u64>,
     /// Whether the stated shape is that of a dense layer on a flattened image.
@@ -64,6 +68,10 @@ const TENSORS: [(Tensor, &[Dimension]); 9] = [
     (Tensor::Weight, &[Vocab, Hidden]),
 ];
 
+/// Most jobs that name no model run one of these, above this many parameters.
+const COMMON_FAMILIES: [&str; 3] = ["llama", "qwen2", "mistral"];
+const COMMON_SIZE: u64 = 6_000_000_000;
+
 impl Shapes {
     pub(super) fn of(facts: &Facts, model: Option<Model>) -> Self {
         let (settings, shape) = (&facts.job.settings, &facts.ledger.shape);
@@ -82,7 +90,12 @@ impl Shapes {
             ))
         });
         let square = shape.last_chunk().filter(|&&[rows, columns]| rows == columns && rows >= 256);
+        let is_unexplained = fitting.is_empty();
         Self {
+            common_matrix: model
+                .filter(|model| model.hidden > 0)
+                .map_or_else(|| common_matrix(facts), |_| None),
+            possible_logits: is_unexplained.then(|| possible_logits(facts, model)).flatten(),
             fitting,
             of_larger_model,
             embedding: model.map_or_else(|| listed_embedding(facts), |_| None),
@@ -105,6 +118,61 @@ fn listed_embedding(Facts { ledger, .. }: &Facts) -> Option<Shape> {
             element_size,
         })
     })
+}
+
+fn common_matrix(facts: &Facts) -> Option<Shape> {
+    let sizes = telling_sizes(facts).filter(|_| facts.job.subject == Subject::Language)?;
+    let is_common = |model: &Model| {
+        COMMON_FAMILIES.iter().any(|family| model.family.starts_with(family))
+            && model.parameters > COMMON_SIZE
+            && model.experts == 0
+    };
+    let matrices =
+        Model::all().filter(is_common).flat_map(|Model { hidden, ffn, vocab, .. }| {
+            [vec![(hidden, Hidden), (ffn, Ffn)], vec![(vocab, Vocab), (hidden, Hidden)]]
+        });
+    matrices.into_iter().find_map(|factors| sized(Tensor::Weight, factors, &sizes, |_| true))
+}
+
+/// Among so many products, only a request that is printed this closely matches seldom by chance.
+fn possible_logits(facts @ Facts { job, .. }: &Facts, model: Option<Model>) -> Option<Shape> {
+    let length = job.settings.count(Key::SeqLen)?;
+    let stated = job
+        .settings
+        .count(Key::Vocab)
+        .or(model.map(|model| model.vocab))
+        .filter(|&vocab| vocab > 0);
+    let closeness = if stated.is_some() { 100 } else { 400 };
+    let sizes = telling_sizes(facts)
+        .filter(|sizes| sizes.end() - sizes.start() < sizes.start() / closeness)?;
+    let listed = Model::all()
+        .map(|model| model.vocab)
+        .filter(|vocab| stated.is_none() && !vocab.is_multiple_of(4096));
+    stated.into_iter().chain(listed).find_map(|vocab| {
+        (0..8).find_map(|power| {
+            let factors = vec![(1 << power, Batch), (length, Tokens), (vocab, Vocab)];
+            sized(Tensor::Logits, factors, &sizes, |size| size == 4)
+        })
+    })
+}
+
+/// All sorts of tensors have a round size.
+fn telling_sizes(facts: &Facts) -> Option<RangeInclusive<u64>> {
+    tensor_sizes(facts)
+        .filter(|_| facts.ledger.requested.is_some_and(|bytes| !bytes.is_multiple_of(64 * MIB)))
+}
+
+/// The tensor, if it has one of `sizes` in fp32 or in 16 bits.
+fn sized(
+    tensor: Tensor,
+    factors: Vec<(u64, Dimension)>,
+    sizes: &RangeInclusive<u64>,
+    is_possible: impl Fn(u64) -> bool,
+) -> Option<Shape> {
+    let elements = product(factors.iter().map(|&(count, _)| count))?;
+    let fits = |size| elements.checked_mul(size).is_some_and(|bytes| sizes.contains(&bytes));
+    let element_size = [4, 2].into_iter().find(|&size| is_possible(size) && fits(size))?;
+    Some(Shape { tensor, factors, element_size })
 }
 
 /// The sizes that the tensor may have had, given how the request was rounded and printed.
@@ -148,11 +216,7 @@ fn fit(facts: &Facts, of_model: impl Fn(Key, fn(Model) -> u64) -> Option<u64>) -
     let fit = |&(tensor, dimensions): &(Tensor, &[Dimension])| {
         let factors: Vec<_> =
             dimensions.iter().map(|&of| Some((count(of)?, of))).collect::<Option<_>>()?;
-        let elements = product(factors.iter().map(|&(count, _)| count))?;
-        let fits = |size| elements.checked_mul(size).is_some_and(|bytes| sizes.contains(&bytes));
-        let element_size =
-            [4, 2].into_iter().find(|&size| is_possible(tensor, size) && fits(size))?;
-        Some(Shape { tensor, factors, element_size })
+        sized(tensor, factors, &sizes, |size| is_possible(tensor, size))
     };
     // A traceback that ends outside attention rules its scores out.
     let may_be_scores = failure.frames.len() < 2

@@ -142,10 +142,10 @@ impl Setup {
             true => 2.0 * attention + matrices * (hidden + model.ffn as f64),
             false => attention,
         };
-        if training.uses_adapters {
-            model.layers as f64 * training.rank as f64 * sides
-        } else {
-            model.parameters as f64
+        match training.counted {
+            Some(count) => count as f64,
+            None if training.uses_adapters => model.layers as f64 * training.rank as f64 * sides,
+            None => model.parameters as f64,
         }
     }
 

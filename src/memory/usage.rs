@@ -1,6 +1,6 @@
 //! Where the memory was when the request failed.
 
-use crate::facts::{Facts, Holder, Ledger};
+use crate::facts::{Facts, Holder, Ledger, Probe};
 use crate::tools::Trait;
 use crate::vocab::{Clue, Framework, GIB, Kind, MIB, share};
 
@@ -48,7 +48,7 @@ pub(crate) enum Part {
 }
 
 impl Usage {
-    pub(super) fn of(Facts { failure, job, ledger, clues, .. }: &Facts) -> Self {
+    pub(super) fn of(Facts { failure, job, ledger, clues, measured, .. }: &Facts) -> Self {
         let Ledger { allocated, reserved, free, total, .. } = *ledger;
         let with_free = |bytes: Option<u64>| bytes?.checked_add(free?);
         let less = |whole: Option<u64>, part: Option<u64>| Some(whole?.saturating_sub(part?));
@@ -66,20 +66,36 @@ impl Usage {
             own_holder: own_holder.cloned(),
             beside_allocator: less(process, reserved),
             unaccounted,
-            has_foreign_pool: clues.has(Clue::PoolTaken)
-                && failure.framework != Framework::TensorFlow
-                && ledger.share(unaccounted).is_none_or(|share| share >= 0.3),
-            other_processes: less(total, with_free(process)),
+            has_foreign_pool: failure.framework != Framework::TensorFlow
+                && match ledger.share(unaccounted) {
+                    None => clues.has(Clue::PoolTaken),
+                    Some(share) if clues.has(Clue::PoolTaken) => share >= 0.3,
+                    Some(share) => {
+                        share >= 0.5 && clues.has(Clue::BesidePool) && ledger.holders.is_empty()
+                    }
+                },
+            other_processes: less(total, with_free(process))
+                .or(measured.as_ref().and_then(|measured| measured.others)),
             taken_at_start: taken(free.filter(|_| failure.is(Kind::StartupShare)))
                 .or(taken(ledger.free_at_start)),
             shortfall: less(ledger.requested, free).filter(|&bytes| bytes > 0),
         }
     }
 
-    /// What the job's tensors can have of a device.
-    pub(super) fn room(&self, capacity: u64, ledger: &Ledger) -> u64 {
-        let room = capacity.saturating_sub(self.unaccounted.unwrap_or(CONTEXT));
-        ledger.limit.map_or(room, |limit| room.min(limit))
+    /// What the model and its passes can have of the memory.
+    pub(super) fn room(&self, capacity: u64, Facts { failure, ledger, probe, .. }: &Facts) -> u64 {
+        let taken = match probe {
+            // The interpreter, its libraries and the gaps in its heap.
+            Some(probe) if failure.on_host() => {
+                ledger.allocated.map_or(capacity, |used| used.saturating_sub(probe.found))
+            }
+            _ => self
+                .unaccounted
+                .unwrap_or(CONTEXT.saturating_add(self.other_processes.unwrap_or(0))),
+        };
+        let room = capacity.saturating_sub(taken);
+        let room = ledger.limit.map_or(room, |limit| room.min(limit));
+        room.saturating_sub(probe.as_ref().map_or(0, Probe::aside))
     }
 
     /// The parts that the message's figures account for. Empty when they account for too little.

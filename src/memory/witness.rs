@@ -23,6 +23,13 @@ fn at_most(size: f64, bound: f64) -> bool {
 impl<'a> Witness<'a> {
     pub(super) fn new(facts: &'a Facts, room: f64, capacity: f64) -> Self {
         let held = facts.ledger.allocated.filter(|_| facts.job.has(Trait::CountsTensors));
+        let held = match &facts.probe {
+            Some(probe) if facts.failure.on_host() => {
+                Some(probe.found.saturating_sub(probe.aside()))
+            }
+            Some(probe) => held.map(|bytes| bytes.saturating_sub(probe.aside())),
+            None => held,
+        };
         Self { facts, room, capacity, held: held.map(|bytes| bytes as f64) }
     }
 

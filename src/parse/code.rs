@@ -10,17 +10,22 @@ use crate::vocab::Clue;
 
 /// `total += loss`, `losses.append(loss)` or `total = total + loss`, with nothing that detaches it.
 static KEEPS_GRAPH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)(?:\.(?:append|update)\((?:[ -'*-~]*[:,(\[])? *|\+= *|\w = \w+ \+ )(?:\w+_)?(?:loss|cost) *(?:[)#*/,}\]]|$)").expect("a valid pattern")
+    Regex::new(r"(?-u)(?:\.(?:append|update)\((?:[ -'*-~]*[:,(\[])? *|\+= *|\w = \w+ \+ )(?:\w+[_.])?(?:loss|cost) *(?:[)#*/,}\]]|$)").expect("a valid pattern")
 });
 
 pub(super) fn clues(doc: &Doc, printed: &Spans) -> Vec<(Clue, usize)> {
     let found = [
         (Clue::CodeKeepsGraph, kept_graph(doc)),
+        (Clue::CodeRetainsGraph, doc.find("retain_graph=True").next().map(|span| span.start)),
         (Clue::CodeRebuildsModel, rebuilt_model(doc, printed)),
         (Clue::CodeOnlyLoads, lone_load(doc)),
         (Clue::CodeCollectsFiles, collected_files(doc)),
         (Clue::CodeCollectsOutputs, collected_outputs(doc)),
         (Clue::CodeEvaluatesWithGrad, evaluation_with_grad(doc)),
+        (
+            Clue::CodeWithoutGraph,
+            without_graph(doc).filter(|&at| !printed.contains(at) && opens_block(doc, at)),
+        ),
     ];
     let found = found.into_iter().filter_map(|(clue, at)| Some((clue, at?)));
     found.filter(|&(_, at)| !standing::is_comment(doc, at)).collect()
@@ -92,14 +97,27 @@ fn evaluation_with_grad(doc: &Doc) -> Option<usize> {
 }
 
 fn records_graph(doc: &Doc) -> bool {
-    doc.find_any(&["no_grad", "inference_mode", "set_grad_enabled"], doc.whole()).is_none()
+    without_graph(doc).is_none()
+}
+
+/// Not the bare names, which people also use to say what they left out.
+fn without_graph(doc: &Doc) -> Option<usize> {
+    let calls = ["torch.no_grad", "paddle.no_grad", "inference_mode(", "set_grad_enabled("];
+    doc.find_any(&calls, doc.whole()).map(|call| call.start)
+}
+
+fn opens_block(doc: &Doc, at: usize) -> bool {
+    let lead = doc.slice(doc.line_at(at).span.start..at).trim_start();
+    lead.starts_with("with ") || lead.starts_with('@')
 }
 
 /// A snippet that loads a model and never runs it can have failed only there.
 fn lone_load(doc: &Doc) -> Option<usize> {
     const LOADS: [&str; 4] = [".from_pretrained(", "model.cuda()", "model.to(", "pipe.to("];
-    const RUNS: [&str; 11] = [
+    const RUNS: [&str; 13] = [
         "generate",
+        "epoch",
+        "finetun",
         "train",
         "backward",
         ".fit(",

@@ -11,7 +11,7 @@ use crate::read::{Doc, MAX_VERBATIM, Span, squeezed};
 use crate::tools::{Row, Syntax, Tool, Trait};
 
 /// A configuration file or a shell script.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Config {
     pub(crate) name: String,
     /// `Yaml`, `Json`, `Toml` or `Shell`.
@@ -25,7 +25,7 @@ pub(crate) struct Config {
     breaks: Vec<usize>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Data {
     pub(crate) entries: Vec<Entry>,
     pub(crate) sections: Vec<Section>,

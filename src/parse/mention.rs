@@ -119,9 +119,10 @@ pub(super) fn is_advised(doc: &Doc, at: usize) -> bool {
     let lead =
         doc.slice(doc.line_at(at).span.start.max(at.saturating_sub(LEAD))..at).to_lowercase();
     let is_own_attempt = lead.contains("i try ") || lead.contains("retry ");
+    let sentence = last_sentence(&lead);
     is_hypothetical(&lead)
-        || last_sentence(&lead).starts_with("example:")
-        || !is_own_attempt && SUGGESTING.iter().any(|words| last_sentence(&lead).contains(words))
+        || sentence.starts_with("example:")
+        || !is_own_attempt && SUGGESTING.iter().any(|words| sentence.contains(words))
 }
 
 fn last_sentence(text: &str) -> &str {
@@ -150,7 +151,12 @@ fn is_code(lead: &str, rest: &str) -> bool {
         || lead.contains(";  //")
         || lead.contains("; //"))
         && !lead.contains("error:");
-    statement.is_some_and(is_open) || is_tested || is_comment || lead.ends_with("== ")
+    let ends_statement = lead.ends_with('"') && rest.starts_with("\";");
+    statement.is_some_and(is_open)
+        || is_tested
+        || is_comment
+        || ends_statement
+        || lead.ends_with("== ")
 }
 
 /// "A CUDA out of memory error" names a kind of error, and quotes none.
@@ -170,7 +176,9 @@ fn is_handled(lead: &str, rest: &str) -> bool {
         "on", "修复",
     ];
     let last_word = lead.split_whitespace().next_back().unwrap_or_default();
-    let is_listed = lead.trim_end().ends_with(['[', '(', ',']) && rest.starts_with(',')
+    let is_listed = lead.trim_end().ends_with(['[', '(', ','])
+        && !lead.ends_with("error(")
+        && rest.starts_with(',')
         || lead.ends_with(", ") && rest.starts_with([']', ')']);
     let is_past = rest.trim_start_matches('`').starts_with(" is no longer");
     is_listed

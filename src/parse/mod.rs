@@ -10,8 +10,10 @@ mod failure;
 mod figures;
 mod frame;
 mod machine;
+mod meaning;
 mod mention;
 mod other_error;
+mod probe;
 mod progress;
 mod prose;
 mod readings;
@@ -34,9 +36,12 @@ pub(crate) use failure::{Failure, Holder};
 pub(crate) use figures::{Field, Figures};
 pub(crate) use frame::Frame;
 pub(crate) use machine::Machine;
+pub(crate) use meaning::of_script as script_meaning;
 pub(crate) use other_error::{OtherError, other_error};
+pub(crate) use probe::{Reading, Record, take_readings};
 pub(crate) use progress::Step;
 use readings::Series;
+pub(crate) use recovery::has_finished;
 pub(crate) use runs::Runs;
 pub(crate) use settings::{Authority, Stated, Written, is_language_model};
 pub(crate) use signs::shows;
@@ -68,6 +73,9 @@ pub(crate) struct Names {
     pub(crate) cards: Vec<&'static str>,
     /// Whether a model's name tells its size.
     pub(crate) tells_size: fn(&str) -> bool,
+    /// Whether a name has a row, and whether a word may be the first of one that does.
+    pub(crate) is_model: fn(&str) -> bool,
+    pub(crate) starts_model: fn(&str) -> bool,
 }
 
 /// The failures in a log. Most logs have none, and need no further reading.
@@ -76,7 +84,7 @@ pub(crate) fn detect(doc: &Doc) -> Detected {
     Detected { failures, messages }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Detected {
     pub(crate) failures: Vec<Failure>,
     /// The spans of every message, harmless ones too.
@@ -135,6 +143,7 @@ pub(crate) fn triggers(names: &Names) -> Triggers {
         DIALECTS.iter().flat_map(|dialect| dialect.context).map(|line| template::opening(line));
     let listed = [
         readings::TRIGGERS,
+        &[probe::MARK],
         machine::TRIGGERS,
         recovery::FINISHED,
         progress::TRIGGERS,

@@ -46,7 +46,7 @@ pub(crate) struct Step {
 
 /// At most one for each line, in the order of the log.
 pub(super) fn steps(doc: &Doc, printed: &Spans, prose: &Spans) -> Vec<Step> {
-    let counted = ["step", "iter", "epoch"].into_iter().flat_map(|unit| {
+    let counted = ["step", "iter", "episode", "epoch"].into_iter().flat_map(|unit| {
         doc.find(unit).filter_map(move |span| {
             let count = count_after(doc, &span).filter(|_| counts_work(doc, &span))?;
             Some(Step { at: span.start, count, is_epoch: unit == "epoch", is_last: false })
@@ -73,14 +73,14 @@ fn count_after(doc: &Doc, unit: &Span) -> Option<u64> {
 /// As opposed to a setting, a plan, a checkpoint's name or the place where a job resumes.
 fn counts_work(doc: &Doc, unit: &Span) -> bool {
     let lead = doc
-        .slice(doc.line_at(unit.start).span.start.max(unit.start.saturating_sub(60))..unit.start)
+        .slice(doc.line_at(unit.start).span.start.max(unit.start.saturating_sub(160))..unit.start)
         .to_ascii_lowercase();
     let rest = doc.slice(unit.end..unit.end + 60).split([' ', '\n']).next().unwrap_or_default();
     let word_before =
         lead.split_whitespace().next_back().unwrap_or_default().trim_matches(['(', '\'', '"']);
     let is_in_name = lead.ends_with(['_', '-', '@']) && !lead.ends_with("global_")
         || [".ckpt", ".pt", ".safetensors"].iter().any(|file| rest.contains(file));
-    let is_resumed = lead.contains("resum") || lead.contains("continuing");
+    let is_resumed = ["resum", "continuing", "loaded"].iter().any(|word| lead.contains(word));
     !is_in_name
         && !is_resumed
         && !PLANNING.contains(&word_before)
@@ -98,7 +98,7 @@ fn bars(doc: &Doc) -> impl Iterator<Item = Step> {
         let total: u64 = after[..after.len() - rest.len()].parse().ok()?;
         let line = doc.line_at(at).span.clone();
         let is_counter = rest.starts_with(']') && lead.trim_end().ends_with('[')
-            || lead.to_ascii_lowercase().ends_with("batch ");
+            || ["batch ", "frame "].iter().any(|unit| lead.to_ascii_lowercase().ends_with(unit));
         let label = doc.slice(line.start.max(at.saturating_sub(200))..line.end.min(at + 40));
         let label = label.to_ascii_lowercase().replace("dataloader", "");
         let is_work = (rest.starts_with(" [") || is_counter)

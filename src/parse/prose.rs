@@ -2,10 +2,10 @@
 
 mod vocabulary;
 
-use super::{Spans, standing};
+use super::{Spans, meaning, standing};
 use crate::read::{Doc, Line, Origin, Span};
 use crate::vocab::Clue;
-use vocabulary::{FUNCTION_WORDS, NEGATIONS, NOTICES, SPEAKERS, STATEMENTS, Words};
+use vocabulary::{FAILS, FUNCTION_WORDS, NEGATIONS, NOTICES, SPEAKERS, STATEMENTS, Words};
 
 /// In a log longer than this, a sentence needs a speaker unless it stands near either end.
 const LONG_LOG: usize = 150;
@@ -15,6 +15,8 @@ const END_LINES: usize = 12;
 const MAX_SENTENCES: usize = 400;
 const MAX_SENTENCE: usize = 600;
 
+/// An option is also named in passing, and has the words of evaluation and data too often.
+const BLAMED: [Clue; 4] = [Clue::NamesSaving, Clue::InMerge, Clue::InTileable, Clue::InAllPairs];
 /// How far before a predicate a negation still governs it.
 const NEGATION_REACH: usize = 16;
 
@@ -35,7 +37,10 @@ pub(super) fn sentences(doc: &Doc, printed: &Spans) -> Vec<Span> {
             let text = normalise(doc.slice(span.clone()));
             let is_chinese = text.contains(|c| ('一'..='鿿').contains(&c));
             let is_notice = || find(&text, NOTICES).is_some() && find(&text, SPEAKERS).is_none();
-            if (is_chinese || find(&text, FUNCTION_WORDS).is_some())
+
+            if (is_chinese
+                || find(&text, FUNCTION_WORDS).is_some()
+                || is_list(doc.slice(span.clone())))
                 && !is_notice()
                 && !standing::is_comment(doc, span.end - 1)
             {
@@ -113,7 +118,12 @@ fn has_words(sentence: &str) -> bool {
             .filter(|word| word.contains(|c: char| c.is_ascii_digit()))
             .count()
     };
-    is_chinese || words >= 3 && symbols * 2 < words && figures() * 2 < words
+    is_chinese || words >= 3 && symbols * 2 < words && (is_list(sentence) || figures() * 2 < words)
+}
+
+/// People list their setup in names and sizes, with no verb. A table's row has no full stop.
+fn is_list(sentence: &str) -> bool {
+    sentence.ends_with('.') && sentence.contains(", ") || sentence.contains('，')
 }
 
 /// Lower case, with single spaces for punctuation and one at each end, and `#` for each number.
@@ -141,6 +151,8 @@ fn find(text: &str, words: Words) -> Option<usize> {
     };
     words
         .split_terminator('|')
+        // Most are absent, and this is the quicker search.
+        .filter(|word| text.contains(word))
         .filter_map(|word| text.match_indices(word).map(|(at, _)| at).find(|&at| starts_word(at)))
         .min()
 }
@@ -150,9 +162,25 @@ pub(super) fn clues(doc: &Doc, sentences: &[Span]) -> Vec<(Clue, usize)> {
     for span in sentences {
         let sentence = doc.slice(span.clone());
         let at = span.end - sentence.trim_start().len();
-        clues.extend(said_in(sentence).map(|clue| (clue, at)));
+        clues.extend(said_in(sentence).chain(blamed_in(sentence)).map(|clue| (clue, at)));
     }
     clues
+}
+
+/// What the name means that a clause about the failure has, as in "it dies in `merge_lora`".
+fn blamed_in(sentence: &str) -> impl Iterator<Item = Clue> {
+    let clauses = sentence
+        .split([',', ';', '，', '；'])
+        .filter(|clause| find(&normalise(clause), FAILS).is_some());
+    let words = clauses
+        .flat_map(|clause| clause.split(|c: char| !c.is_ascii_alphanumeric() && !"_.".contains(c)));
+    let names = words
+        .map(|word| word.trim_end_matches('.'))
+        .filter(|word| word.contains('_') || word.ends_with(".py"));
+    names.flat_map(|name| match name.ends_with(".py") {
+        true => Vec::from_iter(meaning::of_script(name)),
+        false => Vec::from_iter(meaning::of(name).filter(|clue| BLAMED.contains(clue))),
+    })
 }
 
 fn said_in(sentence: &str) -> impl Iterator<Item = Clue> {

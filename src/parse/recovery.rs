@@ -38,6 +38,28 @@ const SUCCEEDED: &[&str] = &[
 pub(super) const FINISHED: &[&str] =
     &["epochs completed", "Training complete", "Training finished", "AutoBatch: Using batch"];
 
+/// How a log's last lines say that its job is over.
+const CLOSING: &[&str] = &["done", "complete", "finished", "train_runtime", "完成", "结束"];
+const CLOSING_LINES: usize = 6;
+
+/// Whether a log ends as that of a job that did its work.
+pub(crate) fn has_finished(doc: &Doc, steps: &[Step]) -> bool {
+    let last = steps.iter().rfind(|step| !step.is_epoch);
+    let ending = doc.around(doc.text().len(), CLOSING_LINES, 0);
+    // Before any step, it is only some part of the start that is done.
+    let closes = |word: &&str| {
+        let mut places = doc.find_words_in(word, ending.clone());
+        places.any(|span| {
+            steps
+                .last()
+                .map_or(doc.row(span.start) + 1 == doc.lines().len(), |step| step.at < span.start)
+        })
+    };
+    last.is_some_and(|step| step.is_last)
+        || CLOSING.iter().any(closes)
+        || doc.find_any(FINISHED, doc.whole()).is_some()
+}
+
 pub(super) fn mark(
     doc: &Doc,
     steps: &[Step],

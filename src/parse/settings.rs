@@ -1,5 +1,6 @@
 //! Settings, wherever they stand: command lines, argument dumps, JSON, YAML, logger lines, code.
 
+mod hardware;
 mod implied;
 mod names;
 mod signs;
@@ -15,6 +16,7 @@ use super::{Frame, Names, Spans, standing};
 use crate::read::{Doc, Span};
 use crate::tools::{self, Layer, Syntax, Tool, Words};
 use crate::vocab::{Key, Value};
+pub(super) use implied::FAMILIES;
 pub(crate) use implied::is_language_model;
 use sources::Sources;
 
@@ -121,7 +123,7 @@ pub(super) fn find(
     }
     options.retain(|written| !standing::is_comment(doc, written.at));
     settings.extend(implied::find(doc));
-    settings.extend(spoken::find(doc, sentences));
+    settings.extend(spoken::find(doc, sentences, names));
     settings.retain(|stated| !standing::is_comment(doc, stated.at));
     for stated in &mut settings {
         stated.authority = stated.authority.min(sources.authority(doc, stated.at));
@@ -190,11 +192,20 @@ mod tests {
 
     fn value(text: &str, key: Key) -> Option<Value> {
         let doc = doc_of(text);
-        parse(&doc, detect(&doc), &Names { cards: Vec::new(), tells_size: |_| false })
-            .settings
-            .into_iter()
-            .find(|stated| stated.key == key)
-            .map(|stated| stated.value)
+        parse(
+            &doc,
+            detect(&doc),
+            &Names {
+                cards: Vec::new(),
+                tells_size: |_| false,
+                is_model: |_| false,
+                starts_model: |_| false,
+            },
+        )
+        .settings
+        .into_iter()
+        .find(|stated| stated.key == key)
+        .map(|stated| stated.value)
     }
 
     #[test]

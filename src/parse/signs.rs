@@ -1,9 +1,15 @@
 //! Fixed words in a program's output that show where it ran and what it was doing.
 
-use super::{Field, Spans, standing, template};
+use super::settings::FAMILIES;
+use super::{Field, Spans, meaning, standing, template};
 use crate::read::{Doc, Span};
 use crate::tools::{TOOLS, Tool};
 use crate::vocab::Clue;
+
+/// Of a language model that is also given images.
+#[rustfmt::skip]
+const SEES_AND_READS: &[&str] = &["image_pad", "VL-Instruct", "vision_start", "<image>", "Qwen2-VL",
+    "Qwen2.5-VL", "Qwen3-VL", "InternVL", "llava", "MiniCPM-V"];
 
 #[rustfmt::skip]
 const SIGNS: &[(Clue, &[&str])] = &[
@@ -15,16 +21,23 @@ const SIGNS: &[(Clue, &[&str])] = &[
     (Clue::SmallVm, &["Docker Desktop", "WSL2", ".wslconfig", "colima", "VirtualBox"]),
     (Clue::InWorker, &["PoolWorker-", "Process SpawnProcess", "Process ForkProcess",
         "multiprocessing\\spawn.py"]),
-    (Clue::InTileable, &["ESRGAN", "upscal", "VAEDecode", "vae.decode(", "VAEEncode"]),
-    (Clue::UnderVision, &["image_pad", "vision_start", "<image>", "Qwen2-VL", "Qwen2.5-VL",
-        "Qwen3-VL", "InternVL", "llava", "MiniCPM-V"]),
+    (Clue::InTileable, &["ESRGAN", "upscal", "VAEDecode", "vae.decode(", "VAEEncode", "decoding latent"]),
+    (Clue::UnderLanguageModel, FAMILIES),
+    (Clue::UnderLanguageModel, SEES_AND_READS),
+    (Clue::UnderVision, SEES_AND_READS),
+    (Clue::UnderDiffusion, &["stable diffusion", "txt2img", "img2img", "text-to-image", "text-to-video", "image-to-video", "SDXL", "FLUX.1", "ControlNet", "Dreambooth", "AnimateDiff", "CogVideo", "HunyuanVideo", "Wan2.", "AutoencoderKL", "文生图", "文生视频", "图生视频"]),
+    (Clue::UnderSpeech, &["whisper", "text-to-speech", "speech recognition", "vocoder", ".wav", "语音"]),
+    (Clue::UnderSearch, &["GridSearchCV", "RandomizedSearchCV", "cross_val_score", "KFold", "optuna", "keras_tuner", "hyperopt"]),
+    (Clue::BesidePool, &["torch_xla", "import jax", "import tensorflow"]),
+    (Clue::InPod, &["CrashLoopBackOff", "kubectl "]),
+    (Clue::Loaded, &["model loaded", "loaded successfully", "start training", "starting training", "starting prediction", "running inference"]),
     (Clue::PoolTaken, &["Created device /job:", "Created TensorFlow device"]),
     (Clue::Python32, &["32 bit (Intel)", "32-bit Python", "Program Files (x86)Python"]),
     (Clue::Notebook, &["ipython-input", "Cell In[", "ipykernel", "Jupyter", "Colab", "Kaggle",
         "!python ", "!pip "]),
     (Clue::LoadingWeights, &["Loading checkpoint", "Loading model", "Loading weights",
         "Loading safetensors", "Loading pipeline components", "Loading the model",
-        "load_tensors:"]),
+        "load_tensors:", "Starting to load model"]),
     (Clue::ReadingData, &["Loading data", "Reading data", "Loading training data",
         "Generating train split", "Caching images", "Loading features", "Tokenizing"]),
     (Clue::StartingWorkers, &["dataloader workers", "worker processes", "Starting workers",
@@ -36,7 +49,21 @@ const SIGNS: &[(Clue, &[&str])] = &[
     (Clue::LossBroadcasts, &["incorrect results due to broadcasting"]),
     (Clue::VolatileIgnored, &["volatile was removed"]),
     (Clue::OverlongSample, &["sequence length is longer than the specified maximum"]),
+    (Clue::LargeHostTensor, &["exceeds 10% of"]),
     (Clue::AsyncAllocator, &["cudaMallocAsync", "Allocation on device"]),
+];
+
+/// How ComfyUI's report names the step of a workflow that failed.
+const NODE: &str = "Node Type:";
+
+/// Counts of the models that one process has built, and the least that shows an earlier one. Keras
+/// numbers what it names, and one model may have several inputs.
+const ROUNDS: [(&str, u64); 5] = [
+    ("Trial {wanted:B}", 2),
+    ("Fold {wanted:B}", 2),
+    ("Fold: {wanted:B}", 2),
+    ("Model: \"sequential_{wanted:B}", 3),
+    ("input_{wanted:B} (InputLayer)", 10),
 ];
 
 /// A sign that is printed more often than this keeps its last places.
@@ -46,6 +73,7 @@ pub(super) fn triggers() -> impl Iterator<Item = &'static str> {
     SIGNS
         .iter()
         .map(|&(_, phrases)| phrases)
+        .chain([&[NODE][..]])
         .chain(TOOLS.iter().map(|tool| tool.prints))
         .flatten()
         .copied()
@@ -54,10 +82,11 @@ pub(super) fn triggers() -> impl Iterator<Item = &'static str> {
 /// The tools that the log names, at their first and last places.
 pub(super) fn tools(doc: &Doc, spoken: &Spans) -> Vec<(&'static Tool, usize)> {
     let mut named = Vec::new();
-    for (tool, words) in TOOLS
-        .iter()
-        .flat_map(|tool| tool.prints.iter().chain(tool.called).map(move |words| (tool, words)))
-    {
+    let names = TOOLS.iter().flat_map(|tool| {
+        let said = tool.spoken_names().filter(|_| !spoken.0.is_empty());
+        tool.prints.iter().copied().chain(said).map(move |words| (tool, words))
+    });
+    for (tool, words) in names {
         // Its name is also part of paths, and of the names of models.
         let is_said = |span: &Span| {
             spoken.contains(span.start)
@@ -66,7 +95,7 @@ pub(super) fn tools(doc: &Doc, spoken: &Spans) -> Vec<(&'static Tool, usize)> {
                     .starts_with(|c: char| c.is_ascii_alphabetic() || "/_".contains(c))
         };
         let places =
-            doc.find_words(words).filter(|span| tool.prints.contains(words) || is_said(span));
+            doc.find_words(words).filter(|span| tool.prints.contains(&words) || is_said(span));
         let places: Vec<usize> = places.map(|span| span.start).collect();
         let counts =
             |at: &&usize| standing::is_stated(doc, **at) && !standing::is_listed(doc, **at);
@@ -119,12 +148,26 @@ pub(super) fn find(doc: &Doc, advice: &Spans) -> Vec<(Clue, usize)> {
             .filter(|&at| doc.slice(at.saturating_sub(9)..at).contains("ython"))
             .map(|at| (Clue::Python32, at)),
     );
-    let rounds = ["Trial {wanted:B}", "Fold {wanted:B}", "Fold: {wanted:B}"]
-        .into_iter()
-        .flat_map(|form| template::find(doc, form, doc.whole()));
-    let mut later = rounds.filter(|(span, found)| {
-        doc.starts_word(span.start) && found.bytes(Field::Wanted) >= Some(2)
-    });
-    clues.extend(later.next().map(|(span, _)| (Clue::LaterRound, span.start)));
+    clues.extend(later_round(doc).map(|at| (Clue::LaterRound, at)));
+    clues.extend(failed_node(doc));
     clues
+}
+
+fn later_round(doc: &Doc) -> Option<usize> {
+    ROUNDS.iter().find_map(|&(form, least)| {
+        let mut counts = template::find(doc, form, doc.whole());
+        let later = counts.find(|(span, found)| {
+            doc.starts_word(span.start) && found.bytes(Field::Wanted) >= Some(least)
+        });
+        later.map(|(span, _)| span.start)
+    })
+}
+
+/// What the name of the node that failed means.
+fn failed_node(doc: &Doc) -> impl Iterator<Item = (Clue, usize)> {
+    doc.find(NODE).take(1).flat_map(|span| {
+        let rest = doc.slice(span.end..doc.line_at(span.start).span.end.min(span.end + 80));
+        let name = rest.split([' ', '*']).find(|word| !word.is_empty()).unwrap_or_default();
+        meaning::of(name).map(move |clue| (clue, span.start))
+    })
 }

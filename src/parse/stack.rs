@@ -3,7 +3,7 @@
 mod operator;
 mod patterns;
 
-use super::Frame;
+use super::{Frame, meaning};
 use crate::read::squeezed;
 use crate::tools::{TOOLS, Tool};
 use crate::vocab::{Clue, Phase};
@@ -184,10 +184,38 @@ impl<'a> Stack<'a> {
                 self.find(inner, &["matmul(", "bmm(", "einsum(", "softmax(", " @ ", "masked_fill"]);
             found.extend(scores.map(|nth| (Clue::InScores, nth)));
         }
+        found.extend(self.meanings(inner));
         found
             .into_iter()
             .map(|(clue, nth)| (clue, self.frames[nth].span.end.saturating_sub(1)))
             .collect()
+    }
+
+    /// What the names of the frames mean, innermost first. `inner` is the statement that failed.
+    fn meanings(&self, inner: usize) -> impl Iterator<Item = (Clue, usize)> {
+        self.frames.iter().enumerate().rev().flat_map(move |(nth, frame)| {
+            let is_own = !is_installed(frame);
+            let script = is_own.then_some(&frame.path);
+            // An outer statement may only have begun with its first call, as a loop's header does.
+            let callee =
+                operator_in(&frame.source).filter(|_| nth + 1 == self.frames.len() || nth == inner);
+            let target =
+                frame.source.split_once(" = ").filter(|_| nth == inner).map(|(name, _)| name);
+            // A library's loop has its own patterns, and its helpers validate and test all sorts.
+            let is_telling = move |clue: &Clue| is_own || !clue.is_a_purpose();
+            let names = meaning::of(&frame.function).chain(
+                callee
+                    .into_iter()
+                    .flat_map(|name| meaning::of(name.rsplit('.').next().unwrap_or_default())),
+            );
+            let of_result =
+                target.into_iter().flat_map(meaning::of).filter(|&clue| clue == Clue::InAllPairs);
+            let all = names
+                .filter(is_telling)
+                .chain(of_result)
+                .chain(script.into_iter().flat_map(|path| meaning::of_script(path)));
+            all.map(move |clue| (clue, nth))
+        })
     }
 }
 

@@ -208,9 +208,9 @@ fn statement_in(text: &str) -> Option<&str> {
             .starts_with(|c: char| c.is_ascii_lowercase() || c == '_')
             .then_some(at - name.len())
     })?;
-    let start = text[..call]
-        .strip_suffix(" = ")
-        .map_or(call, |target| target.trim_end_matches(is_name).len());
+    let start = text[..call].strip_suffix(" = ").map_or(call, |target| {
+        target.trim_end_matches(|c| is_name(c) || "[]\"'".contains(c)).len()
+    });
     let end = text.rfind(')').filter(|&end| end > call).map_or(text.len(), |end| end + 1);
     Some(&text[start..end])
         .filter(|source| source.len() <= MAX_SOURCE && !source.starts_with("what("))

@@ -1,6 +1,8 @@
 //! The report as JSON. These types are the contract: fields may be added, never changed.
 
 mod budget;
+mod comparison;
+mod measured;
 
 use std::collections::BTreeMap;
 
@@ -14,12 +16,13 @@ use crate::causes::Ranked;
 use crate::facts;
 use crate::fixes::Step;
 use crate::vocab::{
-    self, Confidence, Cost, DeviceKind, Direction, Framework, Lang, Measurements, Phase, Resource,
-    Status,
+    self, Confidence, Cost, DeviceKind, Direction, Framework, Lang, Phase, Resource, Status,
 };
 
 pub(super) use budget::render_estimate;
 use budget::{Budget, Plan};
+pub(super) use comparison::render_comparison;
+use measured::{Gauge, Measured, Probe};
 
 /// The diagnosis of one job's logs.
 #[derive(Serialize, JsonSchema)]
@@ -38,6 +41,8 @@ struct Report {
     notes: Vec<String>,
     /// How many different secrets, names and addresses were replaced.
     masked: usize,
+    /// Only from `whyoom run`: each memory that the job used.
+    gauges: Vec<Gauge>,
 }
 
 /// One failure, however often it was printed. What the log does not state is null.
@@ -64,6 +69,8 @@ struct Incident {
     plan: Option<Plan>,
     /// The one command or experiment that would settle the doubt.
     next_check: Option<String>,
+    /// At most two facts that the logs lack, and that would change the answer.
+    questions: Vec<Question>,
     /// Where the message stands.
     file: Option<String>,
     line: Option<u64>,
@@ -81,6 +88,17 @@ struct Incident {
     versions: BTreeMap<&'static str, String>,
     /// Only from `whyoom run`.
     measured: Option<Measured>,
+    /// Only from a log with the probe's lines.
+    probe: Option<Probe>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Question {
+    /// As `--set` takes it.
+    key: &'static str,
+    text: String,
+    /// Every answer, where there are only a few.
+    choices: Vec<&'static str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -164,27 +182,6 @@ struct Frame {
     source: String,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct Measured {
-    /// `address-space`, `data`, `cgroup`, `shm` or `machine`.
-    limit_kind: Option<&'static str>,
-    limit: Option<u64>,
-    peak: u64,
-    /// Bytes a second, if use rose steadily.
-    growth: Option<u64>,
-    /// Seconds since the start, and bytes of the counter that the limit applies to.
-    samples: Vec<(f64, u64)>,
-    /// Largest first.
-    processes: Vec<Process>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Process {
-    pid: u32,
-    name: String,
-    bytes: u64,
-}
-
 /// The JSON Schema of a report.
 pub fn schema() -> String {
     let generator =
@@ -246,11 +243,12 @@ pub(super) fn to_value(report: &super::Report, lang: Lang) -> Value {
         hint: report.incidents.is_empty().then(|| words::hint(report).get(lang).to_owned()),
         notes: report.notes.iter().map(|note| note.get(lang).to_owned()).collect(),
         masked: 0,
+        gauges: report.gauges.iter().map(Gauge::of).collect(),
     })
 }
 
 fn incident(
-    super::Incident { facts, memory, ranking, advice }: &super::Incident,
+    super::Incident { facts, memory, ranking, advice, questions }: &super::Incident,
     lang: Lang,
 ) -> Incident {
     let facts::Facts { failure, job, ledger, .. } = facts;
@@ -284,6 +282,14 @@ fn incident(
         budget: memory.budget.as_ref().map(|found| Budget::of(found, lang)),
         plan: advice.plan.as_ref().map(|plan| Plan::of(plan, lang)),
         next_check: ranking.next_check.as_ref().map(|check| check.get(lang).to_owned()),
+        questions: questions
+            .iter()
+            .map(|question| Question {
+                key: question.key(),
+                text: question.text(lang).to_owned(),
+                choices: question.choices(),
+            })
+            .collect(),
         file: failure.cite.as_ref().and_then(|cite| cite.file.clone()),
         line: failure.cite.as_ref().map(|cite| cite.line),
         message: failure.message.clone(),
@@ -298,7 +304,8 @@ fn incident(
             .map(|(key, setting)| (key.id(), setting_value(&setting.value)))
             .collect(),
         versions: job.versions.iter().cloned().collect(),
-        measured: facts.measured.as_ref().map(|found| measured(found, memory.growth.rate)),
+        measured: facts.measured.as_ref().map(|found| Measured::of(found, memory.growth.rate)),
+        probe: facts.probe.as_ref().map(Probe::of),
     }
 }
 
@@ -350,24 +357,5 @@ fn setting_value(value: &vocab::Value) -> Value {
         vocab::Value::Number(number) => (*number).into(),
         vocab::Value::Switch(is_on) => (*is_on).into(),
         vocab::Value::Word(word) => word.as_str().into(),
-    }
-}
-
-fn measured(measured: &Measurements, growth: Option<u64>) -> Measured {
-    Measured {
-        limit_kind: measured.limit.map(|(kind, _)| kind.id()),
-        limit: measured.limit.map(|(_, bytes)| bytes),
-        peak: measured.peak(),
-        growth,
-        samples: measured
-            .samples
-            .iter()
-            .map(|&(seconds, bytes)| ((seconds * 1e3).round() / 1e3, bytes))
-            .collect(),
-        processes: measured
-            .processes
-            .iter()
-            .map(|(pid, name, bytes)| Process { pid: *pid, name: name.clone(), bytes: *bytes })
-            .collect(),
     }
 }

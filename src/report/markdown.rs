@@ -1,16 +1,19 @@
 //! The report as GitHub-flavoured Markdown, for a bug report.
 
 mod budget;
+mod comparison;
+mod measured;
 
 pub(super) use budget::render_estimate;
+pub(super) use comparison::render_comparison;
 
 use super::mask::Mask;
-use super::{Incident, Report, Style, bar, sums, words};
+use super::{Incident, Report, Style, sums, words};
 use crate::causes;
-use crate::facts::{Facts, Failure, Frame, Machine};
+use crate::facts::{Facts, Frame, Machine, Probe};
 use crate::fixes::{self, Spelled, Step};
 
-use crate::vocab::{Bytes, DeviceKind, Key, Lang, Role, Text, tr};
+use crate::vocab::{Bytes, DeviceKind, Lang, Text, tr};
 
 pub(super) const REPORT_START: &str = "<!-- whyoom report -->";
 pub(super) const REPORT_END: &str = "<!-- end of whyoom report -->";
@@ -108,7 +111,7 @@ impl Page {
             .iter()
             .take(incidents)
             .for_each(|incident| self.incident(incident, frames));
-
+        self.gauges(report.telling_gauges());
         self.footer(report, report.incidents.len().saturating_sub(incidents));
     }
 
@@ -190,8 +193,8 @@ impl Page {
             let line = self.text(&tr!("{name}: {why}", "{name}：{why}", name, why));
             self.push(&format!("- {line}"));
         }
-        self.traceback(&facts.failure, frames);
-        self.missing(facts, ranking.next_check.as_ref());
+        self.traceback(facts, frames);
+        self.missing(incident);
     }
 
     fn step(&mut self, nth: usize, step: &Step, leads: bool) {
@@ -253,29 +256,7 @@ impl Page {
         rows.extend(
             figures.into_iter().filter_map(|(bytes, name)| Some((name, Bytes(bytes?).to_string()))),
         );
-        if let Some((measured, (kind, limit))) =
-            facts.measured.as_ref().and_then(|measured| Some((measured, measured.limit?)))
-        {
-            let (line, peak, name) =
-                (bar::sparkline(&measured.samples, limit, 40), Bytes(measured.peak()), kind.name());
-            let (seconds, limit) =
-                (measured.samples.last().map_or(0.0, |&(seconds, _)| seconds), Bytes(limit));
-            rows.push((
-                words::MEASURED.into(),
-                self.text(&tr!(
-                    "{line} {seconds:.1} s, up to {peak} of {limit}, {name}",
-                    "{line} {seconds:.1} s，峰值 {peak}，{name}为 {limit}",
-                    name
-                )),
-            ));
-            let processes: Vec<String> = measured
-                .processes
-                .iter()
-                .take(5)
-                .map(|(_, name, bytes)| format!("{} {}", self.code(name), Bytes(*bytes)))
-                .collect();
-            rows.push((tr!("Largest processes", "最大的进程"), processes.join(", ")));
-        }
+        rows.extend(facts.measured.iter().flat_map(|measured| self.measured(measured)));
         rows.push((words::HARDWARE.into(), self.text(&hardware(&facts.machine))));
         let versions: Vec<String> =
             job.versions.iter().map(|(name, version)| format!("{name} {version}")).collect();
@@ -297,11 +278,13 @@ impl Page {
         }
     }
 
-    fn traceback(&mut self, failure: &Failure, max_frames: usize) {
+    fn traceback(&mut self, Facts { failure, probe, .. }: &Facts, max_frames: usize) {
         if failure.message.is_empty() {
             return;
         }
-        let log = self.mask.apply(&quoted_log(&failure.frames, max_frames, &failure.message));
+        let mut log = quoted_log(&failure.frames, max_frames, &failure.message);
+        log.extend(probe.iter().flat_map(Probe::lines).flat_map(|line| ["\n", line]));
+        let log = self.mask.apply(&log);
         let (fence, summary) =
             (ticks_around(&log, 3), tr!("Traceback and message", "调用栈和报错"));
         self.push(&format!(
@@ -310,23 +293,13 @@ impl Page {
         ));
     }
 
-    fn missing(&mut self, facts: &Facts, next_check: Option<&Text>) {
+    fn missing(&mut self, Incident { facts, ranking, questions, .. }: &Incident) {
         let Facts { failure, job, ledger, machine, .. } = facts;
         let needs = [
             (
                 failure.frames.is_empty() && !failure.is_kill(),
                 tr!("the whole traceback", "完整的调用栈"),
                 "COMMAND 2>&1 | tee job.log",
-            ),
-            (
-                failure.in_model_memory && job.batch.is_none() && job.role != Role::Serves,
-                tr!("the batch size", "batch size"),
-                "whyoom --set batch_size=N job.log",
-            ),
-            (
-                failure.in_model_memory && job.settings.get(Key::Model).is_none(),
-                tr!("the model", "模型"),
-                "whyoom --set model=NAME job.log",
             ),
             (
                 job.versions.len() < 2,
@@ -349,7 +322,11 @@ impl Page {
             .filter(|need| need.0)
             .map(|(_, what, command)| format!("- {}: `{command}`", what.get(self.lang)))
             .collect();
-        lines.extend(next_check.map(|check| {
+        for question in questions {
+            let text = self.text(&words::question(question));
+            lines.push(format!("- {text} `whyoom {} job.log`", words::answer(question)));
+        }
+        lines.extend(ranking.next_check.as_ref().map(|check| {
             format!(
                 "- {}",
                 self.text(&tr!("to confirm the cause, {check}", "确认原因：{check}", check))

@@ -86,8 +86,12 @@ impl Mask {
 fn is_ordinary(word: &str) -> bool {
     static WORDS: LazyLock<HashSet<String>> = LazyLock::new(|| {
         let pages = explain_all(&Style { format: Format::Markdown, ..Style::default() });
-        let known =
-            parse::triggers(&Names { cards: crate::memory::card_names(), tells_size: |_| false });
+        let known = parse::triggers(&Names {
+            cards: crate::memory::card_names(),
+            tells_size: |_| false,
+            is_model: |_| false,
+            starts_model: |_| false,
+        });
         let texts = known
             .failures
             .into_iter()

@@ -2,7 +2,9 @@
 
 mod bar;
 mod catalogue;
+mod comparison;
 mod estimate;
+mod gauges;
 mod json;
 mod markdown;
 mod mask;
@@ -15,6 +17,7 @@ mod terminal;
 mod warning;
 mod words;
 
+pub use comparison::Comparison;
 pub use estimate::Estimate;
 pub use json::schema;
 pub(crate) use mask::Private;
@@ -27,7 +30,8 @@ use crate::facts::Facts;
 use crate::fixes::Advice;
 use crate::memory::{Budget, Memory};
 use crate::parse::OtherError;
-use crate::vocab::{Cause, Cite, Confidence, Fix, Framework, Lang, Resource, Status, Text};
+use crate::questions::Question;
+use crate::vocab::{Cause, Cite, Confidence, Fix, Framework, Gauge, Lang, Resource, Status, Text};
 use mask::Mask;
 
 /// The diagnosis of one job.
@@ -38,6 +42,9 @@ pub struct Report {
     pub(crate) files: Vec<String>,
     /// What could not be read, or was dropped at a limit.
     pub(crate) notes: Vec<Text>,
+    /// What was measured of each memory that the job used.
+    pub(crate) gauges: Vec<Gauge>,
+    pub(crate) was_watched: bool,
     pub(crate) private: Private,
     pub(crate) input_was_empty: bool,
     pub(crate) has_unreadable_input: bool,
@@ -52,6 +59,7 @@ pub struct Incident {
     pub(crate) memory: Memory,
     pub(crate) ranking: Ranking,
     pub(crate) advice: Advice,
+    pub(crate) questions: Vec<&'static Question>,
 }
 
 /// A form of a report.
@@ -133,6 +141,11 @@ impl Report {
         patch::render(self, style).map_err(|why| why.get(style.lang).to_owned())
     }
 
+    /// A failure shows only the memory that ran out.
+    fn telling_gauges(&self) -> &[Gauge] {
+        if self.ran_out_of_memory() { &[] } else { &self.gauges }
+    }
+
     /// A mask that knows the names and secrets in the logs, and so replaces each the same way throughout.
     fn mask(&self, style: &Style) -> Mask {
         let mut mask = Mask::new(style.redact);
@@ -187,5 +200,10 @@ impl Incident {
     /// Best first.
     pub fn fixes(&self) -> impl Iterator<Item = Fix> {
         self.advice.steps.iter().map(|step| step.fix)
+    }
+
+    /// The facts, two at most, that the logs lack and that would change the report.
+    pub fn questions(&self) -> impl Iterator<Item = &Question> {
+        self.questions.iter().copied()
     }
 }

@@ -8,6 +8,7 @@ mod text;
 use std::collections::VecDeque;
 
 use super::bar::LEVELS;
+use super::gauges::OTHERS;
 use super::patch::PATCH_START;
 use crate::facts::Recalled;
 use crate::parse::size_in_words;
@@ -122,6 +123,7 @@ fn measured(headline: &str, text: &str, limit: Option<u64>) -> Option<Measuremen
     Some(Measurements {
         samples,
         limit: Some((kind, limit)),
+        others: (kind == Limit::Device).then(|| stated_others(text).unwrap_or(0)),
         failed: !is_foreseen,
         killed: was_kernel
             || headline.contains("illed, perhaps")
@@ -129,6 +131,11 @@ fn measured(headline: &str, text: &str, limit: Option<u64>) -> Option<Measuremen
         kernel_killed: was_kernel.then_some(true),
         ..Measurements::default()
     })
+}
+
+fn stated_others(text: &str) -> Option<u64> {
+    let (_, rest) = text.split_once(OTHERS.en).or(text.split_once(OTHERS.zh))?;
+    sizes(rest).next()
 }
 
 /// The rate in "measured memory rose steadily, by 3 MiB a second".

@@ -1,25 +1,25 @@
 //! The report as one screen of text.
 
 mod budget;
+mod comparison;
+mod measured;
 
 use anstyle::{AnsiColor as Color, Style as Ink};
 use textwrap::{Options, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
 use super::mask::Mask;
-use super::{Estimate, Incident, Report, Style, bar, sums, words};
+use super::{Comparison, Estimate, Incident, Report, Style, bar, sums, words};
 use crate::causes;
 use crate::facts::Facts;
 use crate::fixes::{self, Plan, Spelled, Step};
 use crate::memory::{Part, Usage};
-use crate::vocab::{Bytes, Cite, Confidence, Measurements, Phrase, Text, tr};
+use crate::vocab::{Bytes, Cite, Confidence, Phrase, Text, tr};
 
 const BAR_WIDTH: usize = 50;
 
 /// Incidents after the first get a line each, up to this many.
 const MAX_OTHERS: usize = 5;
-
-const MAX_PROCESSES: usize = 3;
 
 /// Of causes, reasons and things that will not help, so that a plan still fits the screen.
 const MAX_BESIDE_PLAN: usize = 2;
@@ -45,14 +45,14 @@ pub(super) fn wrap(text: &str, lead: &str, width: usize) -> String {
 
 pub(super) fn render(report: &Report, style: &Style) -> String {
     let mut screen = Screen::new(report, style);
-    match report.incidents.split_first() {
-        Some((root, others)) => {
-            screen.incident(root);
-            screen.others(others);
-        }
-        None => screen.nothing_found(report),
-    }
+    screen.report(report);
     screen.finish(report)
+}
+
+pub(super) fn render_comparison(comparison: &Comparison, style: &Style) -> String {
+    let mut screen = Screen::new(&comparison.report, style);
+    screen.comparison(comparison);
+    screen.finish(&comparison.report)
 }
 
 pub(super) fn render_estimate(estimate: &Estimate, style: &Style) -> String {
@@ -151,6 +151,17 @@ impl<'a> Screen<'a> {
         self.line("", &text.into(), Some(color.on_default().bold()));
     }
 
+    fn report(&mut self, report: &Report) {
+        match report.incidents.split_first() {
+            Some((root, others)) => {
+                self.incident(root);
+                self.others(others);
+            }
+            None => self.nothing_found(report),
+        }
+        self.gauges(report.telling_gauges());
+    }
+
     fn nothing_found(&mut self, report: &Report) {
         self.line("", &words::NOTHING_FOUND.into(), Some(Color::Green.on_default().bold()));
         self.line("  ", &words::hint(report), None);
@@ -159,7 +170,10 @@ impl<'a> Screen<'a> {
         }
     }
 
-    fn incident(&mut self, incident @ Incident { facts, memory, ranking, advice }: &Incident) {
+    fn incident(
+        &mut self,
+        incident @ Incident { facts, memory, ranking, advice, questions }: &Incident,
+    ) {
         let line = self.lines(facts.failure.cite.as_slice());
         self.line_with_tag(
             "",
@@ -177,6 +191,8 @@ impl<'a> Screen<'a> {
             Some(budget) => self.budget(budget),
             None => self.memory(facts, &memory.usage),
         }
+        facts.measured.iter().for_each(|measured| self.measured(measured));
+        facts.probe.iter().for_each(|probe| self.probed(probe, facts));
         self.request(facts, &memory.usage);
 
         self.out.push('\n');
@@ -226,6 +242,17 @@ impl<'a> Screen<'a> {
             self.heading(if is_doubtful { words::FIND_OUT } else { words::CONFIRM }, Color::Blue);
             self.line("  ", check, None);
         }
+        if !questions.is_empty() {
+            self.heading(words::QUESTIONS, Color::Blue);
+        }
+        for question in questions {
+            self.line_with_tag(
+                "  - ",
+                &words::question(question),
+                None,
+                Some(Text::plain(words::answer(question))),
+            );
+        }
     }
 
     fn step(&mut self, nth: usize, step: &Step, leads: bool) {
@@ -256,9 +283,11 @@ impl<'a> Screen<'a> {
         if !parts.is_empty() || facts.ledger.requested.is_some() || facts.measured.is_some() {
             self.out.push('\n');
         }
-        if let Some(measured) = &facts.measured {
-            self.measured(measured);
-        } else if let Some(capacity) = facts.ledger.capacity.filter(|_| !parts.is_empty()) {
+        // In RAM, the measurements tell all that the message does.
+        let adds_to_measured = facts.measured.is_none() || facts.failure.on_device();
+        if let Some(capacity) =
+            facts.ledger.capacity.filter(|_| !parts.is_empty() && adds_to_measured)
+        {
             self.bar(facts, usage, &parts, capacity);
         }
     }
@@ -320,43 +349,6 @@ impl<'a> Screen<'a> {
             used += gap.len() + 1 + entry.width();
         }
         self.out.push('\n');
-    }
-
-    fn measured(&mut self, measured: &Measurements) {
-        if let Some(((kind, limit), &(seconds, _))) = measured.limit.zip(measured.samples.last()) {
-            let line = bar::sparkline(
-                &measured.samples,
-                limit,
-                BAR_WIDTH.min(self.style.width.saturating_sub(16)),
-            );
-            self.out += &format!(
-                "  {}  {seconds:.1} s\n",
-                self.paint(&line, Some(Color::Blue.on_default()))
-            );
-            let (peak, limit, name) = (Bytes(measured.peak()), Bytes(limit), kind.name());
-            self.line(
-                "  ",
-                &tr!("reached {peak} of {limit}, {name}", "峰值 {peak}，{name}为 {limit}", name),
-                None,
-            );
-        }
-        let processes = measured
-            .processes
-            .iter()
-            .take(MAX_PROCESSES)
-            .map(|(pid, name, bytes)| Text::plain(format!("{name} ({pid}) {}", Bytes(*bytes))));
-        let processes = words::list(processes);
-        if !measured.processes.is_empty() {
-            self.line(
-                "  ",
-                &tr!(
-                    "resident at the end: {processes}",
-                    "结束时的常驻内存：{processes}",
-                    processes
-                ),
-                None,
-            );
-        }
     }
 
     fn others(&mut self, others: &[Incident]) {

@@ -1,7 +1,7 @@
 //! The warning that a running job will reach its limit.
 
 use crate::memory;
-use crate::vocab::{Bytes, Lang, Measurements, tr};
+use crate::vocab::{Bytes, Gauge, Lang, Measurements, tr};
 
 impl Measurements {
     /// A line for the user, if steady growth will reach the limit soon.
@@ -19,5 +19,13 @@ impl Measurements {
             name
         );
         Some(text.get(lang).to_owned())
+    }
+}
+
+impl Gauge {
+    /// A line for the user, if steady growth will fill this memory soon.
+    pub fn warning(&self, lang: Lang) -> Option<String> {
+        let warning = self.measurements().warning(lang)?;
+        Some(self.device.as_ref().map_or(warning.clone(), |device| format!("{device}: {warning}")))
     }
 }

@@ -5,6 +5,7 @@ use crate::facts::{Failure, Frame};
 use crate::fixes::{Spelled, Step};
 use crate::memory::{Part, Usage};
 use crate::parse::OtherError;
+use crate::questions::Question;
 use crate::vocab::{
     Cite, Confidence, Cost, DeviceKind, Framework, Phase, Phrase, Resource, Status, Text, Value, tr,
 };
@@ -15,6 +16,8 @@ pub(super) const NO_HELP: Phrase = Phrase::new("won't help", "无效的做法");
 pub(super) const FIND_OUT: Phrase =
     Phrase::new("the log cannot tell; to find out", "仅凭日志无法确定；下一步");
 pub(super) const CONFIRM: Phrase = Phrase::new("to confirm", "确认方法");
+pub(super) const QUESTIONS: Phrase =
+    Phrase::new("to tell more, add what you know", "补充这些信息，可以判断得更准");
 pub(super) const ALSO: Phrase = Phrase::new("also in the log", "日志中还有");
 
 pub(super) const MEASURED: Phrase = Phrase::new("Measured", "实测");
@@ -222,6 +225,12 @@ pub(super) fn hint(report: &Report) -> Text {
             "有一部分输入无法读取，所以这不能说明任务没有出错。"
         );
     }
+    if report.was_watched && report.other_error.is_none() {
+        return match report.gauges.is_empty() {
+            true => tr!("The job's memory could not be sampled.", "未能对任务的内存采样。"),
+            false => tr!("The job stayed within its limits.", "任务没有超出任何上限。"),
+        };
+    }
     if report.input_was_empty {
         return tr!(
             "The input was empty. Errors go to standard error, so pipe with 2>&1. A job that the kernel kills prints nothing into a pipe: use set -o pipefail, look in dmesg, or start it with whyoom run.",
@@ -280,4 +289,18 @@ pub(super) fn goes_in(spelled: &Spelled) -> Option<Text> {
         (file, Some(line)) => tr!("in {file}, line {line}:", "修改 {file} 第 {line} 行："),
         (place, None) => tr!("in {place}:", "在 {place} 中："),
     })
+}
+
+/// With its choices, if it has any.
+pub(super) fn question(question: &Question) -> Text {
+    let (text, choices) = (question.text, question.choices().join(", "));
+    if choices.is_empty() {
+        text.into()
+    } else {
+        tr!("{text} ({choices})", "{text}（{choices}）", text)
+    }
+}
+
+pub(super) fn answer(question: &Question) -> String {
+    format!("--set {}={}", question.key(), question.example)
 }

@@ -9,7 +9,7 @@ pub(super) const TOOL: Tool = Tool::new("accelerate", "Accelerate", Layer::Libra
     .paths(&["accelerate/"])
     .prints(&["accelerate launch", "accelerate.commands.launch"])
     .package("accelerate")
-    .traits(&[Launches])
+    .traits(&[HasCommonTitle, Launches])
     .commands(&["accelerate launch "])
     .options(&[
         set(on(Key::Bf16), "mixed_precision", "bf16").when(&[LAUNCHED]),

@@ -8,7 +8,7 @@ pub(super) const TOOL: Tool = Tool::new("accelerate.config", "Accelerate", Layer
     .checked(&[Pip("accelerate", "1.16.0")])
     .package("accelerate")
     .prints(&["compute_environment: LOCAL_MACHINE", "downcast_bf16:", "accelerate_configs/"])
-    .traits(&[HasOwnFile])
+    .traits(&[HasCommonTitle, HasOwnFile])
     .options(&[
         set(on(Key::Sharded), "deepspeed_config.zero_stage", "3").when(&[ZERO]),
         set(on(Key::Offload), "deepspeed_config.offload_optimizer_device", "cpu").when(&[ZERO]),

@@ -17,7 +17,14 @@ pub(super) const TOOL: Tool = Tool::new("axolotl", "axolotl", Layer::Application
         "val_set_size",
     ])
     .commands(&["axolotl "])
-    .traits(&[LoadsIn16Bits, AdaptsAllLayers, ReadsText, TurnsOffGradients, KeepsNoLosses])
+    .traits(&[
+        MostlyTrains,
+        LoadsIn16Bits,
+        AdaptsAllLayers,
+        ReadsText,
+        TurnsOffGradients,
+        KeepsNoLosses,
+    ])
     .traits_when(&[(
         ChunksLoss,
         Shows(&[

@@ -5,6 +5,7 @@ pub(super) const TOOL: Tool = Tool::new("comfyui", "ComfyUI", Layer::Application
         Git("Comfy-Org/docs", "ffb27fc"),
         Git("Comfy-Org/ComfyUI", "a125cd8"),
         Git("kijai/ComfyUI-WanVideoWrapper", "721cd65"),
+        Git("kijai/ComfyUI-HunyuanVideoWrapper", "3ce9640"),
     ])
     .package("ComfyUI")
     .paths(&["comfy/", "comfy_extras/", "execution.py|map_node_over_list"])
@@ -27,6 +28,42 @@ pub(super) const TOOL: Tool = Tool::new("comfyui", "ComfyUI", Layer::Application
             .written(Window)
             .goes_in("WanVideo Model Loader")
             .when(&[WAN_WRAPPER]),
+        set(For(CpuOffload), "double_blocks_to_swap", "20")
+            .written(Window)
+            .goes_in("HunyuanVideo BlockSwap")
+            .note("connect it to block_swap_args", "把它连到 block_swap_args")
+            .when(&[HUNYUAN_WRAPPER, Not(&HUNYUAN_TEXT), Not(&Shows(&["double blocks and"]))]),
+        set(For(CpuOffload), "single_blocks_to_swap", "40")
+            .written(Window)
+            .goes_in("HunyuanVideo BlockSwap")
+            .when(&[HUNYUAN_WRAPPER, Not(&HUNYUAN_TEXT), Not(&Shows(&["and 40 single blocks"]))]),
+        set(on(Key::Quantized), "quantization", "bnb_nf4")
+            .written(Window)
+            .goes_in("(Down)Load HunyuanVideo TextEncoder")
+            .note("needs bitsandbytes", "需要安装 bitsandbytes")
+            .when(&[HUNYUAN_WRAPPER, HUNYUAN_TEXT]),
+        set(on(Key::Quantized), "quantization", "fp8_e4m3fn")
+            .written(Window)
+            .goes_in("HunyuanVideo Model Loader")
+            .when(&[HUNYUAN_WRAPPER, Not(&HUNYUAN_TEXT)]),
+        lower(Tile, "spatial_tile_sample_min_size")
+            .default("256")
+            .needs(&[("auto_tile_size", "false")])
+            .written(Window)
+            .goes_in("HunyuanVideo Decode")
+            .when(&[HUNYUAN_DECODING]),
+        lower(ShrinkTiles, "spatial_tile_sample_min_size")
+            .default("256")
+            .needs(&[("auto_tile_size", "false")])
+            .written(Window)
+            .goes_in("HunyuanVideo Decode")
+            .when(&[HUNYUAN_DECODING]),
+        lower(For(ReduceInput), "num_frames")
+            .written(Window)
+            .goes_in("HunyuanVideo Sampler")
+            .action("make fewer frames", "减少帧数")
+            .besides("the count must be 4n+1", "帧数必须是 4n+1")
+            .when(&[HUNYUAN_WRAPPER]),
         lower(For(ReduceInput), "num_frames")
             .written(Window)
             .action("make fewer frames", "减少帧数")
@@ -35,7 +72,13 @@ pub(super) const TOOL: Tool = Tool::new("comfyui", "ComfyUI", Layer::Application
             .written(Window)
             .action("make fewer frames", "减少帧数")
             .note("in the node that makes the video's latent", "在生成视频 latent 的节点里")
-            .when(&[Under(&["ldm/wan/", "ldm/hunyuan_video/", "ldm/lightricks/"])]),
+            .when(&[Shows(&[
+                "ldm/wan/",
+                "hunyuan_video",
+                "ldm/lightricks/",
+                "load WAN2",
+                "load LTXV",
+            ])]),
         number(Key::Resolution, "width")
             .written(Window)
             .note("and height, in the node that sets the size", "height 同理，在设定尺寸的节点里"),
@@ -96,4 +139,8 @@ const WAN_WRAPPER: When = Either(&[
     Under(&["WanVideoWrapper/"]),
     Shows(&["WanVideoSampler", "Block swap memory summary"]),
 ]);
+const HUNYUAN_WRAPPER: When =
+    Either(&[Under(&["HunyuanVideoWrapper/"]), Shows(&["HyVideoSampler", "HyVideoModelLoader"])]);
+const HUNYUAN_TEXT: When = Under(&["hyvideo/text_encoder/"]);
+const HUNYUAN_DECODING: When = Under(&["HunyuanVideoWrapper/nodes.py|decode"]);
 const ENCODING: When = Under(&["comfy/sd.py|encode"]);

@@ -13,7 +13,7 @@ pub(super) const TOOL: Tool = Tool::new(
 .paths(&["generation/continuous_batching/"])
 .prints(&["ContinuousBatchingConfig", "Paged cache initialized"])
 .role(Role::Serves)
-.traits(&[ReservesShare])
+.traits(&[HasCommonTitle, ReservesShare])
 .options(&[
     // The buffers that are sized before the cache grow with tokens, and not with requests.
     number(Key::PrefillTokens, "max_batch_tokens").default("8192"),

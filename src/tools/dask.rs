@@ -13,7 +13,6 @@ pub(super) const TOOL: Tool = Tool::new("dask", "Dask", Layer::Library, &[Python
         "distributed.scheduler.KilledWorker",
     ])
     .traits(&[NeedsAWorker])
-    .called(&["Dask"])
     .options(&[
         number(Key::Workers, "nworkers").written(Flags).when(&[COMMAND]),
         number(Key::Workers, "n_workers").written(CLIENT),

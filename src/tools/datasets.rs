@@ -8,6 +8,7 @@ pub(super) const TOOL: Tool = Tool::new("datasets", "Datasets", Layer::Library, 
     .package("datasets")
     .paths(&["packages/datasets/", "datasets/arrow_dataset.py", "datasets/arrow_writer.py"])
     .prints(&["abruptly died during map operation", "Generating train split", "Map (num_proc="])
+    .traits(&[HasCommonTitle])
     .options(&[
         number(Key::Workers, "num_proc").written(MAP).when(&[MAPPING]),
         lower(For(ReduceBatch), "batch_size")

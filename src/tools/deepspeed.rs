@@ -14,9 +14,9 @@ pub(super) const TOOL: Tool = Tool::new("deepspeed", "DeepSpeed", Layer::Library
     ])
     .package("deepspeed")
     .commands(&["deepspeed "])
-    .traits(&[HasOwnFile, Launches])
+    .traits(&[MostlyTrains, HasOwnFile, Launches])
     .traits_when(&[(RunsZero, Either(&[Under(&["deepspeed/runtime/"]), Is(Kind::Foreseen)]))])
-    .called(&["DeepSpeed"])
+    .called(&["ZeRO-2", "ZeRO-3"])
     .options(&[
         number(Key::Batch, "train_micro_batch_size_per_gpu").when(WITHOUT_TRAINER),
         number(Key::Accumulation, "gradient_accumulation_steps").when(WITHOUT_TRAINER),

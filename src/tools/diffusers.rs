@@ -13,8 +13,13 @@ pub(super) const TOOL: Tool = Tool::new("diffusers", "Diffusers", Layer::Library
         "enable_sequential_cpu_offload",
     ])
     .traits(&[Diffuses, HasOwnLoop])
+    .presumed(&[
+        Has(Clue::UnderDiffusion),
+        Job(Role::Infers),
+        With(&super::pytorch::TOOL),
+        Either(&[Shows(&["pipe"]), Not(&Traced)]),
+    ])
     .package("diffusers")
-    .called(&["diffusers"])
     .options(&[
         code(any(Key::Resolution), "pipe(..., height={}, width={})").when(&[IN_PIPELINE]),
         number(Key::Batch, "num_images_per_prompt")
@@ -52,11 +57,11 @@ pub(super) const TOOL: Tool = Tool::new("diffusers", "Diffusers", Layer::Library
             .on("2")
             .written(Call("pipe"))
             .action("decode fewer frames at a time", "每次解码更少的帧")
-            .when(&[Under(&["pipeline_stable_video_diffusion"])]),
+            .when(&[STABLE_VIDEO]),
         code(Tile, "pipe.vae.enable_tiling()").when(&[
             IN_PIPELINE,
             Not(&Shows(&["enable_tiling", "enable_vae_tiling"])),
-            Not(&Under(&["pipeline_stable_video_diffusion"])),
+            Not(&STABLE_VIDEO),
         ]),
         sign(Key::Offload, On, "enable_model_cpu_offload("),
         sign(Key::Offload, On, "enable_sequential_cpu_offload("),
@@ -66,6 +71,7 @@ pub(super) const TOOL: Tool = Tool::new("diffusers", "Diffusers", Layer::Library
 
 /// A training script has no pipeline.
 const IN_PIPELINE: When = Not(&Job(Role::Trains));
+const STABLE_VIDEO: When = Shows(&["stable_video_diffusion"]);
 const IN_UNET: When = Under(&["models/unet", "self.unet("]);
 const IN_TRANSFORMER: When = Under(&["diffusers/models/transformers/", "self.transformer("]);
 const OFFLOADS: When = Shows(&["enable_model_cpu_offload", "enable_sequential_cpu_offload"]);

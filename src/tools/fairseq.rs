@@ -16,7 +16,6 @@ pub(super) const TOOL: Tool = Tool::new("fairseq", "fairseq", Layer::Application
     ])
     .commands(&["fairseq-train ", "fairseq-hydra-train ", "fairseq-generate "])
     .traits(&[TurnsOffGradients, KeepsNoLosses])
-    .called(&["fairseq"])
     .options(OPTIONS);
 
 const OPTIONS: &[Row] = &[

@@ -21,8 +21,8 @@ pub(super) const TOOL: Tool = Tool::new("forge", "Forge", Layer::Application, &[
         "Diffusion in Low Bits",
     ])
     .role(Role::Infers)
-    .traits(&[TurnsOffGradients, Diffuses])
-    .called(&["SD Forge", "WebUI Forge"])
+    .traits(&[HasCommonTitle, TurnsOffGradients, Diffuses])
+    .called(&["SD Forge", "WebUI Forge", "SD Forge", "WebUI Forge"])
     .options(&[
         webui::BATCH,
         webui::HIRES,

@@ -9,7 +9,6 @@ pub(super) const TOOL: Tool = Tool::new("keras", "Keras", Layer::Library, &[Pyth
     .prints(&["keras."])
     .old_words(&[("keras/engine/", Version(2, 15)), ("keras/src/engine/", Version(2, 15))])
     .new_words(&[("keras/src/trainers/", Version(3, 0))])
-    .called(&["Keras"])
     .options(&[
         // fit() takes no batch_size with data that comes in batches.
         code(any(Key::Batch), "dataset.batch({})").when(&[RUNS, Shows(&[".batch("])]),

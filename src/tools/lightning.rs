@@ -22,7 +22,7 @@ pub(super) const TOOL: Tool =
             ("loops/training_epoch_loop.py", Version(2, 0)),
             ("loops/optimization/automatic.py", Version(2, 0)),
         ])
-        .traits(&[TurnsOffGradients])
+        .traits(&[HasCommonTitle, MostlyTrains, TurnsOffGradients])
         .called(&["Lightning module", "Lightning trainer"])
         .options(&[
             // Version 2 still takes the older values, with a warning.

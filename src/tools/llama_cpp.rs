@@ -7,8 +7,13 @@ const OLD: When = Shows(&[
     "llama_new_context_with_model:",
     "llama_kv_cache_init:",
 ]);
-pub(super) const FLASH_IS_ON: When =
-    Shows(&["flash_attn = 1", "flash_attn = enabled", "flash_attn = auto"]);
+pub(super) const FLASH_IS_ON: When = Shows(&[
+    "flash_attn = 1",
+    "flash_attn = enabled",
+    "flash_attn = auto",
+    "--flash-attn on",
+    "-fa on",
+]);
 pub(super) const CACHE_IS_QUANTIZED: When = Shows(&["K (q8_0)", "K (q5_", "K (q4_"]);
 const HAS_EXPERTS: When = Shows(&["expert_used_count", "_exps.weight", "-A3B", "gpt-oss"]);
 const SPLITS_EXPERTS: When = Shows(&["--n-cpu-moe", "-ncmoe"]);
@@ -17,6 +22,7 @@ pub(super) const TOOL: Tool = Tool::of(Framework::LlamaCpp, Layer::Framework, &[
     .checked(&[Conda("llama.cpp", "9222"), Conda("llama.cpp", "5649")])
     .role(Role::Serves)
     .traits(&[RunsModels, PlacesLayers, PrintsOtherNames])
+    .prints(&["n_ubatch"])
     .commands(&["llama-server ", "llama-cli ", "llama-bench "])
     .options(&[
         number(Key::Batch, "ubatch-size").default("512").also(&["-ub", "n_ubatch"]).anywhere(),
@@ -39,6 +45,12 @@ pub(super) const TOOL: Tool = Tool::of(Framework::LlamaCpp, Layer::Framework, &[
             "--flash-attn off",
             "-fa off",
         ])]),
+        refuse(
+            For(EfficientAttention),
+            "flash attention is on already",
+            "已经开启了 flash attention",
+        )
+        .when(&[FLASH_IS_ON]),
         raise(For(CpuOffload), "n-cpu-moe")
             .on("8")
             .also(&["-ncmoe"])

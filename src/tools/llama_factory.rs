@@ -20,7 +20,14 @@ pub(super) const TOOL: Tool =
         ])
         .commands(&["llamafactory-cli ", "lmf "])
         .built_on(&[&super::trainer::TOOL])
-        .traits(&[LoadsIn16Bits, AdaptsAllLayers, ReadsText, TurnsOffGradients, KeepsNoLosses])
+        .traits(&[
+            MostlyTrains,
+            LoadsIn16Bits,
+            AdaptsAllLayers,
+            ReadsText,
+            TurnsOffGradients,
+            KeepsNoLosses,
+        ])
         .traits_when(&[
             (WidensTrainedWeights, Not(&Shows(&["pure_bf16: true", "--pure_bf16"]))),
             (HoldsReference, DPO),
@@ -76,6 +83,9 @@ const OPTIONS: &[Row] = &[
     set(ChunkLoss, "enable_liger_kernel", "true")
         .default("false")
         .note("needs liger-kernel", "需要安装 liger-kernel"),
+    set(For(CpuOffload), "export_device", "cpu")
+        .when(&[In(Phase::Save), Shows(&["export"]), Since(V0_9)])
+        .action("export on the CPU", "改在 CPU 上导出"),
     refuse(on(Key::Sharded), "ZeRO-3 does not work with Unsloth", "ZeRO-3 不能与 Unsloth 同用")
         .when(&[UNSLOTH]),
     set(on(Key::Sharded), "deepspeed", "examples/deepspeed/ds_z3_config.json")

@@ -11,7 +11,6 @@ pub(super) const TOOL: Tool = Tool::new("lm-studio", "LM Studio", Layer::Applica
     .commands(&["lms load "])
     .role(Role::Serves)
     .traits(&[RunsApart, TakesModelFirst, PrintsOtherNames])
-    .called(&["LM Studio"])
     .options(&[
         number(Key::Context, "context-length")
             .written(Flags)

@@ -5,8 +5,14 @@ pub(super) const TOOL: Tool = Tool::new("megatron", "Megatron-LM", Layer::Applic
     .package("megatron-core")
     .paths(&["megatron/"])
     .prints(&["tensor_model_parallel_size .", "pretrain_gpt.py"])
-    .traits(&[ShardsState, DerivesAccumulation, PrintsOtherNames, TurnsOffGradients, KeepsNoLosses])
-    .called(&["Megatron-LM"])
+    .traits(&[
+        MostlyTrains,
+        ShardsState,
+        DerivesAccumulation,
+        PrintsOtherNames,
+        TurnsOffGradients,
+        KeepsNoLosses,
+    ])
     .options(OPTIONS);
 
 const OPTIONS: &[Row] = &[

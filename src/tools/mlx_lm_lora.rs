@@ -8,7 +8,7 @@ pub(super) const TOOL: Tool = Tool::new("mlx-lm.lora", "MLX-LM", Layer::Applicat
     .prints(&["mlx_lm.lora", "mlx_lm lora"])
     .commands(&["mlx_lm.lora "])
     .role(Role::Trains)
-    .traits(&[ReadsText, KeepsNoLosses])
+    .traits(&[HasCommonTitle, ReadsText, KeepsNoLosses])
     .options(&[
         number(Key::Batch, "batch-size").default("4"),
         number(Key::Accumulation, "grad-accumulation-steps").default("1"),

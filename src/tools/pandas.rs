@@ -3,9 +3,8 @@ use super::prelude::*;
 pub(super) const TOOL: Tool = Tool::new("pandas", "pandas", Layer::Library, &[Python])
     .checked(&[Pip("pandas", "3.1.2"), Pip("pandas", "2.2.3")])
     .package("pandas")
-    .paths(&["pandas/"])
+    .paths(&["pandas/", "pd.concat(", "pd.merge(", "pd.get_dummies("])
     .prints(&["pd.read_"])
-    .called(&["pandas"])
     .options(&[
         code(For(CheckShape), r#"left.merge(right.drop_duplicates(key), on=key, validate="m:1")"#)
             .when(&[Has(Clue::InJoin), IN_PANDAS])
@@ -41,7 +40,10 @@ pub(super) const TOOL: Tool = Tool::new("pandas", "pandas", Layer::Library, &[Py
             .action("read only the columns that you need", "只读取需要的列")
             .cost(Cost::Free),
         code(For(StreamData), "for part in pd.read_csv(path, chunksize=100_000, usecols=[...]):")
-            .when(&[Shows(&["read_csv", "read_table"]), Not(&Has(Clue::InDensify))]),
+            .when(&[
+                Shows(&["read_csv", "read_table", "Error tokenizing data"]),
+                Not(&Has(Clue::InDensify)),
+            ]),
         code(any(Key::ArrayDtype), r#"pd.read_csv(path, dtype={"column": "{}"})"#)
             .when(&[Under(&["read_csv"])]),
         refuse(any(Key::ArrayDtype), "it is the number of rows that is large", "过大的是行数")

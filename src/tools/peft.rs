@@ -6,7 +6,6 @@ pub(super) const TOOL: Tool = Tool::new("peft", "PEFT", Layer::Library, &[Python
     .paths(&["/peft/"])
     .prints(&["LoraConfig", "get_peft_model", "PeftModel", "prepare_model_for_kbit_training"])
     .turns_on(&[Key::Lora])
-    .called(&["PEFT"])
     .options(&[
         // It casts every weight that is not quantized, embeddings included, to 32 bits.
         code(

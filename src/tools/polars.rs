@@ -5,7 +5,6 @@ pub(super) const TOOL: Tool = Tool::new("polars", "Polars", Layer::Library, &[Py
     .package("polars")
     .paths(&["polars/"])
     .prints(&["import polars", "polars.exceptions", "polars_core", "pl.scan_", "pl.read_"])
-    .called(&["Polars"])
     .options(&[
         code(For(CheckShape), r#"left.join(right.unique(key), on=key, validate="m:1")"#)
             .when(&[Has(Clue::InJoin)])

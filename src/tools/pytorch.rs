@@ -12,7 +12,7 @@ pub(super) const TOOL: Tool = Tool::of(Framework::PyTorch, Layer::Framework, &[P
         CarriesEngines,
     ])
     // It is by far the commonest framework.
-    .presumed(&[Killed])
+    .presumed(&[Killed, Not(&Has(Clue::PoolTaken))])
     .checked(&[
         Pip("torch", "2.16.0"),
         Pip("torch", "2.6.0"),
@@ -69,6 +69,11 @@ pub(super) const TOOL: Tool = Tool::of(Framework::PyTorch, Layer::Framework, &[P
             .when(&[Device(Hip), HAS_SPLIT_SIZE]),
         number(Key::SplitSize, "max_split_size_mb").written(NPU).when(&[Device(Npu)]),
         number(Key::SplitSize, "max_split_size_mb").written(CUDA).when(&[HAS_SPLIT_SIZE]),
+        // A message that is cut short has lost the words that tell.
+        number(Key::SplitSize, "max_split_size_mb")
+            .written(CUDA)
+            .when(&[Not(&HAS_SPLIT_SIZE), Since(Version(1, 10))])
+            .note("from PyTorch 1.10", "需要 PyTorch 1.10 及以上"),
         code(For(AllocatorConfig), "pip install --upgrade torch")
             .written(Shell)
             .when(&[Not(&HAS_SPLIT_SIZE)])
@@ -162,11 +167,17 @@ pub(super) const TOOL: Tool = Tool::of(Framework::PyTorch, Layer::Framework, &[P
             .when(&[Reports, Either(&[Has(Clue::InAllPairs), Not(&TRAINS)])])
             .note("f is the failing step and its reduction", "f 是出错的那一步及其后的归约"),
         code(For(NoGrad), "with torch.no_grad():")
+            .when(&[Not(&Has(Clue::UntrainedHasGradients))])
             .note("around the whole loop; eval() is not enough", "包住整个循环；只用 eval() 不够"),
-        code(For(ReleaseReferences), KEEP_OUTPUT).when(&[Has(Clue::CodeCollectsOutputs)]),
-        code(For(ReleaseReferences), KEEP_LOSS).when(&[Has(Clue::CodeKeepsGraph)]),
+        code(For(NoGrad), "teacher.requires_grad_(False)")
+            .when(&[Has(Clue::UntrainedHasGradients)])
+            .action("freeze the model that is not trained", "冻结不参与训练的那个模型"),
+        code(For(ReleaseReferences), KEEP_OUTPUT)
+            .when(&[Either(&[Has(Clue::CodeCollectsOutputs), Has(Clue::KeepsOutputs)])]),
+        code(For(ReleaseReferences), KEEP_LOSS)
+            .when(&[Either(&[Has(Clue::CodeKeepsGraph), Has(Clue::KeepsLosses)])]),
         code(For(ReleaseReferences), "loss.backward(); state = state.detach()")
-            .when(&[Shows(&["retain_graph=True"])])
+            .when(&[Has(Clue::CodeRetainsGraph)])
             .action(
                 "drop retain_graph=True, and detach what one step hands to the next",
                 "去掉 retain_graph=True，并 detach 传给下一步的张量",

@@ -8,7 +8,7 @@ pub(super) const TOOL: Tool = Tool::new("scikit-learn", "scikit-learn", Layer::L
     ])
     .package("scikit-learn")
     .paths(&["sklearn/"])
-    .called(&["scikit-learn", "sklearn"])
+    .called(&["sklearn"])
     .options(&[
         code(KeepSparse, "OneHotEncoder(sparse_output=True)")
             .when(&[ENCODER, Since(Version(1, 2))]),

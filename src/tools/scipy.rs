@@ -3,10 +3,10 @@ use super::prelude::*;
 pub(super) const TOOL: Tool = Tool::new("scipy", "SciPy", Layer::Library, &[Python])
     .checked(&[Pip("scipy", "1.18.1")])
     .package("scipy")
-    .paths(&["scipy/"])
+    .paths(&["scipy/", ".toarray(", ".todense("])
     .options(&[
         code(KeepSparse, "X = X.tocsr()")
-            .when(&[Under(&["scipy/sparse/"])])
+            .when(&[Under(&["scipy/sparse/", ".toarray(", ".todense("])])
             .note("in place of toarray() or todense()", "代替 toarray() 或 todense()"),
         code(ChunkAnything, "linkage(X[np.random.choice(len(X), 10_000, replace=False)], method)")
             .when(&[Under(&["cluster/hierarchy"])])

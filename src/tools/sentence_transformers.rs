@@ -12,7 +12,7 @@ pub(super) const TOOL: Tool =
             "pretrained SentenceTransformer",
             "MultipleNegativesRankingLoss",
         ])
-        .called(&["sentence-transformers", "SBERT"])
+        .called(&["SBERT"])
         .options(&[
             number(Key::SeqLen, "max_length").written(Call("CrossEncoder")).when(&[RERANKS]),
             number(Key::SeqLen, "max_seq_length")

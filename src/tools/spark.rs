@@ -38,7 +38,7 @@ pub(super) const TOOL: Tool = Tool::new("spark", "Spark", Layer::Library, &[Pyth
             ),
         code(ChunkAnything, "df = df.repartition(4 * df.rdd.getNumPartitions())"),
     ])
-    .traits(&[NeedsAWorker]);
+    .traits(&[HasCommonTitle, NeedsAWorker]);
 
 const SUBMIT: Syntax = Form("spark-submit ", " ", "g");
 /// A larger heap is no help to a process that was killed from outside.

@@ -53,7 +53,14 @@ pub(super) const TOOL: Tool =
             "megatron rlhf ",
         ])
         .built_on(&[&super::trainer::TOOL])
-        .traits(&[LoadsIn16Bits, AdaptsAllLayers, ReadsText, TurnsOffGradients, KeepsNoLosses])
+        .traits(&[
+            MostlyTrains,
+            LoadsIn16Bits,
+            AdaptsAllLayers,
+            ReadsText,
+            TurnsOffGradients,
+            KeepsNoLosses,
+        ])
         .options(OPTIONS);
 
 const OPTIONS: &[Row] = &[

@@ -8,7 +8,6 @@ pub(super) const TOOL: Tool = Tool::new("tensorrt-llm", "TensorRT-LLM", Layer::L
     .commands(&["trtllm-build "])
     .role(Role::Serves)
     .traits(&[ReservesShare])
-    .called(&["TensorRT-LLM"])
     .options(&[
         number(Key::Concurrency, "max_batch_size").on("8"),
         number(Key::PrefillTokens, "max_num_tokens").on("2048"),

@@ -17,7 +17,7 @@ pub(super) const TOOL: Tool = Tool::new(
 .commands(&["text-generation-launcher "])
 .role(Role::Serves)
 .traits(&[PrintsOtherNames])
-.called(&["TGI", "text-generation-inference"])
+.called(&["TGI"])
 .options(&[
     number(Key::PrefillTokens, "max-batch-prefill-tokens")
         .on("2048")

@@ -25,7 +25,7 @@ pub(crate) struct Tool {
     pub(crate) paths: &'static [&'static str],
     /// What only it prints, or only its users type.
     pub(crate) prints: &'static [&'static str],
-    /// What people call it in a sentence, where that is no sure sign elsewhere.
+    /// What else than its title people call it in a sentence, where that is no sure sign elsewhere.
     pub(crate) called: &'static [&'static str],
     /// Where all of these hold, its options are advised though nothing names it.
     pub(crate) presumed: &'static [When],
@@ -144,6 +144,13 @@ impl Tool {
         traits_when: &'static [(Trait, When)],
         turns_on: &'static [Key],
         options: &'static [Row],
+    }
+
+    /// What a sentence may call it. A framework is named in many jobs that do not run on it.
+    pub(crate) fn spoken_names(&self) -> impl Iterator<Item = &'static str> {
+        let is_telling = matches!(self.layer, Layer::Application | Layer::Library)
+            && !self.has(Trait::HasCommonTitle);
+        self.called.iter().copied().chain(is_telling.then_some(self.title))
     }
 
     pub(crate) fn has(&self, wanted: Trait) -> bool {

@@ -15,7 +15,14 @@ pub(super) const TOOL: Tool =
             "LoRAFinetuneRecipe",
         ])
         .commands(&["tune run "])
-        .traits(&[AdaptsAllLayers, FusesOptimizer, ReadsText, TurnsOffGradients, KeepsNoLosses])
+        .traits(&[
+            MostlyTrains,
+            AdaptsAllLayers,
+            FusesOptimizer,
+            ReadsText,
+            TurnsOffGradients,
+            KeepsNoLosses,
+        ])
         .traits_when(&[
             (ChunksLoss, Shows(&["CEWithChunkedOutputLoss"])),
             (PagesOptimizer, Shows(&["optim.Paged"])),

@@ -29,9 +29,9 @@ pub(super) const TOOL: Tool =
             "eval_accumulation_steps",
         ])
         .role(Role::Trains)
-        .traits(&[TurnsOffGradients, KeepsNoLosses, ReadsText])
+        .traits(&[HasCommonTitle, TurnsOffGradients, KeepsNoLosses, ReadsText])
         .traits_when(&[NEW_LOADING, OLD_LOADING, (FusesOptimizer, SurelySince(Version(4, 57)))])
-        .presumed(&[Unnamed, Job(Role::Trains)])
+        .presumed(&[Either(&[Unnamed, TUNES_UNSEEN]), Job(Role::Trains)])
         .options(&[
             number(Key::EvalBatch, "per_device_eval_batch_size").default("8"),
             number(Key::Batch, "per_device_train_batch_size").default("8"),
@@ -147,3 +147,12 @@ const WITHOUT_LIGER: When = Under(&[
     "models/whisper/",
     "models/xlm_roberta/",
 ]);
+
+/// Most who tune a language model with PyTorch use it, unless frames show a loop of their own.
+const TUNES_UNSEEN: When = Not(&Either(&[
+    Not(&NamesModel),
+    Not(&With(&super::pytorch::TOOL)),
+    Traced,
+    With(&super::lightning::TOOL),
+    With(&super::unsloth::TOOL),
+]));

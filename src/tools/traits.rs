@@ -25,6 +25,9 @@ pub(crate) enum Trait {
     /// It prints its settings under other names than those that set them.
     PrintsOtherNames,
 
+    /// Its title is an ordinary word, or also something else's.
+    HasCommonTitle,
+
     // What it does with memory.
     /// It runs models, in RAM when it has no device.
     RunsModels,
@@ -63,6 +66,8 @@ pub(crate) enum Trait {
     LoadsIn16Bits,
     /// It keeps the weights that it trains in 32 bits.
     WidensTrainedWeights,
+    /// It fills each pass up to a number of tokens, whatever the batch and the length.
+    BatchesByTokens,
     /// Its Adam needs no temporary copy of the state.
     FusesOptimizer,
     /// It does not start without room for one request of the full context.
@@ -102,6 +107,8 @@ pub(crate) enum Trait {
     RunsApart,
     /// Its scripts borrow a trainer's words, and have loops of their own.
     HasOwnLoop,
+    /// It can run a model too, but few use it for that.
+    MostlyTrains,
     /// Models are trained on it too.
     AlsoTrains,
 }

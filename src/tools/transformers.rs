@@ -21,7 +21,13 @@ pub(super) const TOOL: Tool = Tool::new("transformers", "Transformers", Layer::L
         "/modeling_intern",
         "/modeling_bert",
     ])
-    .prints(&["Loading checkpoint shards", "AutoModel", "AutoTokenizer", "BitsAndBytesConfig"])
+    .prints(&[
+        "Loading checkpoint shards",
+        "AutoModel",
+        "AutoTokenizer",
+        "BitsAndBytesConfig",
+        "attn_implementation=",
+    ])
     .traits(&[ReadsText])
     .presumed(&[
         NamesModel,
@@ -32,7 +38,7 @@ pub(super) const TOOL: Tool = Tool::new("transformers", "Transformers", Layer::L
     .package("transformers")
     .old_words(OLD_WORDS)
     .new_words(NEW_WORDS)
-    .called(&["Hugging Face", "HuggingFace", "transformers"])
+    .called(&["Hugging Face", "HuggingFace"])
     .traits_when(&[NEW_LOADING, OLD_LOADING])
     .options(&[
         lower(For(ReduceInput), "max_pixels")
@@ -56,6 +62,10 @@ pub(super) const TOOL: Tool = Tool::new("transformers", "Transformers", Layer::L
         number(Key::Batch, "batch_size")
             .written(Call("pipeline"))
             .when(&[Under(&["transformers/pipelines/"]), Shows(&["batch_size"])]),
+        lower(For(ReduceBatch), "num_return_sequences")
+            .written(GENERATE)
+            .when(&[Shows(&["num_return_sequences"])])
+            .action("ask for fewer sequences at once", "减少一次生成的序列数"),
         lower(For(ReduceContext), "max_new_tokens")
             .written(GENERATE)
             .when(&[GENERATES])
@@ -161,7 +171,10 @@ const LOAD: Syntax = Call("from_pretrained");
 const GENERATE: Syntax = Call("generate");
 const PROCESSOR: Syntax = Call("AutoProcessor.from_pretrained");
 
-const GENERATES: When = Under(&["generation/utils.py", "generation_utils.py", "model.generate("]);
+const GENERATES: When = Either(&[
+    Under(&["generation/utils.py", "generation_utils.py"]),
+    Shows(&["model.generate(", "max_new_tokens"]),
+]);
 const TRAINS: When = Either(&[Job(Role::Trains), Has(Clue::UnderTraining)]);
 const DISPATCHED: When = Either(&[
     Under(&["accelerate/hooks.py"]),

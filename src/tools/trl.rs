@@ -11,8 +11,7 @@ pub(super) const TOOL: Tool = Tool::new("trl", "TRL", Layer::Library, SYNTAXES)
     .prints(&["from trl import", "TrlParser", "KTOTrainer", "ORPOTrainer", "RLOOTrainer"])
     .commands(&["trl kto ", "trl reward ", "trl rloo "])
     .built_on(&[&super::trainer::TOOL])
-    .traits(&[RunsEngine])
-    .called(&["TRL"])
+    .traits(&[MostlyTrains, RunsEngine])
     .traits_when(&[
         (Checkpoints, CHECKPOINTS_BY_DEFAULT),
         (

@@ -13,7 +13,7 @@ pub(super) const TOOL: Tool = Tool::new("trl.DPOTrainer", "TRL", Layer::Library,
     .commands(&["trl dpo "])
     .built_on(BASE)
     .role(Role::Trains)
-    .traits(&[HoldsReference, PairsSamples])
+    .traits(&[HasCommonTitle, HoldsReference, PairsSamples])
     .options(&[
         number(Key::SeqLen, "max_length").default("1024").when(&[Not(&Has(Clue::UnderVision))]),
         // With adapters there is no second model to drop.

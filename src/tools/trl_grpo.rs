@@ -19,7 +19,7 @@ pub(super) const TOOL: Tool = Tool::new("trl.GRPOTrainer", "TRL", Layer::Library
     .commands(&["trl grpo "])
     .built_on(BASE)
     .role(Role::Trains)
-    .traits(&[RunsEngine, AddsPrompt])
+    .traits(&[HasCommonTitle, RunsEngine, AddsPrompt])
     // With no penalty there is no reference, and that is the default from 0.19.
     .traits_when(&[(
         HoldsReference,

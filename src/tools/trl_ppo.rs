@@ -13,7 +13,7 @@ pub(super) const TOOL: Tool = Tool::new("trl.PPOTrainer", "TRL", Layer::Library,
     .prints(&["local_rollout_forward_batch_size", "PPOv2Trainer", "scripts/ppo/ppo"])
     .built_on(BASE)
     .role(Role::Trains)
-    .traits(&[HoldsReference])
+    .traits(&[HasCommonTitle, HoldsReference])
     .options(&[
         number(Key::Batch, "mini_batch_size").when(&[Not(&Since(Version(0, 12)))]),
         lower(For(ReduceBatch), "local_rollout_forward_batch_size")

@@ -14,6 +14,7 @@ pub(super) const TOOL: Tool = Tool::new("trl.SFTTrainer", "TRL", Layer::Library,
     .commands(&["trl sft "])
     .built_on(BASE)
     .role(Role::Trains)
+    .traits(&[HasCommonTitle])
     .options(&[
         // Cutting a sequence would cut its image tokens.
         number(Key::SeqLen, "max_length")

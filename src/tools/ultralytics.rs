@@ -32,7 +32,6 @@ pub(super) const TOOL: Tool =
         .commands(&["yolo "])
         .traits(&[TurnsOffGradients, KeepsNoLosses, DerivesAccumulation])
         .turns_on(&[Key::MixedPrecision])
-        .called(&["Ultralytics"])
         .options(&[
             number(Key::Batch, "batch").default("16").when(&[Not(&PREDICTS)]),
             number(Key::Batch, "batch"),

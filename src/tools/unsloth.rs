@@ -10,8 +10,15 @@ pub(super) const TOOL: Tool = Tool::new("unsloth", "Unsloth", Layer::Library, &[
     .package("unsloth")
     .paths(PATHS)
     .prints(PRINTS)
-    .traits(&[LoadsIn16Bits, AdaptsAllLayers, FusesKernels, ChunksLoss, RunsEngine, ReadsText])
-    .called(&["Unsloth"])
+    .traits(&[
+        MostlyTrains,
+        LoadsIn16Bits,
+        AdaptsAllLayers,
+        FusesKernels,
+        ChunksLoss,
+        RunsEngine,
+        ReadsText,
+    ])
     .options(&[
         // Merged layers stay on the device up to this share of it, and the rest go to the disk.
         number(Key::Fraction, SAVING_SHARE).default("0.85").written(GGUF).when(&[SAVES_GGUF]),

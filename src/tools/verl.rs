@@ -6,6 +6,7 @@ pub(super) const TOOL: Tool = Tool::new("verl", "verl", Layer::Application, &[Ov
     .paths(&["/verl/"])
     .prints(&["actor_rollout_ref", "verl.trainer", "verl.single_controller", "ppo_micro_batch"])
     .traits(&[RunsEngine, DerivesAccumulation, ReadsText, TurnsOffGradients, KeepsNoLosses])
+    .traits_when(&[(BatchesByTokens, DYNAMIC)])
     .options(OPTIONS);
 
 const OPTIONS: &[Row] = &[

@@ -12,6 +12,7 @@ pub(super) const TOOL: Tool =
             "gpu_memory_utilization",
             "vLLM",
             "V1 LLM engine",
+            "# GPU blocks:",
         ])
         .role(Role::Serves)
         .traits(&[ReservesShare, TakesModelFirst, HoldsFullContext])
@@ -74,6 +75,7 @@ pub(super) const TOOL: Tool =
                 .default("4")
                 .when(&[Shows(&["Too large swap space"])]),
             remove(For(DisableOffload), "cpu-offload-gb"),
+            remove(For(DisableOffload), "swap-space"),
             code(For(FreeDevice), "nvidia-smi").when(&[Reports, OutOf(Resource::Device)]),
             code(For(RaiseShm), "docker run --ipc=host")
                 .when(&[Reports, Not(&With(&super::kubernetes::TOOL))]),

@@ -6,7 +6,7 @@ pub(super) const TOOL: Tool =
     Tool::new("stable-diffusion-webui", "stable-diffusion-webui", Layer::Application, &[Flags])
         .checked(&[Git("lllyasviel/stable-diffusion-webui-forge", "c8a5322")])
         .goes_in("COMMANDLINE_ARGS")
-        .paths(&["stable-diffusion-webui", "modules/sd_", "modules/call_queue.py"])
+        .paths(&["stable-diffusion-webui", "/sd-webui", "modules/sd_", "modules/call_queue.py"])
         .prints(&[
             "Launching Web UI",
             "stable-diffusion-webui",
@@ -16,6 +16,7 @@ pub(super) const TOOL: Tool =
             "medvram",
             "AUTOMATIC1111",
             "A1111",
+            "sd_model_checkpoint",
         ])
         .role(Role::Infers)
         .traits(&[TurnsOffGradients, Diffuses])
@@ -67,7 +68,13 @@ pub(super) const HIRES: Row = set(For(ReduceInput), "Upscale by", "1.5")
     .written(Window)
     .goes_in("Hires. fix")
     .action("enlarge less in the second pass", "降低高清修复的放大倍数")
-    .when(&[Under(&["sample_hr_pass"])]);
+    .when(&[Shows(&[
+        "sample_hr_pass",
+        "Hires upscale",
+        "Hires. fix",
+        "hires fix",
+        "高分辨率修复",
+    ])]);
 pub(super) const UPSCALER_TILES: Row = lower(ShrinkTiles, "Tile size for ESRGAN upscalers")
     .default("192")
     .on("192")

@@ -22,6 +22,8 @@ pub(crate) enum When {
     NamesModel,
     /// Nothing has run yet, and nothing names a tool or a script.
     Unnamed,
+    /// The log has a traceback or a command.
+    Traced,
     /// The job was killed, which names no framework.
     Killed,
     /// The job has more than one device, as far as anything shows.

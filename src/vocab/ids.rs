@@ -166,6 +166,16 @@ ids! {
 }
 
 ids! {
+    /// How a run ended. The first two tell whether it fits.
+    pub(crate) Outcome {
+        Passed = "passed",
+        Oom = "oom",
+        Error = "error",
+        Unknown = "unknown",
+    }
+}
+
+ids! {
     /// How far the evidence supports a cause, weakest first.
     pub Confidence {
         Possible = "possible",

@@ -68,6 +68,11 @@ Prompt = "prompt_len",
         CacheBlock = "kv_cache_block",
         Eager = "enforce_eager",
         JobMemory = "job_memory",
+        /// This and the rest are what people know, and no log states as a setting.
+        Card = "card",
+        Tool = "tool",
+        Task = "task",
+        Moment = "when",
     }
 }
 
@@ -104,5 +109,19 @@ pub(crate) fn switch(text: &str) -> Option<bool> {
         "bnb" | "full_shard" => Some(true),
         other if QUANTIZERS.iter().any(|name| other.starts_with(name)) => Some(true),
         other => other.parse::<u32>().ok().map(|_| true),
+    }
+}
+
+ids! {
+    /// When a job fails, as its user can tell.
+    pub(crate) Moment {
+        Load = "load",
+        FirstStep = "first-step",
+        /// After many steps.
+        Later = "later",
+        Evaluation = "evaluation",
+        Save = "save",
+        /// On a later run in the same process.
+        Rerun = "rerun",
     }
 }

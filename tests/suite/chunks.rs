@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use whyoom::{Format, Lang, Scanner, Style};
+use whyoom::{Format, Lang, Scanner, Style, Sweep};
 
 use crate::common::{FAILURE, analyze, assert_none, facts, fixtures, ordinary_lines, seeded};
 
@@ -63,6 +63,22 @@ proptest! {
             let mut style = Style::default();
             (style.format, style.redact, style.lang) = (format, redact, if redact { Lang::Zh } else { Lang::En });
             prop_assert!(!report.render(&style).contains(|c: char| c.is_control() && c != '\n'));
+        }
+    }
+
+    #[test]
+    fn no_runs_panic_or_let_an_escape_through(runs in prop::collection::vec(jumble(), 0..5)) {
+        let mut sweep = Sweep::new(&Default::default());
+        for run in runs {
+            let mut scanner = Scanner::new();
+            scanner.feed(&run);
+            sweep.add(scanner.finish());
+        }
+        let comparison = sweep.compare();
+        for format in [Format::Text, Format::Json, Format::Markdown] {
+            let mut style = Style::default();
+            style.format = format;
+            prop_assert!(!comparison.render(&style).contains(|c: char| c.is_control() && c != '\n'));
         }
     }
 }

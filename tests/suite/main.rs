@@ -9,8 +9,11 @@ mod cli;
 #[cfg(unix)]
 mod commands;
 mod common;
+mod compare;
 mod configs;
 mod damage;
+#[cfg(target_os = "linux")]
+mod devices;
 mod evidence;
 mod facts;
 mod files;
@@ -18,6 +21,7 @@ mod fit;
 mod found;
 #[cfg(target_os = "linux")]
 mod invisible;
+mod knowledge;
 mod labels;
 mod layers;
 mod limits;
@@ -29,6 +33,9 @@ mod patches;
 #[cfg(unix)]
 mod pipe;
 mod privacy;
+#[cfg(unix)]
+mod probe;
+mod questions;
 mod released;
 #[cfg(target_os = "linux")]
 mod run;
@@ -38,3 +45,4 @@ mod target;
 #[cfg(unix)]
 mod terminal;
 mod tools;
+mod wordings;

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Write;
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Stdio};
 
 use rustix::process::Signal;
@@ -85,4 +86,45 @@ fn a_terminal_gets_colour_unless_it_is_declined() {
         assert_eq!(read_until(&mut master, "out of memory").contains('\x1b'), is_coloured);
         assert_eq!(child.wait().unwrap().code(), Some(1));
     }
+}
+
+/// Pastes the bare message into a whyoom that has the terminal for all its streams.
+fn paste_on_a_screen(args: &[&str]) -> (File, Child) {
+    let (mut master, terminal) = terminal::open();
+    let end = || terminal.try_clone().unwrap();
+    let mut command = process();
+    command.args(args).env("NO_COLOR", "1").stdin(end()).stdout(end()).stderr(end());
+    let child = command.spawn().unwrap();
+    read_until(&mut master, "Ctrl-D");
+    write!(master, "\x1b[200~{}\x1b[201~", FAILURE.lines().last().unwrap()).unwrap();
+    (master, child)
+}
+
+#[test]
+fn questions_are_asked_on_the_terminal_and_the_report_is_redone() {
+    let (mut master, mut child) = paste_on_a_screen(&[]);
+    assert!(read_until(&mut master, "Enter to skip").contains("[activations]"));
+    for (prompt, answer) in [("rerun] ", "soon\n"), ("rerun] ", "rer\n"), ("for?", "\n")] {
+        read_until(&mut master, prompt);
+        master.write_all(answer.as_bytes()).unwrap();
+    }
+    read_until(&mut master, "likely: memory is kept from step to step");
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn json_is_never_kept_waiting_for_an_answer() {
+    let (mut master, mut child) = paste_on_a_screen(&["-f", "json"]);
+    assert!(read_until(&mut master, "\n}").contains("When does it fail?"));
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn ctrl_c_ends_a_question() {
+    let (mut master, mut child) = paste_on_a_screen(&[]);
+    read_until(&mut master, "Enter to skip");
+    terminal::send(&child, Signal::INT);
+    // Without the signal, these would end it with a status.
+    master.write_all(b"\n\n").unwrap();
+    assert_eq!(child.wait().unwrap().signal(), Some(Signal::INT.as_raw()));
 }

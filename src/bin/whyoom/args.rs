@@ -15,9 +15,11 @@ Examples:
   whyoom job.log train.yaml               get each fix as a line of your own file
   whyoom --diff job.log train.yaml        get the plan as a patch for git apply
   whyoom --each logs/                     a row for each of many jobs
+  whyoom compare sweep/                   compare runs of one job at different settings
   whyoom -f markdown job.log -o bug.md    write a report to attach to a bug
   whyoom --set batch_size=8 job.log       supply what the log lacks
   whyoom run -- python train.py           measure a job that is killed in silence
+  whyoom run --probe -- python train.py   and look inside the process that fails
   whyoom fit train.yaml --card a100-40gb  tell whether a job will fit, before it runs
 
 Exit status:
@@ -66,14 +68,16 @@ pub(crate) struct Args {
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
     /// Run a job, measure its memory, and report if it runs out; exits with the job's status
-    Run {
-        /// The program and its arguments, which no shell reads
-        #[arg(required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
-        command: Vec<OsString>,
-    },
+    Run(RunArgs),
     /// Tell whether a job will fit on a card, and what to change if not; runs nothing
     #[command(after_help = FIT_EXAMPLES)]
     Fit(FitArgs),
+    /// Compare runs of one job at different settings, and say what they show together
+    Compare {
+        /// A log for each run, or a folder of them
+        #[arg(value_name = "RUN", required = true, value_hint = ValueHint::AnyPath)]
+        runs: Vec<PathBuf>,
+    },
     /// Describe a cause, a fix or a tool, or list them all
     Explain {
         /// An id from a report, such as fragmentation, reduce-batch or vllm
@@ -85,6 +89,21 @@ pub(crate) enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, in roff
     Man,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct RunArgs {
+    /// On a failure, read the model, the batch and the largest variables in each Python process
+    #[arg(long)]
+    pub(crate) probe: bool,
+
+    /// Report on a job that passed too: its peak against each limit, and the room left
+    #[arg(long)]
+    pub(crate) always: bool,
+
+    /// The program and its arguments, which no shell reads
+    #[arg(required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
+    pub(crate) command: Vec<OsString>,
 }
 
 #[derive(Debug, clap::Args)]
@@ -147,20 +166,36 @@ enum Language {
 }
 
 impl Args {
-    /// `fit` is a file or a folder, if there is one and no card is named.
+    /// `fit` and `compare` are files or folders, where there are such and the rest is no subcommand's.
     pub(crate) fn from_env() -> Self {
-        let is_its_own = |word: OsString| {
-            ["--card", "--help", "-h"]
-                .iter()
-                .any(|own| word.as_encoded_bytes().starts_with(own.as_bytes()))
+        let has = |words: &[&str]| {
+            env::args_os().any(|word| {
+                words.iter().any(|own| word.as_encoded_bytes().starts_with(own.as_bytes()))
+            })
         };
         let mut parser = Self::command();
-        if !env::args_os().any(is_its_own) && Path::new("fit").exists() {
-            // No argument can hold a NUL.
-            parser = parser.mut_subcommand("fit", |fit| fit.name("\0").hide(true));
+        if Path::new("fit").exists() && !has(&["--card", "--help", "-h"]) {
+            parser = without(parser, "\0fit");
+        }
+        if Path::new("compare").exists() {
+            let matches = without(parser.clone(), "\0compare").try_get_matches();
+            let as_file = matches.ok().and_then(|matches| Self::from_arg_matches(&matches).ok());
+            let has_runs = |args: &Self| {
+                matches!(&args.files[..], [first, _, ..] if first == Path::new("compare"))
+                    && !args.each
+                    && !args.diff
+            };
+            if let Some(args) = as_file.filter(|args| !has_runs(args)) {
+                return args;
+            }
         }
         Self::from_arg_matches(&parser.get_matches()).unwrap_or_else(|error| error.exit())
     }
+}
+
+/// Gives a subcommand a name with a NUL before it, which no argument can hold.
+fn without(parser: clap::Command, hidden: &'static str) -> clap::Command {
+    parser.mut_subcommand(&hidden[1..], |command| command.name(hidden).hide(true))
 }
 
 impl ReportArgs {

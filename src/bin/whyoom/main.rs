@@ -1,6 +1,8 @@
 //! The `whyoom` command: arguments, files, the terminal, pipes and child processes.
 
 mod args;
+mod ask;
+mod compare;
 #[cfg(unix)]
 mod descriptors;
 mod each;
@@ -50,8 +52,9 @@ fn dispatch(args: &Args) -> io::Result<u8> {
             let outcome = found.max(analyze(args, &inputs, &mut output)?);
             return Ok(output.settle(outcome) as u8);
         }
-        Some(Command::Run { command }) => return Ok(run::run(command, &args.report)),
+        Some(Command::Run(job)) => return Ok(run::run(job, &args.report)),
         Some(Command::Fit(job)) => return Ok(fit::report(job, &args.report)? as u8),
+        Some(Command::Compare { runs }) => return Ok(compare::report(runs, &args.report)? as u8),
         Some(Command::Schema) => whyoom::schema(),
         Some(Command::Explain { id: None }) => whyoom::explain_all(&style()),
         Some(Command::Explain { id: Some(id) }) => {
@@ -107,10 +110,11 @@ fn analyze(args: &Args, inputs: &[Input], output: &mut Output) -> io::Result<Out
         }
     }
     if !any_read {
-        if outcome == Outcome::NoFailure {
-            complain("found no log to read");
-        }
-        return Ok(Outcome::Trouble);
+        return Ok(outcome.with_no_log());
+    }
+    let was_pasted = is_terminal && inputs.iter().any(|input| !input.is_file());
+    if was_pasted && !args.diff && ask::is_possible(output) {
+        return Ok(outcome.max(ask::report(&job, options, output)?));
     }
     let report = job.diagnose(&options);
     Ok(outcome.max(if args.diff { output.patch(&report) } else { output.report(&report) }?))

@@ -24,6 +24,14 @@ impl Outcome {
             Self::NoFailure
         }
     }
+
+    /// Nothing was read. Says so, unless the reason has been given.
+    pub(crate) fn with_no_log(self) -> Self {
+        if self == Self::NoFailure {
+            complain("found no log to read");
+        }
+        Self::Trouble
+    }
 }
 
 /// Says something on standard error, if anyone is there. A file's name can hold escape sequences.

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Read, Write};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex, Termios};
@@ -22,9 +22,11 @@ const WAIT: Duration = Duration::from_millis(250);
 
 /// The pasted log, and whether the terminal showed it. Ctrl-C or a signal ends the process, once the terminal is restored.
 pub(crate) fn read(lang: Lang) -> io::Result<(Log, bool)> {
-    let signal = Arc::new(AtomicUsize::new(0));
+    let (signal, is_over) = (Arc::new(AtomicUsize::new(0)), Arc::new(AtomicBool::new(false)));
     for number in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
         signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)?;
+        // Questions may follow, and a signal then ends the process as usual.
+        signal_hook::flag::register_conditional_default(number, Arc::clone(&is_over))?;
     }
     let terminal = RawTerminal::enter()?;
     let _ = writeln!(
@@ -52,6 +54,8 @@ pub(crate) fn read(lang: Lang) -> io::Result<(Log, bool)> {
             _ => break,
         }
     }
+    drop(terminal);
+    is_over.store(true, Ordering::Relaxed);
     let _ = writeln!(io::stderr());
     Ok((paste.scanner.finish(), !paste.is_bracketed))
 }

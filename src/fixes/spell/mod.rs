@@ -84,7 +84,15 @@ pub(super) fn spell_by(step: &mut Step, way: Way<'_>, facts: &Facts) -> Result<(
             None
         }
         (_, Way::Open(lever)) => {
+            let passed = lever.row.name().and_then(|name| facts.runs.passed.get(name));
+            if let (Some(&passed), Some(Takes::Half)) = (passed, lever.row.words.takes()) {
+                (step.count, step.has_passed) = (Some(passed), true);
+            }
             adopt(step, lever, job);
+            step.remark(
+                (step.has_passed && step.count.is_some())
+                    .then(|| tr!("this passed in another run", "另一次运行用这个值成功了")),
+            );
             let mut spelled = match lever.row.words {
                 Words::Code(template) => {
                     step.remark(value_of(lead).in_words().filter(|_| template.contains("{}")));
@@ -139,7 +147,14 @@ fn value_of(change: Change) -> Literal {
 
 /// How a row is advised to a job that shows nothing of itself.
 pub(crate) fn example(tool: &'static Tool, row: &'static Row) -> Option<String> {
-    let lever = Lever { tool, row, voice: tool, given: None, needs: row.needs.to_vec() };
+    let lever = Lever {
+        tool,
+        row,
+        voice: tool,
+        is_shown_off: false,
+        given: None,
+        needs: row.needs.to_vec(),
+    };
     match row.words {
         Words::Code(template) => Some(snippet(template, row.change, &lever, Shell::Posix).code),
         Words::Name(..) if row.is_written(tool) => {
@@ -258,6 +273,8 @@ fn what_to_look_for(lead: Change, fix: Fix, Facts { failure, job, .. }: &Facts) 
     let has_script = !job.is_application && job.role != Role::Serves && failure.in_model_memory;
     let script = job.tools.last().filter(|_| has_script)?;
     let is_for = |row: &&Row| match lead {
+        // The advice names this very setting, since its value is known.
+        Change::Set(key, _) if job.settings.count(key).is_some() => row.makes(lead),
         Change::Set(..) | Change::For(_) => super::remedy(fix).is_made_by(fix, row),
         form => row.makes(form),
     };

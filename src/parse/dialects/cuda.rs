@@ -6,9 +6,14 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Cuda).messages(&[
     error("CUDA_ERROR_OUT_OF_MEMORY"),
     error("cudaErrorMemoryAllocation"),
     error("CUresult error: 2 (out of memory)"),
+    // An engine that slept could not take its memory back.
+    Message::cuda("torch_memory_saver…CUresult error: 2 (out of memory)").kind(Kind::Pool),
     error("cudaMalloc failed").beside(&["out of memory"]),
     error("failed to cudaMalloc {requested}").beside(&["out of memory"]).kind(Kind::Library),
     error("parallel_for failed: out of memory"),
+    // Those of bitsandbytes and Faiss.
+    error("Error out of memory at line"),
+    error("alloc fail type…dev {index:B} space Device…size {requested}").beside(&["out of memory"]),
     error("CUBLAS_STATUS_ALLOC_FAILED").kind(Kind::Library),
     error("CUDNN_STATUS_ALLOC_FAILED").kind(Kind::Library),
     error("CUFFT_ALLOC_FAILED").kind(Kind::Library),

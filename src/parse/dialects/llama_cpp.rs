@@ -59,6 +59,8 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::LlamaCpp)
             ])
             .kind(Kind::ModelBuffer)
             .phase(Phase::Load),
+        Message::device("llama-server reported out-of-memory during startup").wrapper(),
+        Message::host("not enough space in the context's memory pool (needed {requested:B}"),
         Message::device("memory layout cannot be allocated")
             .kind(Kind::ModelBuffer)
             .phase(Phase::Load)
@@ -125,6 +127,12 @@ fn place(doc: &Doc, failure: &mut Failure) -> bool {
             failure.figures.derive(Field::Index, index.parse().ok());
         }
         None => {}
+    }
+    // Before it allocates a cache, it prints the cache's dimensions.
+    if failure.kind == Kind::Allocation
+        && doc.find_in("kv_size =", failure.around(doc, 1, 0)).next().is_some()
+    {
+        failure.kind = Kind::KvCache;
     }
     let after = failure.span.end..failure.around(doc, 0, 3).end;
     if template::find(doc, "retrying without pipeline", after).next().is_some() {

@@ -50,9 +50,7 @@ registry! {
     ray,
     cuda,
     cpp,
-    python,
-    kill,
-    unknown,
+    python, compute, tables, kill, deaths, unknown,
 }
 
 #[cfg(test)]
@@ -81,7 +79,12 @@ mod tests {
 
     #[test]
     fn a_large_input_can_be_searched_for_every_failure() {
-        let names = crate::parse::Names { cards: Vec::new(), tells_size: |_| false };
+        let names = crate::parse::Names {
+            cards: Vec::new(),
+            tells_size: |_| false,
+            is_model: |_| false,
+            starts_model: |_| false,
+        };
         for trigger in crate::parse::triggers(&names).failures {
             assert!(trigger.len() >= 6, "{trigger}");
         }

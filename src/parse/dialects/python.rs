@@ -8,6 +8,7 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Python)
         Message::host("MemoryError").shared().refine(is_class_name),
         Message::host("C error: out of memory"),
         Message::host("[Errno 12]"),
+        Message::shm("No space left on device").shared().refine(in_shared_memory),
         // The text is translated, so only the number identifies it.
         commit_limit("[WinError 1455]"),
         commit_limit("(os error 1455)"),
@@ -37,4 +38,13 @@ fn under_a_limit(doc: &Doc, failure: &mut Failure) -> bool {
     let limit = address_limit(doc).map(|(.., span)| span);
     failure.context.extend(limit.clone());
     limit.is_some() || failure.near(doc, 0, &["Cannot allocate memory"])
+}
+
+/// A full disk has the same words.
+fn in_shared_memory(doc: &Doc, failure: &mut Failure) -> bool {
+    failure.rests_on(
+        doc,
+        4,
+        &["/dev/shm", "SemLock", "shared_memory", "posix_fallocate", "ShmPool"],
+    )
 }

@@ -87,6 +87,10 @@ const CLAUSES: &[&str] = &[
     "{limit} allowed;",
     "with {graphs} allocated in private",
     "this process has {process}",
+    // As people shorten it.
+    "has {total} total",
+    ", {free} free",
+    "only {free} free",
 ];
 
 /// Translators put a figure on either side of its name.

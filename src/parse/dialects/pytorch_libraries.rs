@@ -44,9 +44,14 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::PyTorch)
         Message::device("No executable batch size found, reached zero")
             .kind(Kind::NoBatchFits)
             .wrapper(),
-        Message::device("Some modules are dispatched on the CPU or the disk")
-            .kind(Kind::ModelBuffer)
-            .phase(Phase::Load),
+        spill("Some modules are dispatched on the CPU or the disk"),
+        spill("with a device_map that contains a CPU or disk device"),
+        spill("`device_map` had weights offloaded to the disk"),
+        spill("You are trying to offload the whole model to the disk"),
+        spill("We need an `offload_dir` to dispatch this model"),
+        Message::cuda("No or negligible GPU memory available for fused cross entropy")
+            .phase(Phase::Loss),
+        Message::on(DeviceKind::Npu, "Failed to apply for memory").kind(Kind::DriverCall).shared(),
     ])
     .boilerplate(&[
         ("TIPS: If the workflow worked before", "large number"),
@@ -57,6 +62,11 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::PyTorch)
 
 const fn driver(device: DeviceKind, template: &'static str) -> Message {
     Message::on(device, template).kind(Kind::DriverCall).refine(find_pinning)
+}
+
+/// Transformers and Accelerate found no room for some of the weights, and cannot run them from elsewhere.
+const fn spill(template: &'static str) -> Message {
+    Message::device(template).kind(Kind::ModelBuffer).phase(Phase::Load)
 }
 
 const fn library(template: &'static str) -> Message {

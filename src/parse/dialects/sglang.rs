@@ -11,6 +11,12 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Sglang)
         Message::cuda("alloc_req_slots runs out of memory")
             .kind(Kind::KvPoolFull)
             .phase(Phase::Generate),
+        Message::cuda("Not enough space for mamba cache")
+            .kind(Kind::KvPoolFull)
+            .phase(Phase::Generate),
+        Message::cuda("Out of memory even after retracting all other requests")
+            .kind(Kind::KvPoolFull)
+            .phase(Phase::Generate),
         start("Capture cuda graph failed")
             .beside(&["out of memory", "ALLOC_FAILED"])
             .kind(Kind::GraphCapture)

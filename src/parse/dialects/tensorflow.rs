@@ -43,6 +43,7 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::TensorFlow)
         "totalMemory: {total} freeMemory: {free_at_start}",
         "Total memory: {total} Free memory: {free_at_start}",
         "Sum Total of in-use chunks: {allocated}",
+        "device:GPU:0 with {room} memory",
         "total_region_allocated_bytes_: {reserved:B} memory_limit_: {limit:B}",
         "total free in pool {idle:B}, largest free chunk…{piece:B}",
         "pool size {reserved:B}, pool limit {limit:B}",

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::parse::frame::exception_start;
 use crate::parse::template;
-use crate::vocab::Resource;
+use crate::vocab::{Resource, Status};
 
 pub(super) const DIALECT: Dialect = Dialect::of(Framework::Unknown).messages(&[
     // ExLlama's, which is no framework of its own.
@@ -34,9 +34,18 @@ pub(super) const DIALECT: Dialect = Dialect::of(Framework::Unknown).messages(&[
     plain("allocation failure"),
     plain("allocation of {requested} failed"),
     plain("malloc failed"),
+    plain("alloc failed"),
+    plain("can't malloc"),
+    plain("error allocating"),
+    plain("memory limit exceeded"),
+    plain("exceeded its memory"),
+    plain("CUDA OOM"),
+    plain("GPU OOM"),
     plain("内存不足"),
     plain("显存不足"),
     plain("无法分配内存"),
+    plain("内存溢出"),
+    plain("显存溢出"),
     Message::host("Error:").guess().refine(speaks_of_a_lack),
     Message::harmless("Insufficient memory")
         .beside(&["nodes are available", "FailedScheduling"])
@@ -50,12 +59,18 @@ const ERROR_WORDS: &[&str] =
 const WARNING_WORDS: &[&str] = &["warn", "retry", "falling back", "fall back", "警告"];
 #[rustfmt::skip]
 const DEVICE_WORDS: &[&str] = &["GPU", "CUDA", "VRAM", "device", "HBM", "Vulkan", "OpenCL", "Hip error",
-    "hipBLAS", "hipMalloc", "ROCm", "cuBLAS", "cuDNN", "NPU", "TPU", "XPU", "显存"];
+    "hipBLAS", "hipMalloc", "ROCm", "cuBLAS", "cuDNN", "DML", "DirectML", "wgpu", "Metal", "NPU", "TPU", "XPU", "显存"];
 
-const MEMORY_WORDS: &[&str] = &["memory", "ram", "vram", "hbm"];
+const MEMORY_WORDS: &[&str] = &["memory", "ram", "vram", "hbm", "oom"];
 #[rustfmt::skip]
 const LACK_WORDS: &[&str] = &["insufficient", "enough", "exceeds", "exceeded", "exhausted", "full",
-    "too large", "too little", "too low", "not fit", "ran out", "run out", "runs out", "but only"];
+    "too large", "too little", "too low", "not fit", "ran out", "run out", "runs out", "but only", "more memory", "no free", "oom"];
+
+/// The first that fits gives each figure.
+#[rustfmt::skip]
+const FIGURES: &[&str] = &["allocate {requested}", "allocating {requested}", "malloc {requested}", "of size {requested}", "size: {requested}", "requested {requested}", "requested: {requested}", "required {requested}", "required: {requested}", "needs {requested}", "allocate…{requested}", "free {free}", "free: {free}", "available: {free}", "only {free}", "total {total}", "total: {total}", "on device {index:B}", "cuda:{index:B}"];
+/// In bytes. A longer line is someone's account.
+const HEADLINE: usize = 80;
 
 const fn plain(template: &'static str) -> Message {
     Message::host(template).vague().refine(is_reported)
@@ -69,22 +84,10 @@ fn is_reported(doc: &Doc, failure: &mut Failure) -> bool {
     let whole = doc.slice(line.clone()).to_lowercase();
     let has = |text: &str, words: &[&str]| words.iter().any(|word| text.contains(word));
 
-    let forms = [
-        "allocate {requested}",
-        "allocating {requested}",
-        "of size {requested}",
-        "requested {requested}",
-        "requested: {requested}",
-        "allocate…{requested}",
-    ];
-    if let Some((_, found)) = forms.iter().find_map(|form| {
-        template::find(doc, form, line.clone()).find(|(span, _)| span.end <= line.end)
-    }) {
-        failure.figures.fill_from(&found);
-    }
-    let has_size = failure.figures.count() > 0;
-    let is_about_memory =
-        has_size || has(&whole, &["memory", "vram", "malloc", "buffer", "tensor", "内存", "显存"]);
+    read_figures(doc, failure);
+    let has_size = failure.figures.get(Field::Requested).is_some();
+    let is_about_memory = has_size
+        || has(&whole, &["memory", "vram", "malloc", "buffer", "tensor", "oom", "内存", "显存"]);
     let is_labelled =
         before.rsplit_once([':', ']']).is_some_and(|(label, _)| has(label, ERROR_WORDS));
     let is_class = doc.slice(failure.span.end..line.end).starts_with("Error:");
@@ -98,8 +101,21 @@ fn is_reported(doc: &Doc, failure: &mut Failure) -> bool {
         || has(&prefix, ERROR_WORDS)
         || (has_size && (opens_clause || before.ends_with("memory ")));
 
+    // With no label, it has to be all that the line is about.
+    let is_headline = (before.is_empty()
+        || DEVICE_WORDS.iter().any(|word| word.eq_ignore_ascii_case(before.trim())))
+        && whole.len() <= HEADLINE
+        && !whole.ends_with(['?', ':'])
+        && doc.slice(failure.span.clone())
+            == if before.is_empty() { "Out of memory" } else { "out of memory" };
+    if !is_error {
+        failure.status = Status::Suspected;
+    }
     place(doc, failure);
-    is_error && is_about_memory && !has(&whole, WARNING_WORDS) && !has(&prefix, WARNING_WORDS)
+    (is_error || is_headline)
+        && is_about_memory
+        && !has(&whole, WARNING_WORDS)
+        && !has(&prefix, WARNING_WORDS)
 }
 
 /// An exception in unknown words that names memory, and a lack of something.
@@ -112,14 +128,28 @@ fn speaks_of_a_lack(doc: &Doc, failure: &mut Failure) -> bool {
         |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(&format!(" {phrase} ")));
     let stands = is_raised && has(MEMORY_WORDS) && has(LACK_WORDS);
     if stands {
+        read_figures(doc, failure);
         place(doc, failure);
     }
     stands
 }
 
+fn read_figures(doc: &Doc, failure: &mut Failure) {
+    let line = failure.around(doc, 0, 0);
+    for form in FIGURES {
+        let mut found = template::find(doc, form, line.clone());
+        if let Some((_, figures)) = found.find(|(span, _)| span.end <= line.end) {
+            failure.figures.fill_from(&figures);
+        }
+    }
+}
+
 fn place(doc: &Doc, failure: &mut Failure) {
     let line = failure.around(doc, 0, 0);
-    if DEVICE_WORDS.iter().any(|word| doc.find_words_in(word, line.clone()).next().is_some()) {
+    let names = |word: &&str| doc.find_words_in(word, line.clone()).next().is_some();
+    if DEVICE_WORDS.iter().any(names)
+        && !["device 'cpu", "device cpu", "host memory"].iter().any(names)
+    {
         failure.resource = Resource::Device;
         failure.device = failure.near(doc, 0, &["CUDA"]).then_some(DeviceKind::Cuda);
     }

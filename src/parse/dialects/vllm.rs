@@ -4,7 +4,7 @@ use super::prelude::*;
 
 pub(super) const DIALECT: Dialect = Dialect::of(Framework::Vllm)
     .messages(&[
-        start("No available memory for the cache blocks").kind(Kind::KvCache),
+        start("No available memory for the cache blocks").kind(Kind::KvCache).refine(find_deficit),
         start("is larger than the maximum number of tokens that can be stored in KV cache")
             .clauses(&["KV cache ({fits:B})"])
             .kind(Kind::ContextTooLong)
@@ -70,4 +70,13 @@ fn find_length(doc: &Doc, failure: &mut Failure) -> bool {
 /// The warning has the same words after `Possibly`.
 fn unless_possibly(doc: &Doc, failure: &mut Failure) -> bool {
     !failure.near(doc, 0, &["Possibly too large"])
+}
+
+fn find_deficit(doc: &Doc, failure: &mut Failure) -> bool {
+    let stated = doc.find_in("Available KV cache memory:", 0..failure.span.start).last();
+    if let Some(span) = stated.filter(|span| doc.slice(span.end..span.end + 2) == " -") {
+        failure.figures.derive(Field::Room, Some(0));
+        failure.context.push(span);
+    }
+    true
 }

@@ -7,7 +7,7 @@ use crate::read::{Doc, Span};
 use crate::tools::{TOOLS, Trait};
 use crate::vocab::{Key, Value, has_size_in_name};
 
-pub(super) const FAMILIES: &[&str] = &[
+pub(in crate::parse) const FAMILIES: &[&str] = &[
     "llama",
     "codellama",
     "tinyllama",

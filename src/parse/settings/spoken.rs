@@ -1,21 +1,10 @@
 //! Settings that the reporter states in a sentence.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
+use super::hardware::{card_size, device_count};
 use super::{Authority, Stated};
+use crate::parse::Names;
 use crate::read::{Doc, Span};
 use crate::vocab::{Key, Value, has_size_in_name};
-
-/// `4 GPUs`, `8 x A100`, `two cards`, `4张卡`.
-static DEVICES: LazyLock<Regex> = LazyLock::new(|| {
-    let count = r"(?-u:\b)(\d\d?|two|four|eight)".replace(r"\d", "[0-9]");
-    Regex::new(&format!(
-        "{count}(?:[ -]gpu| cards| ?[x*×] ?(?:[ahv][0-9]|rtx|[234]0[89]0)| [ahv][0-9]+s|张|块|卡)"
-    ))
-    .expect("a valid pattern")
-});
 
 pub(super) const TRIGGERS: &[&str] =
     &["gpu", "gpus", "cards", "x", "×", "full fine", "full param", "卡", "全量", "全参"];
@@ -32,20 +21,25 @@ pub(super) const MENTIONS: &[(&str, Key)] = &[
     ("4bit", Key::Quantized),
     ("int4", Key::Quantized),
     ("int8", Key::Quantized),
+    ("gptq", Key::Quantized),
+    ("awq", Key::Quantized),
+    ("nf4", Key::Quantized),
     ("offload", Key::Offload),
     ("fsdp", Key::Sharded),
 ];
 
+const MAX_NAME_WORDS: usize = 3;
 const FULL_TUNING: &[&str] = &["full", "全量", "全参"];
 
 const IN_USE: &[&str] =
     &["using", "use ", "with ", "already", "enabled", "is on", " in ", "tried", "用", "开", "已"];
 const NOT_IN_USE: &[&str] = &[
     "without", "no ", "not ", "n't", "disable", "off ", "should", "could", "would", "can ", "may ",
-    "must ", "if ", "support", "requir", "?", "没", "不用", "未", "关",
+    "must ", "if ", "support", "requir", "?", "没", "不用", "未", "关", "works", "fits", "instead",
+    "能跑", "可以",
 ];
 
-pub(super) fn find(doc: &Doc, sentences: &[Span]) -> Vec<Stated> {
+pub(super) fn find(doc: &Doc, sentences: &[Span], names: &Names) -> Vec<Stated> {
     let mut settings = Vec::new();
     for span in sentences {
         let text =
@@ -56,12 +50,17 @@ pub(super) fn find(doc: &Doc, sentences: &[Span]) -> Vec<Stated> {
                 ..Stated::in_words(key, value, span.start)
             })
         };
-        if let Some(count) = device_count(&text) {
-            state(Key::Devices, Value::Number(count));
+        if let Some(count) =
+            device_count(&text).filter(|_| !text.trim_start().starts_with("should"))
+        {
+            state(Key::Devices, Value::Number(count.into()));
+        }
+        if let Some(gib) = card_size(&text) {
+            state(Key::Card, Value::Word(gib.to_string()));
         }
         let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
-        // To name a way of fine-tuning, and no other, is to say that it is the one in use.
-        let is_in_use = |word: &str| has(IN_USE) || word.ends_with("lora") && !has(FULL_TUNING);
+        // To name a setting is to say that it is in use, unless it is one of two ways to tune.
+        let is_in_use = |word: &str| has(IN_USE) || !word.ends_with("lora") || !has(FULL_TUNING);
         if !has(NOT_IN_USE) {
             MENTIONS
                 .iter()
@@ -73,15 +72,32 @@ pub(super) fn find(doc: &Doc, sentences: &[Span]) -> Vec<Stated> {
         {
             state(Key::Lora, Value::Switch(false));
         }
-        let mut words = text.split(|c: char| !(c.is_ascii_alphanumeric() || "-_./".contains(c)));
-        // A name has at most an owner before it, and a path may be anything's.
-        if let Some(name) =
-            words.find(|word| has_size_in_name(word) && word.matches('/').count() < 2)
-        {
-            state(Key::Model, Value::Word(name.trim_end_matches('.').to_owned()));
+        if let Some(name) = model_in(&text, names) {
+            state(Key::Model, Value::Word(name));
         }
     }
     settings
+}
+
+/// People write `Llama 2 70B` and `Whisper large` as often as the hub's names.
+fn model_in(text: &str, names: &Names) -> Option<String> {
+    let words = text.split(|c: char| !(c.is_ascii_alphanumeric() || "-_./".contains(c)));
+    // A name has at most an owner before it, and a path may be anything's.
+    let words: Vec<&str> = words
+        .map(|word| word.trim_end_matches('.'))
+        .filter(|word| !word.is_empty() && word.matches('/').count() < 2)
+        .collect();
+    let listed =
+        (0..words.len()).filter(|&first| (names.starts_model)(words[first])).find_map(|first| {
+            let longest_first = (first + 1..=words.len().min(first + MAX_NAME_WORDS)).rev();
+            longest_first.map(|end| words[first..end].join("-")).find(|name| (names.is_model)(name))
+        });
+    let sized = words.iter().find(|word| has_size_in_name(word));
+    // A word with a size may have a variant in it that no row has.
+    match (listed, sized) {
+        (Some(listed), Some(sized)) if !listed.contains(*sized) => Some((*sized).to_owned()),
+        (listed, sized) => listed.or(sized.map(|&word| word.to_owned())),
+    }
 }
 
 /// Whether a word starts with `word`, as "exploration" does not with "lora".
@@ -92,23 +108,13 @@ fn mentions(text: &str, word: &str) -> bool {
     })
 }
 
-fn device_count(text: &str) -> Option<f64> {
-    if text.contains("多卡") || text.contains("双卡") || text.contains("multi-gpu") {
-        return Some(2.0);
-    }
-    match &DEVICES.captures(text)?[1] {
-        "two" => Some(2.0),
-        "four" => Some(4.0),
-        "eight" => Some(8.0),
-        digits => digits.parse().ok().filter(|&count| count > 0.0),
-    }
-}
-
 /// The value in `… of 8`, `… is 8` or `… 设置为8`, and the last one in `… from 32 to 8`. One that
 /// is said to work is not the failing run's.
 pub(super) fn number_after(text: &str) -> Option<f64> {
-    const LINKS: [&str; 12] =
-        ["", "of", "is", "to", "was", "at", "set", "already", "only", "just", "down", "from"];
+    const LINKS: [&str; 15] = [
+        "", "s", "are", "both", "of", "is", "to", "was", "at", "set", "already", "only", "just",
+        "down", "from",
+    ];
     const WORKS: [&str; 9] =
         ["works", "worked", "is fine", "runs fine", "fits", "就可以", "就能", "可以", "没问题"];
     let is_digit = |c: char| c.is_ascii_digit();

@@ -16,7 +16,7 @@ pub(crate) type Span = Range<usize>;
 const QUOTE_LEN: usize = 240;
 const QUOTE_LEAD: usize = 60;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Doc {
     name: Option<String>,
     text: String,
@@ -27,7 +27,7 @@ pub(crate) struct Doc {
     pub(super) marked_up: Vec<u64>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Line {
     pub(crate) span: Span,
     /// In the original input.
@@ -134,8 +134,9 @@ impl Doc {
 
     /// The line that holds `at`, with some lines before and after it.
     pub(crate) fn around(&self, at: usize, before: usize, after: usize) -> Span {
+        let Some(end) = self.lines.len().checked_sub(1) else { return 0..0 };
         let row = self.row(at);
-        let last = row.saturating_add(after).min(self.lines.len() - 1);
+        let last = row.saturating_add(after).min(end);
         self.lines[row.saturating_sub(before)].span.start..self.lines[last].span.end
     }
 

@@ -31,7 +31,7 @@ fn slot(gram: &[u8]) -> usize {
 const STRIDE: usize = 16;
 
 /// A text in lower case without filler, and the way back to it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Index {
     squeezed: Vec<u8>,
     /// Where every `STRIDE`th byte of `squeezed` stands in the text.

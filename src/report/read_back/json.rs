@@ -49,6 +49,7 @@ pub(super) fn read(lines: &[SourceLine]) -> Option<Found> {
         let mut log: String =
             versions.map(|(name, version)| format!("| {name} {} |\n", string(version))).collect();
         log += &quoted_log(&frames, usize::MAX, &string(&incident["message"]));
+        log.extend(list(&incident["probe"]["lines"]).map(|line| format!("\n{}", string(line))));
         found.quoted.extend(log.lines().map(|line| SourceLine::new(number, line, Origin::Output)));
         let settings =
             incident["settings"].as_object().into_iter().flatten().filter_map(setting).collect();
@@ -110,6 +111,7 @@ fn measured(incident: &Json) -> Option<Measurements> {
         samples: from_value(measured["samples"].clone()).ok()?,
         limit: Some((kind, measured["limit"].as_u64()?)),
         processes: list(&measured["processes"]).filter_map(process).collect(),
+        others: measured["others"].as_u64(),
         failed: true,
         killed: was_kernel,
         kernel_killed: was_kernel.then_some(true),

@@ -10,8 +10,15 @@ use crate::vocab::{Confidence, Phrase};
 
 const HEADLINES: [&str; 5] =
     ["out of ", "perhaps out of ", "killed, perhaps ", "about to run ", "不足"];
-const HEADINGS: [Phrase; 6] =
-    [words::TRY, words::OR, words::NO_HELP, words::FIND_OUT, words::CONFIRM, words::ALSO];
+const HEADINGS: [Phrase; 7] = [
+    words::QUESTIONS,
+    words::TRY,
+    words::OR,
+    words::NO_HELP,
+    words::FIND_OUT,
+    words::CONFIRM,
+    words::ALSO,
+];
 
 /// The first cause is this near to the headline, and each heading to the one before.
 const LINES_TO_CAUSE: usize = 24;
@@ -49,7 +56,10 @@ pub(super) fn read(lines: &[SourceLine]) -> Option<Found> {
     let len = last + 1 + lines[last..].windows(2).take(LINES_APART).take_while(belongs).count();
 
     let text = lines[..len].iter().map(plain).collect::<Vec<_>>().join("\n");
-    let measured = text.find(LEVELS).and_then(|at| {
+    // A bar of the memory's parts may stand above the line of its use over time.
+    let timed =
+        text.lines().find(|line| line.trim_start().starts_with(LEVELS) && line.ends_with(" s"));
+    let measured = timed.and_then(|line| text.find(line)).and_then(|at| {
         let mut measured = measured(&headline, &text[at..], None)?;
         (measured.processes, measured.growth) = (processes(&text), stated_growth(&text));
         Some(measured)

@@ -12,15 +12,30 @@ impl Counters {
         Self(String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned())
     }
 
-    /// The first number after `name` on the line that starts with it.
-    pub(super) fn get(&self, name: &str) -> Option<u64> {
-        let rest = self.0.lines().find_map(|line| line.strip_prefix(name))?;
-        rest.split_whitespace().next()?.parse().ok()
+    /// The words after `name` on the line that starts with it.
+    fn words(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.0
+            .lines()
+            .find_map(|line| line.strip_prefix(name))
+            .unwrap_or_default()
+            .split_whitespace()
     }
 
-    /// The bytes of a counter that is printed in KiB.
-    pub(super) fn kib(&self, name: &str) -> Option<u64> {
-        self.get(name)?.checked_mul(1024)
+    pub(super) fn word(&self, name: &str) -> Option<&str> {
+        self.words(name).next()
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<u64> {
+        self.word(name)?.parse().ok()
+    }
+
+    /// A counter that is printed with its unit, or in bytes with none.
+    pub(super) fn bytes(&self, name: &str) -> Option<u64> {
+        self.get(name)?.checked_mul(match self.words(name).nth(1) {
+            Some("kB" | "KiB") => 1 << 10,
+            Some("MiB") => 1 << 20,
+            _ => 1,
+        })
     }
 }
 
@@ -31,6 +46,6 @@ mod tests {
     #[test]
     fn a_counter_is_read_whatever_else_its_file_lacks() {
         let status = Counters("Name:\tpython\nVmRSS:\t900 kB\n".to_owned());
-        assert_eq!((status.kib("VmRSS:"), status.kib("RssAnon:")), (Some(900 << 10), None));
+        assert_eq!((status.bytes("VmRSS:"), status.bytes("RssAnon:")), (Some(900 << 10), None));
     }
 }

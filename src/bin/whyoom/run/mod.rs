@@ -7,6 +7,8 @@
 mod cgroup;
 #[cfg(target_os = "linux")]
 mod counters;
+#[cfg(target_os = "linux")]
+mod devices;
 #[cfg(unix)]
 mod job;
 #[cfg(target_os = "linux")]
@@ -17,6 +19,7 @@ mod link;
 mod parent;
 #[cfg(not(unix))]
 mod plain;
+mod probe;
 #[cfg(target_os = "linux")]
 mod processes;
 #[cfg(unix)]
@@ -26,23 +29,23 @@ mod sampler;
 mod start;
 #[cfg(unix)]
 mod terminal;
+#[cfg(target_os = "linux")]
+mod timeline;
 mod transcript;
 #[cfg(unix)]
 mod watcher;
 #[cfg(unix)]
 mod witness;
 
-use std::ffi::OsString;
-
-use crate::args::ReportArgs;
+use crate::args::{ReportArgs, RunArgs};
 
 /// Returns the job's status.
-pub(crate) fn run(command: &[OsString], args: &ReportArgs) -> u8 {
+pub(crate) fn run(job: &RunArgs, args: &ReportArgs) -> u8 {
     #[cfg(unix)]
     return match link::Watcher::inherited() {
-        Some(link) => u8::from(watcher::run(link, command, args).is_err()),
-        None => parent::run(command, args),
+        Some(link) => u8::from(watcher::run(link, job, args).is_err()),
+        None => parent::run(job, args),
     };
     #[cfg(not(unix))]
-    plain::run(command, args)
+    plain::run(job, args)
 }

@@ -1,6 +1,5 @@
 //! Stands in for the job: what is sent to whyoom reaches the job, and whyoom stops and ends with it.
 
-use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::time::Duration;
 
@@ -10,8 +9,9 @@ use same_file::Handle;
 
 use super::job::Job;
 use super::link::{self, Request};
+use super::probe::Probe;
 use super::start::start;
-use crate::args::ReportArgs;
+use crate::args::{ReportArgs, RunArgs};
 use crate::descriptors;
 use crate::outcome::complain;
 use crate::signals::{self, Held};
@@ -23,12 +23,14 @@ const SIGNALLED: u8 = 128;
 /// How long a reader may keep the last of the output waiting before whyoom heeds signals again.
 const PATIENCE: Duration = Duration::from_millis(1500);
 
-pub(super) fn run(command: &[OsString], args: &ReportArgs) -> u8 {
+pub(super) fn run(RunArgs { command, probe, .. }: &RunArgs, args: &ReportArgs) -> u8 {
     let held = Held::new(signals::ALL);
     let watched = link::Parent::start()
         .inspect_err(|error| complain(format!("the job runs unwatched: {error}")));
     let (link, streams) = watched.ok().unzip();
+    let probe = probe.then(Probe::new).flatten();
     let job = start(command, |job| {
+        probe.iter().for_each(|probe| probe.hand_to(job));
         held.hand_down(job);
         if let Some([out, err]) = &streams {
             job.stdout(out.try_clone()?).stderr(err.try_clone()?);
@@ -51,6 +53,8 @@ pub(super) fn run(command: &[OsString], args: &ReportArgs) -> u8 {
     [0, 1].into_iter().for_each(descriptors::let_go);
 
     let (status, signal) = parent.wait(&held);
+    // whyoom may die of the job's signal, and would then remove nothing.
+    drop(probe);
     parent.end(status, signal, &held)
 }
 

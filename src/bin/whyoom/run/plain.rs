@@ -1,6 +1,5 @@
 //! `whyoom run` where there are no signals to pass on and no pseudo-terminals.
 
-use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::process::Stdio;
 use std::sync::Arc;
@@ -8,18 +7,21 @@ use std::thread;
 
 use whyoom::Measurements;
 
+use super::probe::Probe;
 use super::start::start;
 use super::transcript::Transcript;
-use crate::args::ReportArgs;
+use crate::args::{ReportArgs, RunArgs};
 use crate::files::READ_SIZE;
 use crate::streams::pass_on;
 
-pub(super) fn run(command: &[OsString], args: &ReportArgs) -> u8 {
+pub(super) fn run(RunArgs { command, probe, always }: &RunArgs, args: &ReportArgs) -> u8 {
     // Ctrl-C is the job's to answer.
     let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::default());
     let transcript = Transcript::new(command, args.options());
     let mut output = transcript.output(args);
+    let probe = probe.then(Probe::new).flatten();
     let started = start(command, |job| {
+        probe.iter().for_each(|probe| probe.hand_to(job));
         job.stdout(Stdio::piped()).stderr(Stdio::piped());
         Ok(())
     });
@@ -35,7 +37,7 @@ pub(super) fn run(command: &[OsString], args: &ReportArgs) -> u8 {
     let status = job.wait().ok().and_then(|status| u8::try_from(status.code()?).ok()).unwrap_or(1);
     let mut measured = Measurements::default();
     measured.failed = status != 0;
-    transcript.report(measured, &mut output);
+    transcript.report(measured, *always, &mut output);
     status
 }
 

@@ -22,12 +22,17 @@ pub(super) struct Process {
 
 /// The process `pid` and its descendants, without those that have ended.
 pub(super) fn tree(pid: u32) -> Vec<Process> {
+    let pids = pids(pid);
+    pids.iter().filter_map(|&pid| measure(pid, pids.len() > 1)).collect()
+}
+
+/// The same by their ids, `pid` first.
+pub(super) fn pids(pid: u32) -> Vec<u32> {
     // Not every kernel lists children, and then each process must be asked for its parent.
-    let pids = match listed_children(pid) {
+    match listed_children(pid) {
         Some(_) => family(pid, |parent| listed_children(parent).unwrap_or_default()),
         None => family(pid, children_by_parent()),
-    };
-    pids.iter().filter_map(|&pid| measure(pid, pids.len() > 1)).collect()
+    }
 }
 
 fn family(pid: u32, children: impl Fn(u32) -> Vec<u32>) -> Vec<u32> {
@@ -63,18 +68,18 @@ fn measure(pid: u32, may_share: bool) -> Option<Process> {
         let own = map.get("Pss_Anon").map(|anon| anon + map.get("Pss_Shmem").unwrap_or(&0));
         own.or(map.get("Pss").copied())
     });
-    let own = status.kib("RssAnon:").map(|anon| anon + status.kib("RssShmem:").unwrap_or(0));
+    let own = status.bytes("RssAnon:").map(|anon| anon + status.bytes("RssShmem:").unwrap_or(0));
     let limits = process.limits().ok();
     let gauge = |counter, limit: Option<Limit>| match limit?.soft_limit {
-        LimitValue::Value(limit) => Some((status.kib(counter)?, limit)),
+        LimitValue::Value(limit) => Some((status.bytes(counter)?, limit)),
         LimitValue::Unlimited => None,
     };
     Some(Process {
         pid,
         name: process.stat().ok()?.comm,
-        resident: divided.or(own).or(status.kib("VmRSS:"))?,
+        resident: divided.or(own).or(status.bytes("VmRSS:"))?,
         address_space: gauge("VmSize:", limits.as_ref().map(|all| all.max_address_space)),
-        writable: status.kib("VmData:").unwrap_or(0),
+        writable: status.bytes("VmData:").unwrap_or(0),
         data: gauge("VmData:", limits.as_ref().map(|all| all.max_data_size)),
     })
 }

@@ -4,26 +4,19 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use rustix::time::{ClockId, clock_gettime};
-use whyoom::{Lang, Limit, Measurements};
+use whyoom::{Gauge, Lang, Limit, Measurements};
 
 use super::cgroup::Cgroup;
 use super::counters::Counters;
+use super::devices::Devices;
 use super::kills::{Kills, is_launcher};
 use super::processes::{self, Process};
+use super::timeline::{self, PAUSES};
 use crate::outcome::complain;
 
-/// A longer series is thinned to half.
-const MAX_SAMPLES: usize = 256;
 const MAX_PROCESSES: usize = 64;
-
-/// The pause between samples grows from the first, so that a short job is seen, to the second.
-const PAUSES: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(500)];
-
-/// It is also at least this many times what a sample took, which keeps sampling under 1% of a core.
-const REST: u32 = 150;
 
 /// For this many seconds, a steep fall in memory is taken for the job shutting down.
 const SHUTDOWN: f64 = 10.0;
@@ -33,9 +26,6 @@ const LARGEST_LAUNCHER: u64 = 128 << 20;
 
 const LIMITS: [Limit; 5] =
     [Limit::AddressSpace, Limit::Data, Limit::Cgroup, Limit::Machine, Limit::Shm];
-
-/// For each of [`LIMITS`] that applies, its counter and its size.
-type Gauges = [Option<(u64, u64)>; LIMITS.len()];
 
 pub(super) struct Sampler {
     lang: Lang,
@@ -49,7 +39,8 @@ struct Record {
     kills_before: Kills,
     /// The work is done by processes that a launcher started somewhere else.
     is_launched: bool,
-    samples: Vec<(f64, Gauges)>,
+    /// For each of [`LIMITS`] that has applied, the least room that it left, and its gauge.
+    gauges: [Option<(u64, Gauge)>; LIMITS.len()],
     /// From before the kernel killed any, or the job began to shut down.
     processes: Vec<Process>,
     processes_at: f64,
@@ -73,7 +64,7 @@ impl Sampler {
             kills_before: Kills::count(cgroup.as_ref()),
             cgroup,
             is_launched: command.first().is_some_and(is_launcher),
-            samples: Vec::new(),
+            gauges: Default::default(),
             processes: Vec::new(),
             processes_at: 0.0,
         };
@@ -90,14 +81,11 @@ impl Sampler {
         let (stop, stopped) = mpsc::channel();
         let watch = move || {
             let (started, mut has_warned) = (Instant::now(), false);
+            let devices = Devices::watch(pid, started, lang);
             let mut pause = PAUSES[0];
             while stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
-                let before = processor_time();
-                record.sample(pid, started.elapsed().as_secs_f64());
+                pause = timeline::paced(started, |seconds| record.sample(pid, seconds));
                 let mut measured = record.measurements();
-                pause = (started.elapsed() / 40)
-                    .clamp(PAUSES[0], PAUSES[1])
-                    .max(processor_time().saturating_sub(before) * REST);
                 if !has_warned && let Some(warning) = measured.warning(lang) {
                     has_warned = true;
                     complain(warning);
@@ -107,7 +95,7 @@ impl Sampler {
                     }
                 }
             }
-            record.conclude()
+            record.conclude(devices.finish())
         };
         self.thread = thread::Builder::new().spawn(watch).ok().map(|thread| (stop, thread));
     }
@@ -121,14 +109,19 @@ impl Sampler {
 }
 
 impl Record {
-    fn conclude(&self) -> Measurements {
+    fn conclude(&self, devices: Vec<Gauge>) -> Measurements {
         let kills = Kills::count(self.cgroup.as_ref());
         let kernel_killed = kills.hit_job_since(self.kills_before, self.is_launched);
         // The memory of a launcher alone says nothing about its job.
         let is_elsewhere = self.is_launched
             && kernel_killed != Some(true)
             && self.processes.iter().all(|process| process.resident < LARGEST_LAUNCHER);
-        let mut measured = if is_elsewhere { Measurements::default() } else { self.measurements() };
+        let mut measured = Measurements::default();
+        if !is_elsewhere {
+            measured = self.measurements();
+            measured.gauges = devices;
+            measured.gauges.extend(self.telling().map(|(_, gauge)| gauge.clone()));
+        }
         measured.kernel_killed = kernel_killed;
         measured
     }
@@ -150,7 +143,7 @@ impl Record {
             tightest(|process| process.data),
             self.cgroup.as_ref().and_then(Cgroup::tightest),
             Counters::read("/proc/meminfo")
-                .kib("MemAvailable:")
+                .bytes("MemAvailable:")
                 .map(|available| (resident(&processes), resident(&processes) + available)),
             shm.map(|shm| {
                 (
@@ -167,27 +160,28 @@ impl Record {
         {
             (self.processes, self.processes_at) = (processes, seconds);
         }
-        // The newest sample is always kept, but older ones only at even distances.
-        if let [.., (earlier, _), _] = self.samples[..]
-            && seconds - earlier < seconds / MAX_SAMPLES as f64
-        {
-            self.samples.pop();
+        for ((limit, known), now) in LIMITS.into_iter().zip(&mut self.gauges).zip(gauges) {
+            let Some((used, size)) = now else { continue };
+            let (least, gauge) = known.get_or_insert_with(|| (u64::MAX, Gauge::new(limit, size)));
+            if room((used, size)) < *least {
+                (*least, gauge.size) = (room((used, size)), size);
+            }
+            timeline::add(gauge, seconds, used);
         }
-        if self.samples.len() == MAX_SAMPLES {
-            self.samples = thinned(&self.samples);
-        }
-        self.samples.push((seconds, gauges));
     }
 
+    /// A small /dev/shm has little room even when the job never touches it.
+    fn telling(&self) -> impl Iterator<Item = &(u64, Gauge)> {
+        let tells = |gauge: &Gauge| gauge.limit != Limit::Shm || gauge.peak > gauge.size / 2;
+        self.gauges.iter().flatten().filter(move |(_, gauge)| tells(gauge))
+    }
+
+    /// Against the limit that came nearest to being met.
     fn measurements(&self) -> Measurements {
         let mut measurements = Measurements::default();
-        if let Some((nth, limit)) = binding(&self.samples) {
-            measurements.limit = Some((LIMITS[nth], limit));
-            measurements.samples = self
-                .samples
-                .iter()
-                .filter_map(|(seconds, gauges)| Some((*seconds, gauges[nth]?.0)))
-                .collect();
+        if let Some((_, gauge)) = self.telling().min_by_key(|(room, _)| room) {
+            measurements.limit = Some((gauge.limit, gauge.size));
+            measurements.samples.clone_from(&gauge.samples);
         }
         measurements.processes = self
             .processes
@@ -201,35 +195,8 @@ impl Record {
     }
 }
 
-/// Unlike the clock, this does not count time spent waiting for a busy processor.
-fn processor_time() -> Duration {
-    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
-}
-
 fn room((used, limit): (u64, u64)) -> u64 {
     limit.saturating_sub(used)
-}
-
-/// At most one sample for each of half as many equal stretches of time.
-fn thinned(samples: &[(f64, Gauges)]) -> Vec<(f64, Gauges)> {
-    let end = samples.last().map_or(1.0, |&(seconds, _)| seconds);
-    let mut kept = samples.to_vec();
-    kept.dedup_by_key(|(seconds, _)| (*seconds / end * (MAX_SAMPLES / 2) as f64) as usize);
-    kept
-}
-
-/// The limit that came nearest to being met, as its place in [`LIMITS`], and its size then.
-fn binding(samples: &[(f64, Gauges)]) -> Option<(usize, u64)> {
-    let gauges = samples.iter().flat_map(|(_, gauges)| {
-        gauges.iter().enumerate().filter_map(|(nth, gauge)| Some((nth, (*gauge)?)))
-    });
-    // A small /dev/shm has little room even when the job never touches it.
-    let counts =
-        |&(nth, (used, limit)): &(usize, (u64, u64))| LIMITS[nth] != Limit::Shm || used > limit / 2;
-    gauges
-        .filter(counts)
-        .min_by_key(|&(_, gauge)| room(gauge))
-        .map(|(nth, (_, limit))| (nth, limit))
 }
 
 #[cfg(test)]
@@ -238,17 +205,19 @@ mod tests {
 
     #[test]
     fn the_limit_with_the_least_room_binds() {
-        let gauges =
-            [Some((3000, 3100)), None, Some((500, 9000)), Some((500, 8000)), Some((0, 64))];
-        assert_eq!(binding(&[(1.0, gauges)]), Some((0, 3100)));
-    }
-
-    #[test]
-    fn thinning_keeps_the_whole_span() {
-        let samples: Vec<_> =
-            (1..=MAX_SAMPLES).map(|second| (second as f64, Gauges::default())).collect();
-        let kept = thinned(&samples);
-        assert!(kept.len() <= MAX_SAMPLES / 2 + 1);
-        assert_eq!((kept[0].0, kept[kept.len() - 1].0), (1.0, MAX_SAMPLES as f64));
+        let gauge = |limit, used, size| {
+            let mut gauge = Gauge::new(limit, size);
+            timeline::add(&mut gauge, 1.0, used);
+            Some((size - used, gauge))
+        };
+        let mut record = Sampler::new(&[], Lang::En).record.unwrap();
+        record.gauges = [
+            gauge(Limit::AddressSpace, 3000, 3100),
+            None,
+            gauge(Limit::Cgroup, 500, 9000),
+            gauge(Limit::Machine, 500, 8000),
+            gauge(Limit::Shm, 0, 64),
+        ];
+        assert_eq!(record.measurements().limit, Some((Limit::AddressSpace, 3100)));
     }
 }

@@ -49,15 +49,17 @@ impl Transcript {
         });
     }
 
-    /// Reports if the job ran out of memory, and returns whether it did.
-    pub(super) fn report(&self, measured: Measurements, output: &mut Output) -> bool {
+    /// Reports if the job ran out of memory, or `always`. Returns whether it did run out.
+    pub(super) fn report(&self, measured: Measurements, always: bool, output: &mut Output) -> bool {
         let report = panic::catch_unwind(AssertUnwindSafe(|| self.diagnose(measured)));
-        let Some(report) = report.ok().flatten().filter(Report::ran_out_of_memory) else {
+        let Some(report) =
+            report.ok().flatten().filter(|report| always || report.ran_out_of_memory())
+        else {
             return false;
         };
         let gap = if output.is_stream && output.style.format == Format::Text { "\n" } else { "" };
         output.write(&(gap.to_owned() + &report.render(&output.style))).unwrap_or_else(complain);
-        true
+        report.ran_out_of_memory()
     }
 
     fn diagnose(&self, measured: Measurements) -> Option<Report> {

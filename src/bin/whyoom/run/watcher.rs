@@ -1,6 +1,5 @@
 //! Carries the job's output, measures the job and reports. It holds every signal back.
 
-use std::ffi::OsString;
 use std::io;
 use std::sync::Arc;
 use std::thread;
@@ -14,7 +13,7 @@ use super::link::{self, Request};
 use super::relay::{Relay, STREAMS};
 use super::transcript::Transcript;
 use super::witness::Witness;
-use crate::args::ReportArgs;
+use crate::args::{ReportArgs, RunArgs};
 use crate::output::{Output, Stream};
 use crate::pipe::QUIET;
 use crate::streams::wait_until;
@@ -29,7 +28,8 @@ const LAST_WORDS: Duration = Duration::from_secs(1);
 /// The status that shells give a job after SIGKILL.
 const KILLED: u8 = 137;
 
-pub(super) fn run(link: link::Watcher, command: &[OsString], args: &ReportArgs) -> io::Result<()> {
+pub(super) fn run(link: link::Watcher, job: &RunArgs, args: &ReportArgs) -> io::Result<()> {
+    let RunArgs { command, always, .. } = job;
     #[cfg(target_os = "linux")]
     rustix::thread::set_name(&std::ffi::CString::new(link::NAME)?)?;
     descriptors::close_inherited(args.output.as_deref());
@@ -52,7 +52,9 @@ pub(super) fn run(link: link::Watcher, command: &[OsString], args: &ReportArgs) 
                 {
                     let (transcript, mut early) =
                         (Arc::clone(&transcript), Output::to_stream(args, Stream::Err));
-                    sampler.start(pid, move |measured| _ = transcript.report(measured, &mut early));
+                    sampler.start(pid, move |measured| {
+                        _ = transcript.report(measured, false, &mut early)
+                    });
                 }
             }
             Ok(Some(Request::Received { signal })) => {
@@ -96,7 +98,7 @@ pub(super) fn run(link: link::Watcher, command: &[OsString], args: &ReportArgs) 
         wait_until(LAST_WORDS, || relay.closed_streams().count() == STREAMS);
     }
     let read = relay.bytes_read();
-    let has_reported = transcript.report(measured.clone(), &mut output);
+    let has_reported = transcript.report(measured.clone(), *always, &mut output);
     link.answer(relay.has_lost_output());
     outlive(&relay, read, (!has_reported).then_some((&transcript, measured, output)));
     Ok(())
@@ -117,7 +119,7 @@ fn outlive(
         }
         if news_at.take_if(|at| is_over || at.elapsed() >= QUIET).is_some() {
             unreported.take_if(|(transcript, measured, output)| {
-                transcript.report(measured.clone(), output)
+                transcript.report(measured.clone(), false, output)
             });
         }
         if is_over {
