@@ -54,6 +54,12 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
             "一次计算 {tokens} 个 token，是通常的好几倍"
         ));
     }
+    if job.reads_prompts_whole() {
+        case.support_at(Settings, Hint, []).because(tr!(
+            "chunked prefill is off, so one step reads whole prompts, however long",
+            "分块 prefill 已关闭，无论提示词多长，都会在一步内整个读入"
+        ));
+    }
     if failure.is(Kind::WarmUp) || clues.has(Clue::InEngineProfile) {
         case.support(Message, Sign).because(tr!(
             "the engine's trial run at its largest batch failed",

@@ -76,7 +76,7 @@ fn signals(Facts { failure, job, ledger, .. }: &Facts, memory: &Memory, case: &m
     }
 }
 
-fn first_fixes(Facts { failure, job, .. }: &Facts, _: &Memory) -> &'static [Fix] {
+fn first_fixes(facts @ Facts { failure, job, .. }: &Facts, _: &Memory) -> &'static [Fix] {
     match job.settings.number(Key::Fraction) {
         _ if failure.is(Kind::KvPoolFull) => &[ReduceBatch, AdjustReservation, ReduceContext],
         _ if job.settings.get(Key::LeastFraction).is_some()
@@ -85,6 +85,10 @@ fn first_fixes(Facts { failure, job, .. }: &Facts, _: &Memory) -> &'static [Fix]
             &[AdjustReservation]
         }
         _ if job.has(Trait::PlacesLayers) => &[ReduceContext, Quantize, CpuOffload],
+        // Each sequence has its own cache, and fewer at once changes no result.
+        _ if job.role != Role::Serves && facts.has_batch() => {
+            &[ReduceBatch, ReduceContext, ReduceInput, Quantize]
+        }
         _ if job.role != Role::Serves => &[ReduceContext, ReduceBatch, ReduceInput, Quantize],
         Some(..LOW_SHARE) => &[AdjustReservation],
         _ => &[],

@@ -69,6 +69,12 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
     let weight = if is_explained { Faint } else { Sign };
 
     match ledger.capacity {
+        _ if ledger.request_is_corrupt() && failure.in_model_memory => {
+            case.support(Figures, weight).because(tr!(
+                "no model needs {request} at once: a size overflowed, was never set, or comes of a wrong shape",
+                "没有模型会一次需要 {request}：某个尺寸溢出了、未初始化，或者形状有误"
+            ));
+        }
         Some(_) if is_program => {}
         Some(capacity) if requested >= capacity - capacity / 10 => {
             let capacity = Bytes(capacity);

@@ -226,6 +226,11 @@ impl Job {
             .max(1)
     }
 
+    /// Whether an engine's chunked prefill is off, which it writes as a size below zero.
+    pub(crate) fn reads_prompts_whole(&self) -> bool {
+        self.lever(any(Key::PrefillTokens)).and_then(Lever::number).is_some_and(|size| size < 0.0)
+    }
+
     /// The first option that is left for one of `changes`, in the outermost tool that has any.
     pub(crate) fn way_to(&self, changes: &[Change]) -> Way<'_> {
         self.way_among(changes, |_| true)

@@ -72,9 +72,10 @@ impl Lever {
         match (takes, change) {
             (Takes::Value(value), _) | (Takes::Word, Change::Set(_, To::Word(value))) => is(value),
             (Takes::Switch, Change::Set(_, To::On)) => is(self.row.on.unwrap_or("true")),
-            (Takes::Half, _) => {
-                self.number().is_some_and(|now| now == 1.0 || now <= 0.0 && self.row.on.is_none())
-            }
+            (Takes::Half, _) => self.number().is_some_and(|now| match now {
+                ..=0.0 => self.row.on.is_none(),
+                _ => now == 1.0 || self.row.least > Some(now / 2.0),
+            }),
             _ => false,
         }
     }

@@ -265,6 +265,7 @@ impl<'a> Scene<'a> {
             When::SurelySince(first) => release()[0] >= Some(first),
             When::Reports => tool.reports == Some(failure.framework),
             When::Not(other) => !self.holds(other, tool),
+            When::All(others) => others.iter().all(|other| self.holds(other, tool)),
             When::Either(others) => others.iter().any(|other| self.holds(other, tool)),
         }
     }

@@ -133,9 +133,11 @@ fn nearest_first(steps: &mut Vec<Step>) {
     if let Some(later) = steps.get_mut(MAX_FIXES - 1..) {
         later.sort_by_key(|step| fit(step) == Fit::Pattern);
     }
-    // One option can make two fixes.
-    let mut codes = HashSet::new();
+    // One option can make two fixes, and two tools can spell one option.
+    let (mut codes, mut actions) = (HashSet::new(), HashSet::new());
     steps.retain(|step| {
-        step.spelled.as_ref().is_none_or(|spelled| codes.insert(spelled.code.clone()))
+        step.spelled.as_ref().is_none_or(|spelled| {
+            codes.insert(spelled.code.clone()) && actions.insert(step.action.clone())
+        })
     });
 }

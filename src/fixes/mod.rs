@@ -22,7 +22,7 @@ mod prelude {
     };
     pub(super) use super::remedy::{Page, Remedy, Step, first_possible};
     pub(super) use crate::causes::{self, Ranked, Ranking};
-    pub(super) use crate::facts::{Facts, Lever, Way};
+    pub(super) use crate::facts::{Facts, Way};
     pub(super) use crate::memory::{Memory, guess};
     pub(super) use crate::tools::{Change, Change::*, Layer, To::*, Trait, any, off, on};
     pub(super) use crate::vocab::{

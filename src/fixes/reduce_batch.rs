@@ -132,11 +132,7 @@ pub(super) fn lower(step: &mut Step, now: u64, new: u64, basis: Text, facts: &Fa
 
 fn fewer_requests(step: &mut Step, facts @ Facts { failure, job, ledger, .. }: &Facts) {
     let (key, new);
-    let reads_prompts_whole = job
-        .lever(any(Key::PrefillTokens))
-        .and_then(Lever::number)
-        .is_some_and(|tokens| tokens < 0.0);
-    if reads_prompts_whole
+    if job.reads_prompts_whole()
         || first_possible(&REMEDY.changes[1..], facts) == [any(Key::PrefillTokens)]
     {
         step.action = tr!("read fewer tokens at once", "减少一次读入的 token 数");

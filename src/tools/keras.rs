@@ -22,7 +22,13 @@ pub(super) const TOOL: Tool = Tool::new("keras", "Keras", Layer::Library, &[Pyth
         number(Key::Batch, "batch_size")
             .written(Call("model.evaluate"))
             .when(&[RUNS, Under(&["model.evaluate("])]),
-        number(Key::Batch, "batch_size").written(Call("model.fit")).when(&[RUNS]),
+        number(Key::Batch, "batch_size")
+            .written(Call("model.fit"))
+            .when(&[RUNS, Not(&INFERS_BY_CALL)]),
+        code(ChunkAnything, "model.predict(x, batch_size=32)").when(&[INFERS_BY_CALL]).action(
+            "use predict, which works in batches; calling the model takes its whole input at once",
+            "改用 predict 分批计算；直接调用模型会一次处理全部输入",
+        ),
         code(on(Key::Bf16), r#"keras.mixed_precision.set_global_policy("mixed_bfloat16")"#)
             .when(OWN_NAME)
             .note("before the model is built", "在构建模型之前调用"),
@@ -49,4 +55,18 @@ pub(super) const TOOL: Tool = Tool::new("keras", "Keras", Layer::Library, &[Pyth
 
 /// Libraries for PyTorch import Keras, and print its name, without running it.
 const RUNS: When = Either(&[Under(&["keras/"]), Not(&With(&super::pytorch::TOOL))]);
+/// Keras prints the arguments of the layer that failed, and none of its loops is on the stack.
+pub(super) const INFERS_BY_CALL: When = All(&[
+    Under(&["keras/"]),
+    Shows(&["• training=False"]),
+    Not(&Under(&[
+        ".fit",
+        ".predict",
+        ".evaluate",
+        "|fit|",
+        "|predict|",
+        "|evaluate|",
+        "_on_batch",
+    ])),
+]);
 const OWN_NAME: &[When] = &[RUNS, Not(&Shows(&["tf.keras."]))];

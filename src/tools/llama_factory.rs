@@ -112,7 +112,10 @@ const OPTIONS: &[Row] = &[
     switch(Key::Eager, "vllm_enforce_eager").default("false").when(&[VLLM]),
     number(Key::Context, "sglang_maxlen").default("4096").when(&[SGLANG]),
     number(Key::Fraction, "sglang_mem_fraction").default("0.7").when(&[SGLANG]),
-    lower(For(ReduceContext), "max_new_tokens").default("1024").when(&[In(Phase::Generate)]),
+    lower(For(ReduceContext), "max_new_tokens")
+        .least(SHORTEST_REPLY)
+        .default("1024")
+        .when(&[In(Phase::Generate)]),
     sign(Key::Attention, Word("flash_attention_2"), "Using FlashAttention"),
     sign(Key::Attention, Word("sdpa"), "Using torch SDPA"),
     sign(Key::Attention, Word("eager"), "Using vanilla attention"),

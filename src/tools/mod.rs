@@ -26,6 +26,9 @@ mod prelude {
     pub(super) use crate::vocab::{
         Clue, Cost, DeviceKind, Fix::*, Framework, Key, Kind, Phase, Resource, Role, Version,
     };
+
+    /// In tokens. A reply cut shorter is of no use, and its cache is small beside the prompt's.
+    pub(super) const SHORTEST_REPLY: f64 = 32.0;
 }
 
 registry! {

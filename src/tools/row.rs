@@ -22,6 +22,8 @@ pub(crate) struct Row {
     /// What follows a number, which is then written as a string.
     pub(crate) unit: Option<&'static str>,
     pub(crate) default: Option<&'static str>,
+    /// It is not halved to less than this.
+    pub(crate) least: Option<f64>,
     /// The options that must be set with it. Those that are in effect are left out.
     pub(crate) needs: &'static [(&'static str, &'static str)],
     /// All of these must hold for it to be advised.
@@ -80,6 +82,7 @@ const fn row(change: Change, words: Words) -> Row {
         off: None,
         unit: None,
         default: None,
+        least: None,
         needs: &[],
         when: &[],
         action: None,
@@ -170,6 +173,7 @@ impl Row {
         off: &'static str => Some,
         unit: &'static str => Some,
         default: &'static str => Some,
+        least: f64 => Some,
         cost: Cost => Some,
         needs: &'static [(&'static str, &'static str)],
         when: &'static [When],

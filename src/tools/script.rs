@@ -109,8 +109,9 @@ const OPTIONS: &[Row] = &[
         .part(),
     lower(For(ReduceInput), "max_pixels").also(&["max_duration", "num_points"]).part(),
     lower(For(ReduceInput), "max_new_tokens")
+        .least(SHORTEST_REPLY)
         .when(&[In(Phase::Generate)])
-        .action("generate fewer tokens", "少生成一些 token"),
+        .action("generate fewer tokens", "减少生成的 token 数"),
     lower(For(FewerWorkers), "n_envs").also(&["num_envs"]),
     lower(Tile, "tile").also(&["tile_size"]).on("256"),
     lower(ShrinkTiles, "tile").also(&["tile_size"]),

@@ -1,3 +1,4 @@
+use super::keras::INFERS_BY_CALL;
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool::of(Framework::TensorFlow, Layer::Framework, &[Python])
@@ -7,7 +8,7 @@ pub(super) const TOOL: Tool = Tool::of(Framework::TensorFlow, Layer::Framework, 
     .options(&[
         code(any(Key::Batch), "dataset.batch({})").when(&[Shows(&[".batch("])]),
         number(Key::Batch, "batch_size").written(Keywords).when(&[Under(&["client/session.py"])]),
-        number(Key::Batch, "batch_size").written(Call("model.fit")),
+        number(Key::Batch, "batch_size").written(Call("model.fit")).when(&[Not(&INFERS_BY_CALL)]),
         code(on(Key::Bf16), r#"tf.keras.mixed_precision.set_global_policy("mixed_bfloat16")"#)
             .note("before the model is built", "在构建模型之前调用"),
         code(on(Key::Fp16), r#"tf.keras.mixed_precision.set_global_policy("mixed_float16")"#)

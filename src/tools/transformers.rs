@@ -67,6 +67,7 @@ pub(super) const TOOL: Tool = Tool::new("transformers", "Transformers", Layer::L
             .when(&[Shows(&["num_return_sequences"])])
             .action("ask for fewer sequences at once", "减少一次生成的序列数"),
         lower(For(ReduceContext), "max_new_tokens")
+            .least(SHORTEST_REPLY)
             .written(GENERATE)
             .when(&[GENERATES])
             .action("generate fewer tokens", "减少生成的 token 数"),

@@ -36,6 +36,7 @@ pub(crate) enum When {
     /// The failure's message is the tool's own.
     Reports,
     Not(&'static When),
+    All(&'static [When]),
     Either(&'static [When]),
 }
 
@@ -43,7 +44,7 @@ impl When {
     pub(crate) fn names_a_frame(&self) -> bool {
         match self {
             Self::Under(_) => true,
-            Self::Either(others) => others.iter().any(Self::names_a_frame),
+            Self::All(others) | Self::Either(others) => others.iter().any(Self::names_a_frame),
             _ => false,
         }
     }
@@ -53,7 +54,9 @@ impl When {
         match *self {
             Self::Shows(phrases) => phrases.to_vec(),
             Self::Not(other) => other.phrases(),
-            Self::Either(others) => others.iter().flat_map(Self::phrases).collect(),
+            Self::All(others) | Self::Either(others) => {
+                others.iter().flat_map(Self::phrases).collect()
+            }
             _ => Vec::new(),
         }
     }

@@ -12,7 +12,7 @@ pub enum Lang {
 }
 
 /// One statement, in each language.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Translated<S> {
     pub(crate) en: S,
     pub(crate) zh: S,

@@ -83,6 +83,7 @@ fn a_corrupt_size_is_no_inputs_doing() {
     let [at_once, later] = ["", closing_bar].map(|end| root_of(&(refusal("2097152.00 GiB") + end)));
     assert_eq!([cause(&at_once), cause(&later)], ["environment", "oversized-tensor"]);
     assert!(fix(&at_once, "reduce-batch").is_null() && fix(&later, "reduce-batch").is_null());
+    assert!(later["causes"][0]["evidence"].to_string().contains("a size overflowed"));
 }
 
 #[test]
@@ -146,6 +147,56 @@ fn an_engine_that_reads_prompts_whole_is_told_to_chunk_them() {
     };
     assert_eq!(code("--chunked-prefill-size -1"), "--chunked-prefill-size 2048");
     assert!(code("").starts_with("--max-running-requests"));
+}
+
+#[test]
+fn prompts_read_whole_are_a_cause_once_the_engine_serves() {
+    let blames_prompts = |flags| {
+        let command = format!("$ python -m sglang.launch_server --model-path m {flags}");
+        said(&command, "96.00 MiB")["causes"][0].to_string().contains("chunked prefill is off")
+    };
+    assert!(blames_prompts("--chunked-prefill-size -1"));
+    assert!(!blames_prompts("--chunked-prefill-size 4096"));
+}
+
+#[test]
+fn a_model_that_joins_its_own_cache_is_growing_it() {
+    let failing_in = |statement| {
+        let frame = "  File \"/env/transformers/generation/utils.py\", line 9, in generate\n    out = self(**inputs)\n  File \"/srv/modeling_own.py\", line 9, in forward";
+        root_of(&format!("{frame}\n    {statement}\n{}", refusal("96.00 MiB")))
+    };
+    assert_eq!(cause(&failing_in("k = torch.cat((past_key, k), dim=-2)")), "kv-cache");
+    assert_ne!(cause(&failing_in("x = torch.cat((past_time_features, x), dim=1)")), "kv-cache");
+}
+
+#[test]
+fn a_growing_cache_lowers_the_batch_first_and_a_reply_only_if_it_is_long() {
+    let stack = "  File \"run.py\", line 9, in main\n    out = model.generate(ids)\n  File \"/env/transformers/generation/utils.py\", line 9, in generate\n    out = self(**inputs)\n  File \"/env/transformers/cache_utils.py\", line 9, in update\n    self.keys = torch.cat([self.keys, key_states], dim=-2)";
+    let fixes = |batch, reply| {
+        let command = format!("$ python run.py --batch_size {batch} --max_new_tokens {reply}");
+        root_of(&format!("{command}\n{stack}\n{}", refusal("96.00 MiB")))["fixes"].clone()
+    };
+    assert_eq!(fixes(64, 900)[0]["id"], "reduce-batch");
+    assert_eq!(fixes(1, 900)[0]["id"], "reduce-context");
+    let shortenings = |reply| {
+        let all = fixes(64, reply);
+        let codes = all.as_array().unwrap().iter().filter_map(|fix| fix["code"].as_str());
+        codes.filter(|code| code.contains("max_new_tokens")).count()
+    };
+    assert_eq!([shortenings(900), shortenings(16)], [1, 0]);
+}
+
+#[test]
+fn a_keras_model_that_is_called_on_all_its_data_is_told_to_predict() {
+    let fixes = |statement| {
+        let log = format!(
+            "  File \"score.py\", line 9, in main\n    {statement}\n  File \"/env/site-packages/keras/src/utils/traceback_utils.py\", line 9, in error_handler\n    raise e.with_traceback(filtered_tb) from None\nResourceExhaustedError: OOM when allocating tensor with shape[900000,40000] and type float on /job:localhost/replica:0/task:0/device:GPU:0 by allocator GPU_0_bfc [Op:MatMul]\n\nArguments received by Dense.call():\n  • training=False"
+        );
+        root_of(&log)["fixes"].to_string()
+    };
+    let called = fixes("scores = head(table)");
+    assert!(called.contains("model.predict(x, batch_size=32)") && !called.contains("model.fit"));
+    assert!(!fixes("head.fit(table, labels, validation_split=0.2)").contains("model.predict"));
 }
 
 #[test]

@@ -63,7 +63,8 @@ pub(super) const INNERMOST: &[(Clue, &[&str])] = &[
     (Clue::InFork, &["os.fork(", "_fork_exec", "fork_exec("]),
     (Clue::InFirstDeviceCall, &["_lazy_init", "_cuda_init", "set_device", "_cuda_setDevice",
         "mem_get_info", "cudaMemGetInfo", "is_available"]),
-    (Clue::InCacheGrowth, &["/cache_utils.py", "past_key_value", "key_cache", "value_cache", "self.keys = torch.cat"]),
+    (Clue::InCacheGrowth, &["/cache_utils.py", "past_key_value", "key_cache", "value_cache", "self.keys = torch.cat",
+        "cat((past_key", "cat((past_value,", "cat((layer_past"]),
 ];
 
 /// What any frame shows.
