@@ -43,6 +43,12 @@ fn signals(facts: &Facts, memory: &Memory, case: &mut Case) {
         case.support_if(Clue::SaysLargeDataSet, Sign)
             .because(tr!("the reporter describes a large data set", "报告者提到数据集很大"));
     }
+    if facts.size_is_from_timeout() {
+        case.support_if(Clue::CollectiveTimedOut, Strong).because(tr!(
+            "a collective timed out first, so a size that the ranks were exchanging may be garbage",
+            "此前有一次集合通信超时，各 rank 正在交换的尺寸可能是无效值"
+        ));
+    }
     quadratic_work(facts, case);
     // These ask for many tensors in one block.
     let is_pool = job.role == Role::Serves
@@ -149,6 +155,7 @@ fn first_fixes(
 ) -> &'static [Fix] {
     let times = ledger.share(ledger.requested);
     match job.role {
+        _ if facts.size_is_from_timeout() => &[CheckShape],
         _ if clues.has_any(&[Clue::LossBroadcasts, Clue::InJoin]) => &[CheckShape],
         _ if failure.is(Kind::InputCopy) => &[StreamData, SmallerDtype, Chunk],
         _ if clues.has_any(&[Clue::InAllPairs, Clue::InDensify]) => &[Chunk, CheckShape],

@@ -126,6 +126,14 @@ pub(crate) fn ahead(sources: &[Source], options: &Options, capacity: u64) -> Fac
 }
 
 impl Facts {
+    /// Whether the request is many devices' worth and follows a collective that never finished.
+    /// Ranks exchange sizes before tensors, so the size is then whatever the buffer held.
+    pub(crate) fn size_is_from_timeout(&self) -> bool {
+        const BEYOND_ANY_INPUT: f64 = 100.0;
+        self.clues.has(Clue::CollectiveTimedOut)
+            && self.ledger.share(self.ledger.requested) > Some(BEYOND_ANY_INPUT)
+    }
+
     /// Whether the job takes several inputs at once, as its log shows or its kind of work implies.
     pub(crate) fn has_batch(&self) -> bool {
         let Self { job, ledger, clues, .. } = self;

@@ -16,5 +16,10 @@ fn adapt(step: &mut Step, facts: &Facts, _: &Memory) {
             "give the loss an input and a target of the same shape",
             "让 loss 的 input 与 target 形状一致"
         );
+    } else if facts.size_is_from_timeout() {
+        step.action = tr!(
+            "mend the timeout: find the rank that was late or skipped the collective",
+            "先解决超时：找出迟到或跳过了这次集合通信的 rank"
+        );
     }
 }

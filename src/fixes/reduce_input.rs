@@ -19,6 +19,12 @@ fn objection(facts: &Facts, _: &Memory, ranking: &Ranking) -> Option<Text> {
             "已经试过更小的输入，同样失败"
         ));
     }
+    if facts.size_is_from_timeout() {
+        return Some(tr!(
+            "no input makes a request of that size",
+            "没有哪种输入会产生这么大的申请"
+        ));
+    }
     outside_the_pass(facts, ranking).filter(|_| facts.ledger.shape.is_empty()).or(facts
         .runs
         .has_passed_as_it_is

@@ -47,6 +47,7 @@ const SIGNS: &[(Clue, &[&str])] = &[
     (Clue::MappingRefused, &["failed to map segment", "can't start new thread",
         "pthread_create failed"]),
     (Clue::LossBroadcasts, &["incorrect results due to broadcasting"]),
+    (Clue::CollectiveTimedOut, &["collective operation timeout"]),
     (Clue::VolatileIgnored, &["volatile was removed"]),
     (Clue::OverlongSample, &["sequence length is longer than the specified maximum"]),
     (Clue::LargeHostTensor, &["exceeds 10% of"]),

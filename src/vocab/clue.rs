@@ -123,10 +123,12 @@ clues! {
         StartingWorkers,
         Evaluating,
         OverlongSample,
-/// TensorFlow warned of one tensor that takes much of the free RAM.
-LargeHostTensor,
-/// A loss warned that its operands differ in shape.
+        /// TensorFlow warned of one tensor that takes much of the free RAM.
+        LargeHostTensor,
+        /// A loss warned that its operands differ in shape.
         LossBroadcasts,
+        /// The ranks gave up waiting for one another.
+        CollectiveTimedOut,
         /// Old code asks for no graph in a way that PyTorch now ignores.
         VolatileIgnored,
         /// A library or a thread could not be mapped, which is about memory only under a ulimit.
@@ -138,7 +140,7 @@ LargeHostTensor,
     }
     Code {
         CodeKeepsGraph,
-CodeRetainsGraph,
+        CodeRetainsGraph,
         CodeRebuildsModel,
         CodeOnlyLoads,
         /// Decoded files are collected in a list.
@@ -168,9 +170,9 @@ CodeRetainsGraph,
         SaysTraining,
         SaysTrainingPassed,
         SaysAtStart,
-/// A server had started, and failed on its requests.
-SaysUnderLoad,
-SaysWorkers,
+        /// A server had started, and failed on its requests.
+        SaysUnderLoad,
+        SaysWorkers,
         SaysSaving,
         SaysDecoding,
         SaysAttention,

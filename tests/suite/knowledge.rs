@@ -87,6 +87,16 @@ fn a_corrupt_size_is_no_inputs_doing() {
 }
 
 #[test]
+fn an_absurd_request_after_a_timeout_is_the_timeouts_doing() {
+    let timeout = "[rank1]:[E ProcessGroupNCCL.cpp:616] [Rank 1] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=40, OpType=ALLGATHER, Timeout(ms)=600000)";
+    let advice = |before, request| said(before, request)["fixes"][0].to_string();
+    assert!(advice(timeout, "30000.00 GiB").contains("mend the timeout"));
+    assert!(fix(&said(timeout, "30000.00 GiB"), "reduce-input").is_null());
+    assert!(!advice(timeout, "20.00 GiB").contains("timeout"));
+    assert!(!advice("", "30000.00 GiB").contains("timeout"));
+}
+
+#[test]
 fn tensorflows_warning_of_a_large_tensor_explains_a_kill() {
     let warning =
         "W cpu_allocator_impl.cc:84] Allocation of 9437184000 exceeds 10% of free system memory.";
