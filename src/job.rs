@@ -57,6 +57,10 @@ impl Job {
             detected = Detected::default();
             std::mem::replace(&mut doc, statements)
         });
+        // An archive has a note of its own.
+        if is_context && log.is_binary && !log.is_incomplete {
+            log.notes.push(tr!("this is binary data, and no log", "这是二进制数据，不是日志"));
+        }
         let name = log.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
         let notes = log.notes.iter().map(|note| tr!("{name}{note}", "{name}{note}", note));
         self.notes.extend(notes.take(MAX_NOTES.saturating_sub(self.notes.len())));

@@ -3,8 +3,8 @@
 use crate::causes::Ranking;
 use crate::facts::Facts;
 use crate::fixes::Advice;
-use crate::memory::{Assumed, Memory, Obstacle};
-use crate::tools::{Change, Layer};
+use crate::memory::{Assumed, Card, Memory, Model, Obstacle};
+use crate::tools::{Change, Layer, TOOLS};
 use crate::vocab::{
     Cause, Clue, Confidence, Fix, Key, Lang, Moment, Phase, Phrase, Role, Setting, SettingError,
     Subject,
@@ -197,6 +197,11 @@ pub(crate) fn ask(
 }
 
 impl Question {
+    /// Every question that a report can ask.
+    pub fn all() -> &'static [Self] {
+        QUESTIONS
+    }
+
     /// The key of the [`Setting`] that answers it.
     pub fn key(&self) -> &'static str {
         self.key.id()
@@ -213,6 +218,16 @@ impl Question {
             Key::Moment => Moment::ALL.iter().map(|moment| moment.id()).collect(),
             Key::Task => Role::TASKS.map(|(name, _)| name).into(),
             Key::Lora => vec!["on", "off"],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The cards, models or tools that are known by name. Other answers may do too.
+    pub fn suggestions(&self) -> Vec<String> {
+        match self.key {
+            Key::Card => Card::all().map(|card| card.to_string()).collect(),
+            Key::Model => Model::all().map(|model| model.name()).collect(),
+            Key::Tool => TOOLS.iter().map(|tool| tool.name.to_owned()).collect(),
             _ => Vec::new(),
         }
     }

@@ -58,6 +58,11 @@ impl Plan {
         matches!(self.outlook, Outlook::Fits { .. })
     }
 
+    pub(crate) fn forget_command(&mut self) {
+        let steps = self.steps.iter_mut().flat_map(|step| &mut step.spelled);
+        self.spelled.iter_mut().chain(steps).for_each(|spelled| spelled.command = None);
+    }
+
     /// For a job that has not run.
     pub(crate) fn ahead(facts: &Facts, memory: &Memory) -> Option<Self> {
         Planner::new(facts, memory, memory.budget.clone()?, None).plan()

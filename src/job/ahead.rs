@@ -1,4 +1,4 @@
-//! Takes a job that has not run to an estimate.
+//! Takes a job that has not run, or a change to one that failed, to an estimate.
 
 use super::Job;
 use super::shelf::Entry;
@@ -10,7 +10,20 @@ use crate::parse::Detected;
 use crate::read::Doc;
 use crate::report::{Estimate, Incident, Private};
 use crate::tools::NODES;
-use crate::vocab::{Key, Options, Text, tr};
+use crate::vocab::{Key, Options, Setting, Text, tr};
+
+/// The settings that tell of a job what its command does not. Any other makes it another job, which
+/// that command would not start.
+const DESCRIPTIVE: [Key; 8] = [
+    Key::Card,
+    Key::Tool,
+    Key::Task,
+    Key::Model,
+    Key::Params,
+    Key::Devices,
+    Key::ZeroStage,
+    Key::Prompt,
+];
 
 impl Job {
     /// Whether the job that its files, [`Options::command`] and [`Options::settings`] describe will
@@ -32,7 +45,43 @@ impl Job {
 
         let facts = facts::ahead(&sources, options, card.capacity);
         let memory = Memory::on(&facts, card);
-        let advice = Advice { plan: Plan::ahead(&facts, &memory), ..Advice::default() };
+        self.into_estimate(facts, memory, private, &options.settings)
+    }
+
+    /// Whether the job that failed would fit with another `batch_size`, length or `card`.
+    ///
+    /// Unlike [`Job::fit`], it keeps what the failure shows of the job. `None` if that has no
+    /// budget, or if a change is of any other setting.
+    pub fn refit(mut self, changes: &[Setting], options: &Options) -> Option<Estimate> {
+        let (private, sources) = (Private::of(self.shelf.docs()), self.sources());
+        let root = |options: &Options| facts::gather(&sources, options).0.into_iter().next();
+        let failed = root(options)?;
+        let memory = Memory::of(&failed);
+        let doubt = memory.budget.as_ref()?.fits_after(&[]).then(|| {
+            tr!(
+                "by the budget, the run that failed would have fitted too",
+                "按显存预算，失败的那次运行本来也放得下"
+            )
+        });
+        let memory = memory.varied(&failed.job, changes)?;
+        let settings = [&options.settings, changes].concat();
+        let facts = root(&Options { settings, ..options.clone() })?;
+        let Estimate { report, missing } = self.into_estimate(facts, memory, private, changes);
+        Some(Estimate { report, missing: doubt.or(missing) })
+    }
+
+    fn into_estimate(
+        self,
+        facts: Facts,
+        memory: Memory,
+        private: Private,
+        supplied: &[Setting],
+    ) -> Estimate {
+        let mut plan = Plan::ahead(&facts, &memory);
+        if supplied.iter().any(|setting| !DESCRIPTIVE.contains(&setting.key)) {
+            plan.iter_mut().for_each(Plan::forget_command);
+        }
+        let advice = Advice { plan, ..Advice::default() };
         let missing = missing(&facts, &memory);
         let job =
             Incident { facts, memory, ranking: Ranking::default(), advice, questions: Vec::new() };

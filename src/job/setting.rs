@@ -5,50 +5,66 @@ use std::str::FromStr;
 use crate::memory::Card;
 use crate::tools;
 use crate::vocab::{
-    Key, Moment, Role, Setting, SettingError, Value, element_size, parameters_in_name, switch,
+    Key, Moment, Phrase, Role, Setting, SettingError, Value, element_size, parameters_in_name,
+    switch, tr,
 };
 
 /// Reads a value, and says what it expects.
-type Reader = (fn(&str) -> Option<Value>, &'static str);
+type Reader = (fn(&str) -> Option<Value>, Phrase);
 
 const COUNT: Reader = (
     |text| text.parse::<u32>().ok().filter(|&n| n > 0).map(|n| Value::Number(n.into())),
-    "a whole number above 0",
+    Phrase::new("a whole number above 0", "大于 0 的整数"),
 );
-const ANY_COUNT: Reader =
-    (|text| text.parse::<u32>().ok().map(|n| Value::Number(n.into())), "a whole number");
-const SWITCH: Reader = (|text| switch(text).map(Value::Switch), "on or off");
-const WORD: Reader = (|text| (!text.is_empty()).then(|| Value::Word(text.to_owned())), "a name");
+const ANY_COUNT: Reader = (
+    |text| text.parse::<u32>().ok().map(|n| Value::Number(n.into())),
+    Phrase::new("a whole number", "整数"),
+);
+const SWITCH: Reader =
+    (|text| switch(text).map(Value::Switch), Phrase::new("on or off", "on 或 off"));
+const WORD: Reader = (
+    |text| (!text.is_empty()).then(|| Value::Word(text.to_owned())),
+    Phrase::new("a name", "名称"),
+);
 const DTYPE: Reader = (
     |text| element_size(text).map(|_| Value::Word(text.to_owned())),
-    "a type such as fp32 or bf16",
+    Phrase::new("a type such as fp32 or bf16", "类型，如 fp32 或 bf16"),
 );
 const FRACTION: Reader = (
     |text| text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).map(Value::Number),
-    "a fraction from 0 to 1",
+    Phrase::new("a fraction from 0 to 1", "0 到 1 之间的小数"),
 );
 const PARAMETERS: Reader = (
     |text| {
         text.parse().ok().or_else(|| parameters_in_name(text)).map(|n: u64| Value::Number(n as f64))
     },
-    "a count such as 7b",
+    Phrase::new("a count such as 7b", "参数量，如 7b"),
 );
 
 const CARD: Reader = (
     |text| text.parse::<Card>().ok().map(|_| Value::Word(text.to_owned())),
-    "a card such as rtx4090 or a100-40gb, or its size in GiB",
+    Phrase::new(
+        "a card such as rtx4090 or a100-40gb, or its size in GiB",
+        "显卡型号（如 rtx4090、a100-40gb）或显存的 GiB 数",
+    ),
 );
 const TOOL: Reader = (
     |text| tools::named(text).map(|tool| Value::Word(tool.name.to_owned())),
-    "a tool that `whyoom explain` lists, such as vllm",
+    Phrase::new(
+        "a tool that `whyoom explain` lists, such as vllm",
+        "`whyoom explain` 列出的工具，如 vllm",
+    ),
 );
 const TASK: Reader = (
     |text| Role::of_task(text).map(|_| Value::Word(text.to_owned())),
-    "training, inference, serving or data",
+    Phrase::new("training, inference, serving or data", "training、inference、serving 或 data"),
 );
 const MOMENT: Reader = (
     |text| Moment::from_id(text).map(|_| Value::Word(text.to_owned())),
-    "load, first-step, later, evaluation, save or rerun",
+    Phrase::new(
+        "load, first-step, later, evaluation, save or rerun",
+        "load、first-step、later、evaluation、save 或 rerun",
+    ),
 );
 
 const KEYS: &[(Key, Reader)] = &[
@@ -91,15 +107,12 @@ impl FromStr for Setting {
         let Some(&(key, (read, expected))) =
             KEYS.iter().find(|(key, _)| key.id() == name.replace('-', "_"))
         else {
-            let known: Vec<&str> = KEYS.iter().map(|(key, _)| key.id()).collect();
-            return Err(SettingError(format!(
-                "unknown key; the known ones are {}",
-                known.join(", ")
-            )));
+            let known = KEYS.iter().map(|(key, _)| key.id()).collect::<Vec<_>>().join(", ");
+            let expected = tr!("KEY=VALUE, with one of {known}", "KEY=VALUE，KEY 可以是 {known}");
+            return Err(SettingError { key: None, expected });
         };
-        let value = read(value).ok_or_else(|| {
-            SettingError(format!("write {name}=VALUE, where the value is {expected}"))
-        })?;
+        let value = read(value)
+            .ok_or_else(|| SettingError { key: Some(key), expected: expected.into() })?;
         Ok(Self { key, value })
     }
 }

@@ -38,23 +38,9 @@ impl fmt::Display for CardError {
 
 impl std::error::Error for CardError {}
 
-fn cards() -> impl Iterator<Item = Card> {
-    include_str!("cards.tsv").lines().filter(|row| !row.starts_with('#')).filter_map(|row| {
-        let mut cells = row.split('\t');
-        let [name, family, gib, marks] = std::array::from_fn(|_| cells.next().unwrap_or_default());
-        let capacity = (gib.parse::<f64>().ok()? * GIB as f64) as u64;
-        Some(Card {
-            name,
-            family,
-            capacity,
-            has_bf16: marks.contains("bf16"),
-            is_rented: marks.contains("rented"),
-        })
-    })
-}
-
 pub(crate) fn card_names() -> Vec<&'static str> {
-    let mut names: Vec<&str> = cards().flat_map(|card| card.family.split_terminator('|')).collect();
+    let mut names: Vec<&str> =
+        Card::all().flat_map(|card| card.family.split_terminator('|')).collect();
     names.sort_unstable();
     names.dedup();
     names
@@ -67,20 +53,36 @@ fn bare(name: &str) -> String {
 }
 
 impl Card {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        include_str!("cards.tsv").lines().filter(|row| !row.starts_with('#')).filter_map(|row| {
+            let mut cells = row.split('\t');
+            let [name, family, gib, marks] =
+                std::array::from_fn(|_| cells.next().unwrap_or_default());
+            let capacity = (gib.parse::<f64>().ok()? * GIB as f64) as u64;
+            Some(Self {
+                name,
+                family,
+                capacity,
+                has_bf16: marks.contains("bf16"),
+                is_rented: marks.contains("rented"),
+            })
+        })
+    }
+
     /// A log's name for a card may be that of several.
     pub(super) fn largest_named(name: &str) -> Option<Self> {
-        cards()
+        Self::all()
             .filter(|card| card.family.split('|').any(|own| squeezed(name) == squeezed(own)))
             .max_by_key(|card| card.capacity)
     }
 
     pub(super) fn has_one_size(&self) -> bool {
-        cards().all(|card| card.family != self.family || card.capacity == self.capacity)
+        Self::all().all(|card| card.family != self.family || card.capacity == self.capacity)
     }
 
     /// Of those that are rented, the smallest whose capacity will do.
     pub(crate) fn smallest(will_do: impl Fn(f64) -> bool) -> Option<Self> {
-        cards()
+        Self::all()
             .filter(|card| card.is_rented && will_do(card.capacity as f64))
             .min_by_key(|card| card.capacity)
     }
@@ -114,7 +116,7 @@ impl FromStr for Card {
 
     fn from_str(text: &str) -> Result<Self, CardError> {
         let wanted = bare(text);
-        if let Some(card) = cards().find(|card| card.answers_to(&wanted)) {
+        if let Some(card) = Self::all().find(|card| card.answers_to(&wanted)) {
             return Ok(card);
         }
         let figure = text.to_ascii_lowercase();
@@ -132,12 +134,15 @@ impl FromStr for Card {
                 .filter(|_| (0.5..=LARGEST).contains(&gib))
                 .ok_or_else(|| CardError(format!("a size is in GiB, from 0.5 to {LARGEST}")));
         }
-        let kin: Vec<String> = cards()
+        let kin: Vec<String> = Self::all()
             .filter(|card| !wanted.is_empty() && bare(card.family) == wanted)
             .map(|card| card.id())
             .collect();
-        let nearest =
-            if kin.is_empty() { super::nearest(text, cards().map(|card| card.id())) } else { kin };
+        let nearest = if kin.is_empty() {
+            super::nearest(text, Self::all().map(|card| card.id()))
+        } else {
+            kin
+        };
         Err(CardError(match nearest.join(", ") {
             nearest if nearest.is_empty() => {
                 "no such card is known; give its size in GiB".to_owned()
@@ -157,8 +162,8 @@ mod tests {
 
     #[test]
     fn every_row_is_found_by_its_id() {
-        assert!(cards().count() > 100);
-        cards().for_each(|card| assert_eq!(card.id().parse(), Ok(card)));
+        assert!(Card::all().count() > 100);
+        Card::all().for_each(|card| assert_eq!(card.id().parse(), Ok(card)));
     }
 
     #[test]

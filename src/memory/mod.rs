@@ -20,6 +20,7 @@ mod setup;
 mod shapes;
 mod training;
 mod usage;
+mod vary;
 mod witness;
 
 pub(crate) use assumed::Assumed;

@@ -185,7 +185,7 @@ impl Model {
         })
     }
 
-    pub(super) fn all() -> impl Iterator<Item = Self> {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
         rows().filter_map(Self::from_row)
     }
 

@@ -14,7 +14,7 @@ const USUAL_CONTEXT: u64 = 4096;
 const USUAL_RANK: u64 = 16;
 
 /// No model has such a batch or length, and the searches stay short below it.
-const MAX_COUNT: u64 = 1 << 24;
+pub(super) const MAX_COUNT: u64 = 1 << 24;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Reading {
@@ -169,7 +169,7 @@ fn batch(job: &Job) -> Option<u64> {
     count.filter(|count| job.role != Role::Serves && (1..MAX_COUNT).contains(count))
 }
 
-fn length_key(job: &Job, model: &Model) -> Key {
+pub(super) fn length_key(job: &Job, model: &Model) -> Key {
     match model.block.kind {
         Kind::VisionTransformer | Kind::Convolutional => Key::Resolution,
         _ if job.role == Role::Serves => Key::Context,

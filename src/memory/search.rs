@@ -56,8 +56,7 @@ impl Budget {
 
     /// Whether the job would fit as it is on a device of another size.
     pub(crate) fn fits_on(&self, capacity: f64) -> bool {
-        let room = self.room + self.others + capacity - self.capacity;
-        Self { capacity, room, ..self.clone() }.fits_after(&[])
+        self.on(capacity).fits_after(&[])
     }
 
     pub(crate) fn harm(&self, moves: &[Move]) -> f64 {

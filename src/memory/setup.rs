@@ -2,6 +2,7 @@
 
 use super::Model;
 use super::block::Kind;
+use crate::vocab::ids;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Setup {
@@ -125,16 +126,17 @@ pub(crate) struct Parts {
     pub(crate) other: f64,
 }
 
-/// One of [`Parts`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Holding {
-    Weights,
-    Gradients,
-    Optimizer,
-    Activations,
-    Logits,
-    Cache,
-    Other,
+ids! {
+    /// One of [`Parts`].
+    pub(crate) Holding {
+        Weights = "weights",
+        Gradients = "gradients",
+        Optimizer = "optimizer",
+        Activations = "activations",
+        Logits = "logits",
+        Cache = "kv_cache",
+        Other = "other",
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

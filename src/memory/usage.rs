@@ -2,7 +2,7 @@
 
 use crate::facts::{Facts, Holder, Ledger, Probe};
 use crate::tools::Trait;
-use crate::vocab::{Clue, Framework, GIB, Kind, MIB, share};
+use crate::vocab::{Clue, Framework, GIB, Kind, MIB, ids, share};
 
 /// With this share of it in use a memory is full: the rest is what a job needs to move in.
 pub(crate) const FULL: f64 = 0.75;
@@ -34,17 +34,18 @@ pub(crate) struct Usage {
     pub(crate) shortfall: Option<u64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
-    Tensors,
-    /// In use, by whom the message does not say.
-    InUse,
-    /// Reserved by the framework and not in use.
-    Idle,
-    /// Held, but not by the framework's allocator.
-    Outside,
-    OtherProcesses,
-    Free,
+ids! {
+    pub(crate) Part {
+        Tensors = "tensors",
+        /// In use, by whom the message does not say.
+        InUse = "in_use",
+        /// Reserved by the framework and not in use.
+        Idle = "idle",
+        /// Held, but not by the framework's allocator.
+        Outside = "outside",
+        OtherProcesses = "other_processes",
+        Free = "free",
+    }
 }
 
 impl Usage {

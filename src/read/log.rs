@@ -1,5 +1,8 @@
 //! What is kept of one input: all of a small one, and excerpts of a large one.
 
+use std::borrow::Cow;
+
+use super::strip_escapes;
 use crate::vocab::Text;
 
 /// The lines of one input that matter for a diagnosis. A [`Scanner`](crate::Scanner) makes one.
@@ -32,6 +35,12 @@ impl Log {
     /// Whether it proved to be something other than a log, such as a compressed checkpoint.
     pub fn is_binary(&self) -> bool {
         self.is_binary
+    }
+
+    /// The lines that were kept, as a terminal would show them, each with the number that evidence
+    /// cites. Blank ones are left out, and those that were packed into one share a number.
+    pub fn lines(&self) -> impl Iterator<Item = (u64, Cow<'_, str>)> {
+        self.lines.iter().map(|line| (line.number, strip_escapes(&line.text)))
     }
 
     pub(super) fn renumber(&mut self, number_of: impl Fn(u64) -> u64) {

@@ -1,4 +1,4 @@
-//! Whether a job that has not run will fit.
+//! Whether a job will fit on its next run.
 
 use super::{Format, Incident, Report, Style, json, markdown, terminal};
 use crate::fixes::Plan;
@@ -41,7 +41,7 @@ impl Estimate {
         }
     }
 
-    fn job(&self) -> Option<&Incident> {
+    pub(super) fn job(&self) -> Option<&Incident> {
         self.report.incidents.first()
     }
 

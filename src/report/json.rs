@@ -3,6 +3,7 @@
 mod budget;
 mod comparison;
 mod measured;
+mod picture;
 
 use std::collections::BTreeMap;
 
@@ -11,18 +12,19 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::mask::Mask;
-use super::{Format, Style, words};
-use crate::causes::Ranked;
+use super::{Format, Style, remarks, sums, words};
+use crate::causes::{self, Ranked};
 use crate::facts;
-use crate::fixes::Step;
+use crate::fixes::{self, Step};
 use crate::vocab::{
-    self, Confidence, Cost, DeviceKind, Direction, Framework, Lang, Phase, Resource, Status,
+    self, Confidence, Cost, DeviceKind, Direction, Framework, Lang, Phase, Resource, Status, Text,
 };
 
 pub(super) use budget::render_estimate;
 use budget::{Budget, Plan};
 pub(super) use comparison::render_comparison;
 use measured::{Gauge, Measured, Probe};
+use picture::Picture;
 
 /// The diagnosis of one job's logs.
 #[derive(Serialize, JsonSchema)]
@@ -90,6 +92,14 @@ struct Incident {
     measured: Option<Measured>,
     /// Only from a log with the probe's lines.
     probe: Option<Probe>,
+    /// What failed, as a line of text.
+    headline: String,
+    /// Where in the code, and how often.
+    whereabouts: Vec<String>,
+    /// The budget, or else where the memory was by the message's own figures.
+    picture: Option<Picture>,
+    /// What was asked for and what was measured, in words.
+    remarks: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -135,6 +145,10 @@ struct Cause {
     id: vocab::Cause,
     confidence: Confidence,
     evidence: Vec<Evidence>,
+    /// The id, in words.
+    title: String,
+    /// The confidence, in the report's language.
+    confidence_name: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -166,12 +180,20 @@ struct Fix {
     /// Only for `adjust-reservation`.
     #[serde(skip_serializing_if = "Option::is_none")]
     direction: Option<Direction>,
+    /// The summary without its code.
+    action: String,
+    /// The place and the line, in words.
+    goes_in: Option<String>,
+    /// What it saves and costs, in words.
+    worth: String,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct RuledOut {
     id: vocab::Fix,
     why: String,
+    /// The id, in words.
+    name: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -247,10 +269,9 @@ pub(super) fn to_value(report: &super::Report, lang: Lang) -> Value {
     })
 }
 
-fn incident(
-    super::Incident { facts, memory, ranking, advice, questions }: &super::Incident,
-    lang: Lang,
-) -> Incident {
+fn incident(found: &super::Incident, lang: Lang) -> Incident {
+    let super::Incident { facts, memory, ranking, advice, questions } = found;
+    let say = |text: Text| text.get(lang).to_owned();
     let facts::Facts { failure, job, ledger, .. } = facts;
     Incident {
         status: failure.status,
@@ -277,9 +298,13 @@ fn incident(
         ruled_out: advice
             .ruled_out
             .iter()
-            .map(|(id, why)| RuledOut { id: *id, why: why.get(lang).to_owned() })
+            .map(|(id, why)| RuledOut {
+                id: *id,
+                why: why.get(lang).to_owned(),
+                name: say(fixes::remedy(*id).page.name.into()),
+            })
             .collect(),
-        budget: memory.budget.as_ref().map(|found| Budget::of(found, lang)),
+        budget: memory.budget.as_ref().map(|found| Budget::of(found, job, lang)),
         plan: advice.plan.as_ref().map(|plan| Plan::of(plan, lang)),
         next_check: ranking.next_check.as_ref().map(|check| check.get(lang).to_owned()),
         questions: questions
@@ -306,6 +331,10 @@ fn incident(
         versions: job.versions.iter().cloned().collect(),
         measured: facts.measured.as_ref().map(|found| Measured::of(found, memory.growth.rate)),
         probe: facts.probe.as_ref().map(Probe::of),
+        headline: say(words::headline(failure)),
+        whereabouts: remarks::whereabouts(failure).map(say).collect(),
+        picture: Picture::of(found, lang),
+        remarks: remarks::on_memory(found).map(say).collect(),
     }
 }
 
@@ -322,7 +351,13 @@ fn cause(ranked: &Ranked, lang: Lang) -> Cause {
             quote: cite.map(|cite| cite.quote.clone()),
         }));
     }
-    Cause { id: ranked.cause, confidence: ranked.confidence, evidence }
+    Cause {
+        id: ranked.cause,
+        confidence: ranked.confidence,
+        evidence,
+        title: causes::rule(ranked.cause).page.title.get(lang).to_owned(),
+        confidence_name: words::confidence_name(ranked.confidence).get(lang).to_owned(),
+    }
 }
 
 fn fix(step: &Step, lang: Lang) -> Fix {
@@ -339,6 +374,9 @@ fn fix(step: &Step, lang: Lang) -> Fix {
         cost: step.cost,
         saves: step.saves.map(|bytes| bytes as u64),
         direction: step.direction,
+        action: action.to_owned(),
+        goes_in: spelled.and_then(words::goes_in).map(|place| place.get(lang).to_owned()),
+        worth: sums::worth(step).get(lang).to_owned(),
     }
 }
 

@@ -12,6 +12,7 @@ mod overview;
 mod pages;
 mod patch;
 mod read_back;
+mod remarks;
 mod sums;
 mod terminal;
 mod warning;

@@ -9,7 +9,7 @@ use textwrap::{Options, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
 use super::mask::Mask;
-use super::{Comparison, Estimate, Incident, Report, Style, bar, sums, words};
+use super::{Comparison, Estimate, Incident, Report, Style, bar, remarks, sums, words};
 use crate::causes;
 use crate::facts::Facts;
 use crate::fixes::{self, Plan, Spelled, Step};
@@ -181,19 +181,14 @@ impl<'a> Screen<'a> {
             Some(Color::Red.on_default().bold()),
             line,
         );
-        if let Some(location) = facts.failure.user_frame.as_ref().map(words::short_location) {
-            self.line("  ", &tr!("at {location}", "位置 {location}", location), None);
-        }
-        if let Some(repeats) = words::repeats(&facts.failure) {
-            self.line("  ", &repeats, None);
-        }
+        remarks::whereabouts(&facts.failure).for_each(|text| self.line("  ", &text, None));
         match incident.telling_budget() {
             Some(budget) => self.budget(budget),
             None => self.memory(facts, &memory.usage),
         }
         facts.measured.iter().for_each(|measured| self.measured(measured));
         facts.probe.iter().for_each(|probe| self.probed(probe, facts));
-        self.request(facts, &memory.usage);
+        remarks::request(facts, &memory.usage).iter().for_each(|text| self.line("  ", text, None));
 
         self.out.push('\n');
         let mut shown = Vec::from_iter(facts.failure.cite.clone());
@@ -292,18 +287,6 @@ impl<'a> Screen<'a> {
         }
     }
 
-    fn request(&mut self, facts: &Facts, usage: &Usage) {
-        let Some(request) = facts.ledger.requested.map(Bytes) else { return };
-        let text = match usage.shortfall.map(Bytes) {
-            Some(short) if short != request => tr!(
-                "asked for {request}, {short} more than was free",
-                "申请 {request}，还差 {short}"
-            ),
-            _ => tr!("asked for {request}", "申请 {request}"),
-        };
-        self.line("  ", &text, None);
-    }
-
     fn bar(&mut self, facts: &Facts, usage: &Usage, parts: &[(Part, u64)], capacity: u64) {
         let ink = |part| {
             let color = match part {
@@ -323,13 +306,7 @@ impl<'a> Screen<'a> {
             })
             .collect();
         let unknown = "·".repeat(width.saturating_sub(cells.iter().map(|(_, count)| count).sum()));
-        let size = Bytes(capacity);
-        let is_limit = facts.ledger.total.is_none() && facts.ledger.limit == Some(capacity);
-        let label = if is_limit {
-            tr!("limit {size}", "上限 {size}")
-        } else {
-            Text::plain(size.to_string())
-        };
+        let label = words::capacity(&facts.ledger, capacity);
         self.out += &format!("  {drawn}{unknown}  {}\n ", label.get(self.style.lang));
 
         let mut used = 1;

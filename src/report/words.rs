@@ -1,13 +1,14 @@
 //! The wording that the forms of a report share.
 
 use super::Report;
-use crate::facts::{Failure, Frame};
+use crate::facts::{Failure, Frame, Ledger};
 use crate::fixes::{Spelled, Step};
 use crate::memory::{Part, Usage};
 use crate::parse::OtherError;
 use crate::questions::Question;
 use crate::vocab::{
-    Cite, Confidence, Cost, DeviceKind, Framework, Phase, Phrase, Resource, Status, Text, Value, tr,
+    Bytes, Cite, Confidence, Cost, DeviceKind, Framework, Phase, Phrase, Resource, Status, Text,
+    Value, tr,
 };
 
 pub(super) const TRY: Phrase = Phrase::new("try", "可以尝试");
@@ -61,6 +62,15 @@ pub(super) fn part_name(part: Part, failure: &Failure, usage: &Usage) -> Text {
         Part::Outside => tr!("outside {framework}", "{framework} 之外"),
         Part::OtherProcesses => tr!("other processes", "其他进程"),
         Part::Free => tr!("free", "空闲"),
+    }
+}
+
+/// The size of the memory that a picture is drawn against.
+pub(super) fn capacity(ledger: &Ledger, capacity: u64) -> Text {
+    let size = Bytes(capacity);
+    match ledger.total.is_none() && ledger.limit == Some(capacity) {
+        true => tr!("limit {size}", "上限 {size}"),
+        false => Text::plain(size.to_string()),
     }
 }
 

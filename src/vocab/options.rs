@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Key, Measurements, Value};
+use super::{Key, Lang, Measurements, Text, Value};
 
 /// Evidence from outside the logs.
 #[derive(Clone, Debug, Default)]
@@ -25,11 +25,26 @@ pub struct Setting {
 
 /// Why text is no [`Setting`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SettingError(pub(crate) String);
+pub struct SettingError {
+    /// `None` if it is the key that is unknown.
+    pub(crate) key: Option<Key>,
+    pub(crate) expected: Text,
+}
+
+impl SettingError {
+    /// What would have done, such as "a whole number", for a form to show beside its field.
+    pub fn expected(&self, lang: Lang) -> &str {
+        self.expected.get(lang)
+    }
+}
 
 impl fmt::Display for SettingError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        let expected = self.expected(Lang::En);
+        match self.key {
+            Some(key) => write!(f, "write {key}=VALUE, where the value is {expected}"),
+            None => write!(f, "unknown key; write {expected}"),
+        }
     }
 }
 

@@ -36,9 +36,11 @@ mod privacy;
 #[cfg(unix)]
 mod probe;
 mod questions;
+mod refit;
 mod released;
 #[cfg(target_os = "linux")]
 mod run;
+mod shown;
 mod story;
 #[cfg(unix)]
 mod target;

@@ -3,11 +3,12 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Fix, fix, masked, write};
+use super::{Fix, Picture, fix, masked, write};
+use crate::facts::Job;
 use crate::fixes::{self, Outlook};
 use crate::memory;
-use crate::report::{self, Style, sums};
-use crate::vocab::{self, Lang};
+use crate::report::{self, Style, sums, words};
+use crate::vocab::{self, Lang, Text};
 
 #[derive(Serialize)]
 struct Estimate {
@@ -20,6 +21,11 @@ struct Estimate {
     /// Why it cannot tell.
     missing: Option<String>,
     notes: Vec<String>,
+    /// Whether it fits, as a line of text.
+    headline: String,
+    /// What is missing, or else what room there is to grow.
+    remark: Option<String>,
+    picture: Option<Picture>,
 }
 
 /// Whole bytes, on one device.
@@ -37,6 +43,15 @@ pub(super) struct Budget {
     intervals: Parts<[u64; 2]>,
     /// What it rests on that the inputs do not show.
     assumed: Vec<String>,
+    /// The batch and the length that it was worked out for.
+    inputs: Vec<Input>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Input {
+    /// As `--set` takes it.
+    key: &'static str,
+    value: u64,
 }
 
 /// Null for what such a job does not have, or what is not known of its model.
@@ -69,25 +84,41 @@ pub(super) struct Plan {
     card: Option<String>,
     /// And how many such devices as it has would.
     devices: Option<u64>,
+    /// Whether it fits and in how much, in words.
+    verdict: String,
+    /// `card` and `devices`, in words.
+    outlook: Option<String>,
+    /// The code, once for each place that it goes in.
+    edits: Vec<Edit>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Edit {
+    goes_in: Option<String>,
+    code: String,
 }
 
 pub(in crate::report) fn render_estimate(estimate: &report::Estimate, style: &Style) -> String {
-    let lang = style.lang;
+    let (lang, job) = (style.lang, estimate.job().map(|found| &found.facts.job));
+    let say = |text: Text| text.get(lang).to_owned();
     let document = serde_json::json!(Estimate {
         schema: 1,
         version: env!("CARGO_PKG_VERSION"),
         fits: estimate.fits(),
-        budget: estimate.budget().map(|budget| Budget::of(budget, lang)),
+        budget: estimate.budget().zip(job).map(|(budget, job)| Budget::of(budget, job, lang)),
         plan: estimate.plan().map(|plan| Plan::of(plan, lang)),
         largest_batch: estimate.largest_batch(),
         missing: estimate.missing.as_ref().map(|text| text.get(lang).to_owned()),
         notes: estimate.report.notes.iter().map(|note| note.get(lang).to_owned()).collect(),
+        headline: say(estimate.headline()),
+        remark: estimate.remark().map(say),
+        picture: estimate.budget().map(|budget| Picture::of_budget(budget, lang)),
     });
     write(&masked(document, estimate.report.mask(style)), style)
 }
 
 impl Budget {
-    pub(super) fn of(budget: &memory::Budget, lang: Lang) -> Self {
+    pub(super) fn of(budget: &memory::Budget, job: &Job, lang: Lang) -> Self {
         let peak = budget.parts();
         let interval =
             |of: &dyn Fn(&memory::Parts) -> f64| budget.interval(of).map(|bytes| bytes as u64);
@@ -99,6 +130,7 @@ impl Budget {
             parts: Parts::of(budget, |part| part(&peak) as u64),
             intervals: Parts::of(budget, |part| interval(&part)),
             assumed: sums::assumptions(budget).map(|text| text.get(lang).to_owned()).collect(),
+            inputs: budget.inputs(job).map(|(key, value)| Input { key: key.id(), value }).collect(),
         }
     }
 }
@@ -120,6 +152,11 @@ impl<T> Parts<T> {
 
 impl Plan {
     pub(super) fn of(plan: &fixes::Plan, lang: Lang) -> Self {
+        let say = |text: Text| text.get(lang).to_owned();
+        let edit = |spelled: &fixes::Spelled| Edit {
+            goes_in: words::goes_in(spelled).map(say),
+            code: spelled.code.clone(),
+        };
         let codes: Vec<&str> = plan.spelled.iter().map(|spelled| spelled.code.as_str()).collect();
         let (largest_batch, card, devices) = match plan.outlook {
             Outlook::Fits { largest_batch } => (largest_batch, None, None),
@@ -141,6 +178,9 @@ impl Plan {
             largest_batch,
             card,
             devices,
+            verdict: say(sums::verdict(plan)),
+            outlook: sums::outlook(plan).map(say),
+            edits: plan.spelled.iter().map(edit).collect(),
         }
     }
 }

@@ -4,10 +4,8 @@ use anstyle::AnsiColor as Color;
 
 use super::{BAR_WIDTH, Screen};
 use crate::facts::{Facts, Probe};
-use crate::report::{bar, gauges, words};
-use crate::vocab::{Bytes, Gauge, Measurements, Text, tr};
-
-const MAX_HOLDERS: usize = 3;
+use crate::report::{bar, gauges, remarks};
+use crate::vocab::{Gauge, Measurements, Text, tr};
 
 impl Screen<'_> {
     fn sparkline(&mut self, lead: &str, samples: &[(f64, u64)], limit: u64, label: &Text) {
@@ -24,37 +22,10 @@ impl Screen<'_> {
     }
 
     pub(super) fn measured(&mut self, measured: &Measurements) {
-        if let Some((kind, limit)) = measured.limit.filter(|_| !measured.samples.is_empty()) {
+        if let Some((_, limit)) = measured.limit {
             self.over_time("  ", &measured.samples, limit);
-            let (peak, limit, name) = (Bytes(measured.peak()), Bytes(limit), kind.name());
-            self.line(
-                "  ",
-                &tr!("reached {peak} of {limit}, {name}", "峰值 {peak}，{name}为 {limit}", name),
-                None,
-            );
         }
-        measured
-            .others
-            .and_then(gauges::others)
-            .iter()
-            .for_each(|text| self.line("  ", text, None));
-        let processes = measured
-            .processes
-            .iter()
-            .take(MAX_HOLDERS)
-            .map(|(pid, name, bytes)| Text::plain(format!("{name} ({pid}) {}", Bytes(*bytes))));
-        let processes = words::list(processes);
-        if !measured.processes.is_empty() {
-            self.line(
-                "  ",
-                &tr!(
-                    "resident at the end: {processes}",
-                    "结束时的常驻内存：{processes}",
-                    processes
-                ),
-                None,
-            );
-        }
+        remarks::measured(measured).for_each(|text| self.line("  ", &text, None));
     }
 
     pub(super) fn probed(&mut self, probe: &Probe, Facts { ledger, measured, .. }: &Facts) {
@@ -68,18 +39,7 @@ impl Screen<'_> {
             let label = tr!("{count} steps", "{count} 步");
             self.sparkline("  ", &samples, ledger.capacity.max(most).unwrap_or(0), &label);
         }
-        let own = probe
-            .variables
-            .iter()
-            .filter(|variable| probe.is_large(variable.bytes))
-            .take(MAX_HOLDERS);
-        let named: Vec<Text> = own
-            .map(|variable| Text::plain(format!("{} {}", variable.name, Bytes(variable.bytes))))
-            .collect();
-        if !named.is_empty() {
-            let named = words::list(named);
-            self.line("  ", &tr!("largest variables: {named}", "最大的变量：{named}", named), None);
-        }
+        remarks::variables(probe).iter().for_each(|text| self.line("  ", text, None));
     }
 
     pub(super) fn gauges(&mut self, all: &[Gauge]) {
