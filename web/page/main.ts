@@ -1,0 +1,128 @@
+// Joins the inputs to the worker, and its answers to the page.
+
+import { showFixes, showPlan } from "./advice";
+import { copyButton } from "./clipboard";
+import { type Link, showDiagnosis, showEstimate, showMemory } from "./diagnosis";
+import { announce, button, fill, find, holdingFocusStill } from "./dom";
+import { Engine, Interrupted } from "./engine";
+import { EXAMPLES, type Example } from "./examples";
+import { Forms } from "./forms";
+import { offerIntake } from "./intake";
+import type { Line, Report } from "./json";
+import { offerPreferences } from "./preferences";
+import { Sources } from "./sources";
+import { type View, consult } from "./view";
+import { closeViewer, openViewer } from "./viewer";
+import { say } from "./words";
+
+const output = find("output", HTMLElement);
+const engine = new Engine();
+const forms = new Forms(refresh);
+const sources = new Sources(engine, () => {
+  // What was said of one log would overrule the next.
+  forms.answers.reset();
+  forms.changes.reset();
+  closeViewer();
+  refresh();
+});
+let isStale = false;
+
+/** Changes that come while the worker is busy are answered once, together. */
+function refresh(): void {
+  isStale = true;
+  if (output.ariaBusy !== "true") void catchUp();
+}
+
+async function catchUp(): Promise<void> {
+  output.ariaBusy = "true";
+  while (isStale) {
+    isStale = false;
+    await update().catch(complain);
+  }
+  output.ariaBusy = "false";
+}
+
+async function update(): Promise<void> {
+  await sources.sync();
+  const query = forms.query(sources.accepted.map(({ id }) => id));
+  const view = await consult(engine, query, forms.planned.values.size > 0);
+  if (!isStale) holdingFocusStill(() => show(view));
+}
+
+function complain(error: unknown): void {
+  if (error instanceof Interrupted) return;
+  fill("trouble", `${say("crashed")} ${String(error)}`);
+}
+
+function show(view: View): void {
+  const { report, root, estimate, json } = view;
+  fill("trouble");
+  find("intro", HTMLElement).hidden = Boolean(report);
+  // A command or a configuration file is not expected to hold a failure.
+  const isWorthTelling = root ?? (!estimate?.budget || report?.notes.length);
+  showDiagnosis(isWorthTelling ? report : undefined, report ? links(report) : () => null);
+  forms.show(view);
+  if (estimate) showEstimate(estimate);
+  else showMemory(root);
+  showPlan((estimate ?? root)?.plan);
+  showFixes(estimate ? undefined : root);
+
+  find("sharing", HTMLElement).hidden = !(root ?? estimate);
+  find("share", HTMLElement).onclick = () => void share(view).catch(complain);
+  fill("json", json);
+  announce((estimate ?? root)?.headline ?? (report ? say("nothingFound") : ""));
+}
+
+function links({ files }: Report): Link {
+  return (place) => {
+    const source = sources.cited(place.file, files);
+    if (place.line === null || !source) return null;
+    const jump = async () => {
+      const lines = JSON.parse(await engine.call("lines", source.id)) as Line[];
+      openViewer(source.name ?? say("pasted"), lines, place);
+    };
+    const file = sources.accepted.length > 1 && source.name;
+    const label = file ? `${file}:${place.line}` : say("line", place.line);
+    return button(label, "cite", () => void jump().catch(complain));
+  };
+}
+
+async function share({ query, root }: View): Promise<void> {
+  const preview = find("markdown", HTMLElement);
+  preview.textContent = (await engine.call("bugReport", query, Boolean(root))) ?? "";
+  fill("copy-report", Object.assign(copyButton(preview), { autofocus: true }));
+  find("bug-report", HTMLDialogElement).showModal();
+}
+
+function startWith({ log = "", planned }: Partial<Example>): void {
+  find("paste", HTMLTextAreaElement).value = log;
+  forms.planned.reset(planned);
+  sources.clear();
+  sources.paste(log);
+}
+
+function offerExamples(): void {
+  const offer = (example: Example) => {
+    const made = button(say(example.title), "example", () => {
+      startWith(example);
+      // On a phone the report is below the fold.
+      if (output.getBoundingClientRect().top > innerHeight / 3) output.scrollIntoView();
+    });
+    made.dataset.say = example.title;
+    return made;
+  };
+  fill("examples", ...EXAMPLES.map(offer));
+}
+
+offerPreferences(() => {
+  sources.show();
+  refresh();
+});
+offerIntake(sources);
+offerExamples();
+find("clear", HTMLElement).addEventListener("click", () => startWith({}));
+find("dismiss", HTMLElement).addEventListener("click", () =>
+  find("bug-report", HTMLDialogElement).close(),
+);
+// Something may have been pasted before this script ran.
+sources.paste(find("paste", HTMLTextAreaElement).value);

@@ -1,0 +1,50 @@
+// All that the page shows at one moment, as the worker answers it.
+
+import type { Engine } from "./engine";
+import type { Estimate, Incident, Question, Report } from "./json";
+import type { Query, Refusals } from "./worker";
+
+export interface View {
+  query: Query;
+  questions: Question[];
+  refusals: Record<"answers" | "changes" | "planned", Refusals>;
+  report?: Report;
+  root?: Incident;
+  /** Of the failed job with its changes, or of one that has not run. */
+  estimate?: Estimate;
+  /** The report, or else the estimate, as the command would print it. */
+  json?: string;
+}
+
+export async function consult(engine: Engine, query: Query, isPlanned: boolean): Promise<View> {
+  const { lang, sources } = query;
+  const [questions, answers, changes, planned, json] = await Promise.all([
+    engine.call("questions", lang),
+    engine.call("refusals", query.answers, lang),
+    engine.call("refusals", query.changes, lang),
+    engine.call("refusals", { ...query.planned, card: [`card=${query.card}`] }, lang),
+    sources.length ? engine.call("diagnose", query) : undefined,
+  ]);
+  const report = json ? (JSON.parse(json) as Report) : undefined;
+  const view: View = {
+    query,
+    questions: JSON.parse(questions) as Question[],
+    refusals: { answers, changes, planned },
+    report,
+    root: report?.incidents[0],
+    json,
+  };
+
+  if (view.root) {
+    const isChanged = view.root.plan && [...changes.values()].some((refusal) => !refusal);
+    return { ...view, estimate: read(isChanged ? await engine.call("refit", query) : undefined) };
+  }
+  const fit = await engine.call("fit", query);
+  const estimate = read(fit);
+  // Nobody asked whether a log of something else will fit.
+  return isPlanned || estimate?.budget ? { ...view, estimate, json: fit } : view;
+}
+
+function read(json?: string): Estimate | undefined {
+  return json ? (JSON.parse(json) as Estimate) : undefined;
+}
