@@ -19,5 +19,8 @@ export const EXAMPLES: Example[] = [
   { title: "comfyui", log: comfyui },
   { title: "sharedCard", log: sharedCard },
   { title: "bare", log: bare },
-  { title: "noLog", planned: { model: "Llama-3.1-8B", batch_size: "4", seq_len: "2048" } },
+  {
+    title: "noLog",
+    planned: { model: "Llama-3.1-8B", card: "RTX 4090", batch_size: "4", seq_len: "2048" },
+  },
 ];

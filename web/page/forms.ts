@@ -7,7 +7,6 @@ import type { View } from "./view";
 import { lang, name, say } from "./words";
 import type { Query } from "./worker";
 
-const USUAL_CARD = "RTX 4090";
 const USUAL_TASK = "training";
 const SWITCHES = ["lora", "quantized", "gradient_checkpointing"];
 const INPUTS = ["batch_size", "seq_len", "context_len", "resolution"];
@@ -31,13 +30,15 @@ export class Forms {
   query(sources: number[]): Query {
     // Files tell their own task, and a setting would overrule them.
     const task = sources.length ? [] : [`task=${USUAL_TASK}`];
+    // Once the job is described, a blank card is refused like a wrong one.
+    const card = this.planned.values.size ? ["card="] : [];
     return {
       sources,
       lang,
       answers: this.answers.settings,
       changes: this.changes.settings,
-      planned: { task, ...this.planned.settings },
-      card: this.planned.values.get("card") ?? USUAL_CARD,
+      planned: { task, card, ...this.planned.settings },
+      card: this.planned.values.get("card") ?? "",
     };
   }
 
@@ -70,7 +71,7 @@ export class Forms {
     );
     return [
       field(questions, "model"),
-      field(questions, "card", USUAL_CARD),
+      field(questions, "card"),
       field(questions, "task", report ? undefined : USUAL_TASK),
       ...SWITCHES.map((key) => ({ key, label: name(key), choices: ["on", "off"] })),
       ...sizes,

@@ -8,7 +8,7 @@ import { Engine, Interrupted } from "./engine";
 import { EXAMPLES, type Example } from "./examples";
 import { Forms } from "./forms";
 import { offerIntake } from "./intake";
-import type { Line, Report } from "./json";
+import type { Line } from "./json";
 import { offerPreferences } from "./preferences";
 import { Sources } from "./sources";
 import { type View, consult } from "./view";
@@ -45,7 +45,7 @@ async function catchUp(): Promise<void> {
 async function update(): Promise<void> {
   await sources.sync();
   const query = forms.query(sources.accepted.map(({ id }) => id));
-  const view = await consult(engine, query, forms.planned.values.size > 0);
+  const view = await consult(engine, query);
   if (!isStale) holdingFocusStill(() => show(view));
 }
 
@@ -58,9 +58,7 @@ function show(view: View): void {
   const { report, root, estimate, json } = view;
   fill("trouble");
   find("intro", HTMLElement).hidden = Boolean(report);
-  // A command or a configuration file is not expected to hold a failure.
-  const isWorthTelling = root ?? (!estimate?.budget || report?.notes.length);
-  showDiagnosis(isWorthTelling ? report : undefined, report ? links(report) : () => null);
+  showDiagnosis(report, links(report?.files ?? []));
   forms.show(view);
   if (estimate) showEstimate(estimate);
   else showMemory(root);
@@ -73,7 +71,7 @@ function show(view: View): void {
   announce((estimate ?? root)?.headline ?? (report ? say("nothingFound") : ""));
 }
 
-function links({ files }: Report): Link {
+function links(files: string[]): Link {
   return (place) => {
     const source = sources.cited(place.file, files);
     if (place.line === null || !source) return null;

@@ -16,13 +16,13 @@ export interface View {
   json?: string;
 }
 
-export async function consult(engine: Engine, query: Query, isPlanned: boolean): Promise<View> {
+export async function consult(engine: Engine, query: Query): Promise<View> {
   const { lang, sources } = query;
   const [questions, answers, changes, planned, json] = await Promise.all([
     engine.call("questions", lang),
     engine.call("refusals", query.answers, lang),
     engine.call("refusals", query.changes, lang),
-    engine.call("refusals", { ...query.planned, card: [`card=${query.card}`] }, lang),
+    engine.call("refusals", query.planned, lang),
     sources.length ? engine.call("diagnose", query) : undefined,
   ]);
   const report = json ? (JSON.parse(json) as Report) : undefined;
@@ -40,9 +40,7 @@ export async function consult(engine: Engine, query: Query, isPlanned: boolean):
     return { ...view, estimate: read(isChanged ? await engine.call("refit", query) : undefined) };
   }
   const fit = await engine.call("fit", query);
-  const estimate = read(fit);
-  // Nobody asked whether a log of something else will fit.
-  return isPlanned || estimate?.budget ? { ...view, estimate, json: fit } : view;
+  return { ...view, estimate: read(fit), json: fit ?? json };
 }
 
 function read(json?: string): Estimate | undefined {

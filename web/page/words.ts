@@ -63,10 +63,10 @@ const PHRASES = {
   questions: ["To tell more, add what you know", "补充这些信息，可以判断得更准"],
   whatIf: ["Memory at these settings. Try others", "这些设置下的显存，可以改改看"],
   undo: ["Back to the run that failed", "回到失败的那次运行"],
-  ahead: ["No log yet? See whether a job will fit", "还没有日志？先算算放不放得下"],
+  ahead: ["No failure yet? See whether a job will fit", "还没有出错？先算算放不放得下"],
   aheadHint: [
-    "Name a model here, or paste the job's command or add its configuration file.",
-    "在这里填写模型，或者粘贴启动命令、添加配置文件。",
+    "Name a card and a model. The job's command or its configuration file can tell the rest.",
+    "填写显卡和模型；其余信息可以来自粘贴的启动命令或添加的配置文件。",
   ],
   try: ["What to try", "可以尝试"],
   or: ["Other fixes", "其他办法"],

@@ -62,6 +62,7 @@ visit("another batch, length or card redoes the budget and the plan", async (use
 
 visit("with no log it is whyoom fit", async ({ enter, choose, json, press, page }) => {
   await enter("Model", "llama-3-8b");
+  assert.match(await page.innerText("#planned"), /Enter a card such as/);
   await enter("Card, or GiB", "a100-40gb");
   await enter("Length in tokens", "4096");
   await enter("Batch", "2");
@@ -78,11 +79,14 @@ visit("with no log it is whyoom fit", async ({ enter, choose, json, press, page 
 
 visit("a command or a configuration file is a job that has not run", async (user) => {
   await user.paste("vllm serve Qwen/Qwen2.5-7B --max-model-len 32768");
+  assert.ok(await user.page.isHidden("#memory"));
+  await user.enter("Card, or GiB", "rtx4090");
   assert.match(await user.text("#memory"), /should fit[^]*32768 tokens/);
   await user.enter("Context in tokens", "400000");
   assert.match(await user.text("#memory"), /does not fit/);
   await user.press("Start over");
   const yaml = "model_name_or_path: Qwen/Qwen2.5-7B\nfinetuning_type: lora\ncutoff_len: 4096\n";
   await user.pick(saved("sft.yaml", yaml));
+  await user.enter("Card, or GiB", "rtx4090");
   assert.equal(await user.json(), whyoom(["fit", "--card=rtx4090", "-f=json", "sft.yaml"]));
 });
