@@ -59,7 +59,10 @@ impl Job {
         });
         // An archive has a note of its own.
         if is_context && log.is_binary && !log.is_incomplete {
-            log.notes.push(tr!("this is binary data, and no log", "这是二进制数据，不是日志"));
+            log.notes.push(tr!(
+                "this is binary data; whyoom reads an error only as text",
+                "这是二进制数据；whyoom 只能读取文本形式的报错"
+            ));
         }
         let name = log.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
         let notes = log.notes.iter().map(|note| tr!("{name}{note}", "{name}{note}", note));

@@ -111,8 +111,18 @@ impl FromStr for Setting {
             let expected = tr!("KEY=VALUE, with one of {known}", "KEY=VALUE，KEY 可以是 {known}");
             return Err(SettingError { key: None, expected });
         };
-        let value = read(value)
-            .ok_or_else(|| SettingError { key: Some(key), expected: expected.into() })?;
+        let refusal = || {
+            let nearest = (key == Key::Card).then(|| Card::nearest(value).join(", "));
+            let expected = match nearest.filter(|names| !names.is_empty()) {
+                Some(names) => tr!(
+                    "a card such as {names}, or its size in GiB",
+                    "显卡型号（如 {names}）或显存的 GiB 数"
+                ),
+                None => expected.into(),
+            };
+            SettingError { key: Some(key), expected }
+        };
+        let value = read(value).ok_or_else(refusal)?;
         Ok(Self { key, value })
     }
 }

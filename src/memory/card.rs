@@ -99,6 +99,16 @@ impl Card {
             .is_some_and(|rest| rest.is_empty() || is_its_size(rest))
     }
 
+    /// The sizes of a card that comes in several, or else the names that are most like this one.
+    pub(crate) fn nearest(name: &str) -> Vec<String> {
+        let wanted = bare(name);
+        let kin = Self::all().filter(|card| !wanted.is_empty() && bare(card.family) == wanted);
+        match kin.map(|card| card.id()).collect::<Vec<_>>() {
+            kin if kin.is_empty() => super::nearest(name, Self::all().map(|card| card.id())),
+            kin => kin,
+        }
+    }
+
     /// As `--card` takes it.
     fn id(&self) -> String {
         self.name.to_ascii_lowercase().replace(' ', "-")
@@ -134,16 +144,7 @@ impl FromStr for Card {
                 .filter(|_| (0.5..=LARGEST).contains(&gib))
                 .ok_or_else(|| CardError(format!("a size is in GiB, from 0.5 to {LARGEST}")));
         }
-        let kin: Vec<String> = Self::all()
-            .filter(|card| !wanted.is_empty() && bare(card.family) == wanted)
-            .map(|card| card.id())
-            .collect();
-        let nearest = if kin.is_empty() {
-            super::nearest(text, Self::all().map(|card| card.id()))
-        } else {
-            kin
-        };
-        Err(CardError(match nearest.join(", ") {
+        Err(CardError(match Self::nearest(text).join(", ") {
             nearest if nearest.is_empty() => {
                 "no such card is known; give its size in GiB".to_owned()
             }

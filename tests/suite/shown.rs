@@ -67,6 +67,8 @@ fn a_refused_setting_says_what_would_do_in_each_language() {
     let error = "batch_size=many".parse::<Setting>().unwrap_err();
     assert_eq!(error.expected(Lang::En), "a whole number above 0");
     assert_eq!(error.expected(Lang::Zh), "大于 0 的整数");
+    let error = "card=RTX 3060".parse::<Setting>().unwrap_err();
+    assert!(error.expected(Lang::En).contains("rtx-3060-12gb"), "{error}");
 }
 
 #[test]

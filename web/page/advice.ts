@@ -5,8 +5,9 @@ import { type Child, element, fill } from "./dom";
 import type { Edit, Fix, Incident, Plan } from "./json";
 import { say } from "./words";
 
-export function showPlan(plan: Plan | null | undefined): void {
-  fill("plan", ...(plan ? describe(plan) : []));
+export function showPlan(plan: Plan | null | undefined, isAltered: boolean): void {
+  const caveat = plan?.fits && isAltered && element("p", {}, say("alsoAbove"));
+  fill("plan", ...(plan ? describe(plan) : []), caveat);
 }
 
 export function showFixes(incident: Incident | undefined): void {

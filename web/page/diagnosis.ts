@@ -41,7 +41,7 @@ export function showEstimate({ fits, headline, remark, picture }: Estimate): voi
   fill(
     "memory",
     element("h3", { className }, sentence(headline)),
-    remark && element("p", {}, sentence(remark)),
+    remark && element("p", {}, remark),
     picture && draw(picture),
   );
 }

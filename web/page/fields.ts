@@ -34,7 +34,9 @@ export class Fields {
 
   get settings(): Settings {
     const settings = (key: string, value: string) =>
-      key === MORE ? value.split(/\s+/).filter((word) => word !== "--set") : [`${key}=${value}`];
+      key === MORE
+        ? value.split(/[\s,]+/).filter((word) => word && word !== "--set")
+        : [`${key}=${value}`];
     return Object.fromEntries([...this.values].map(([key, value]) => [key, settings(key, value)]));
   }
 
@@ -47,9 +49,9 @@ export class Fields {
     return this.values.has(key) || this.#shown.get(key)?.control === document.activeElement;
   }
 
-  reset(values: Record<string, string> = {}): void {
+  reset(values: Partial<Record<string, string>> = {}): void {
     this.values.clear();
-    Object.entries(values).forEach(([key, value]) => this.values.set(key, value));
+    for (const [key, value] of Object.entries(values)) if (value) this.values.set(key, value);
     this.#shown.forEach(({ control }, key) => (control.value = this.values.get(key) ?? ""));
   }
 
@@ -82,7 +84,9 @@ export class Fields {
     control.setAttribute("aria-describedby", refusal.id);
     control.value = this.values.get(key) ?? "";
     control.addEventListener("input", () => {
-      if (control.value.trim()) this.values.set(key, control.value.trim());
+      // A Chinese keyboard types full-width digits and signs.
+      const value = control.value.normalize("NFKC").trim();
+      if (value) this.values.set(key, value);
       else this.values.delete(key);
       this.onChange();
     });

@@ -15,6 +15,8 @@ export class Forms {
   readonly answers: Fields;
   readonly changes: Fields;
   readonly planned: Fields;
+  /** The message of the failure that the answers and changes are about. */
+  #subject?: string;
 
   constructor(onChange: () => void) {
     this.answers = new Fields("answers", onChange);
@@ -25,6 +27,26 @@ export class Forms {
       document.querySelector<HTMLElement>("#changes input")?.focus();
       onChange();
     });
+  }
+
+  /** Whether an estimate is of a job that differs from the input in more than its card. */
+  get altersJob(): boolean {
+    const { values } = this.#subject === undefined ? this.planned : this.changes;
+    return [...values.keys()].some((key) => key !== "card");
+  }
+
+  /** What was said of one failure would overrule the next. Tells whether anything was forgotten. */
+  turnTo(root?: Incident): boolean {
+    if (root?.message === this.#subject) return false;
+    this.#subject = root?.message;
+    const filled = [this.answers, this.changes].filter(({ values }) => values.size > 0);
+    filled.forEach((fields) => fields.reset());
+    return filled.length > 0;
+  }
+
+  /** A job that was described in fields would overrule one that is pasted later. */
+  yieldToFiles(): void {
+    this.planned.reset({ card: this.planned.values.get("card") });
   }
 
   query(sources: number[]): Query {
@@ -38,7 +60,6 @@ export class Forms {
       answers: this.answers.settings,
       changes: this.changes.settings,
       planned: { task, card, ...this.planned.settings },
-      card: this.planned.values.get("card") ?? "",
     };
   }
 

@@ -16,6 +16,7 @@ export interface Place {
 export interface Incident extends Place {
   status: "fatal" | "recovered" | "suspected";
   resource: string;
+  message: string;
   headline: string;
   whereabouts: string[];
   picture: Picture | null;

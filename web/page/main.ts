@@ -5,7 +5,6 @@ import { copyButton } from "./clipboard";
 import { type Link, showDiagnosis, showEstimate, showMemory } from "./diagnosis";
 import { announce, button, fill, find, holdingFocusStill } from "./dom";
 import { Engine, Interrupted } from "./engine";
-import { EXAMPLES, type Example } from "./examples";
 import { Forms } from "./forms";
 import { offerIntake } from "./intake";
 import type { Line } from "./json";
@@ -19,9 +18,7 @@ const output = find("output", HTMLElement);
 const engine = new Engine();
 const forms = new Forms(refresh);
 const sources = new Sources(engine, () => {
-  // What was said of one log would overrule the next.
-  forms.answers.reset();
-  forms.changes.reset();
+  forms.yieldToFiles();
   closeViewer();
   refresh();
 });
@@ -46,6 +43,7 @@ async function update(): Promise<void> {
   await sources.sync();
   const query = forms.query(sources.accepted.map(({ id }) => id));
   const view = await consult(engine, query);
+  if (forms.turnTo(view.root)) isStale = true;
   if (!isStale) holdingFocusStill(() => show(view));
 }
 
@@ -62,7 +60,7 @@ function show(view: View): void {
   forms.show(view);
   if (estimate) showEstimate(estimate);
   else showMemory(root);
-  showPlan((estimate ?? root)?.plan);
+  showPlan((estimate ?? root)?.plan, Boolean(estimate && report && forms.altersJob));
   showFixes(estimate ? undefined : root);
 
   find("sharing", HTMLElement).hidden = !(root ?? estimate);
@@ -92,35 +90,12 @@ async function share({ query, root }: View): Promise<void> {
   find("bug-report", HTMLDialogElement).showModal();
 }
 
-function startWith({ log = "", planned }: Partial<Example>): void {
-  find("paste", HTMLTextAreaElement).value = log;
-  forms.planned.reset(planned);
-  sources.clear();
-  sources.paste(log);
-}
-
-function offerExamples(): void {
-  const offer = (example: Example) => {
-    const made = button(say(example.title), "example", () => {
-      startWith(example);
-      // On a phone the report is below the fold.
-      if (output.getBoundingClientRect().top > innerHeight / 3) output.scrollIntoView();
-    });
-    made.dataset.say = example.title;
-    return made;
-  };
-  fill("examples", ...EXAMPLES.map(offer));
-}
-
 offerPreferences(() => {
   sources.show();
+  closeViewer();
   refresh();
 });
-offerIntake(sources);
-offerExamples();
-find("clear", HTMLElement).addEventListener("click", () => startWith({}));
+offerIntake(sources, (settings) => forms.planned.reset(settings));
 find("dismiss", HTMLElement).addEventListener("click", () =>
   find("bug-report", HTMLDialogElement).close(),
 );
-// Something may have been pasted before this script ran.
-sources.paste(find("paste", HTMLTextAreaElement).value);

@@ -53,6 +53,7 @@ export class Sources {
   }
 
   paste(text: string): void {
+    if (text === (this.#paste?.text ?? "")) return;
     this.#paste = text.trim() ? { id: this.#count++, text } : undefined;
     this.#changed();
   }

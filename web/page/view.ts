@@ -35,11 +35,13 @@ export async function consult(engine: Engine, query: Query): Promise<View> {
     json,
   };
 
+  // An estimate without a refused value would be of some other job.
+  const isRefused = (refusals: Refusals) => [...refusals.values()].some(Boolean);
   if (view.root) {
-    const isChanged = view.root.plan && [...changes.values()].some((refusal) => !refusal);
+    const isChanged = view.root.plan && changes.size > 0 && !isRefused(changes);
     return { ...view, estimate: read(isChanged ? await engine.call("refit", query) : undefined) };
   }
-  const fit = await engine.call("fit", query);
+  const fit = isRefused(planned) ? undefined : await engine.call("fit", query);
   return { ...view, estimate: read(fit), json: fit ?? json };
 }
 

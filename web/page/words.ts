@@ -45,8 +45,8 @@ const PHRASES = {
   remove: ["Remove", "移除"],
   empty: ["This file is empty.", "这个文件是空的。"],
   unreadable: [
-    "This cannot be read. If it is a folder, add the files in it.",
-    "无法读取。如果这是文件夹，请添加其中的文件。",
+    "This cannot be read. If it has changed, add it again. If it is a folder, add the files in it.",
+    "无法读取。如果文件有变动，请重新添加；如果这是文件夹，请添加其中的文件。",
   ],
   tooLarge: [
     "This is over the page's limit of 2 GiB. The whyoom command reads any size.",
@@ -68,6 +68,7 @@ const PHRASES = {
     "Name a card and a model. The job's command or its configuration file can tell the rest.",
     "填写显卡和模型；其余信息可以来自粘贴的启动命令或添加的配置文件。",
   ],
+  alsoAbove: ["Make the changes that you entered above as well.", "上面填写的改动也要一并修改。"],
   try: ["What to try", "可以尝试"],
   or: ["Other fixes", "其他办法"],
   noHelp: ["Won't help", "无效的做法"],

@@ -21,7 +21,6 @@ export interface Query {
   changes: Settings;
   /** A job that has not run, and its card. */
   planned: Settings;
-  card: string;
 }
 
 export type Calls = typeof calls;
@@ -57,8 +56,8 @@ function job({ sources, lang }: Query, settings: Settings, asMarkdown = false): 
 }
 
 function fit(query: Query, asMarkdown = false): string | undefined {
-  if (expected(`card=${query.card}`, query.lang)) return undefined;
-  return job(query, query.planned, asMarkdown).fit(query.card);
+  const card = accepted(query.planned).findLast((setting) => setting.startsWith("card="));
+  return card && job(query, query.planned, asMarkdown).fit(card.slice("card=".length));
 }
 
 const calls = {

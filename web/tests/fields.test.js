@@ -38,19 +38,44 @@ visit("a bad answer is refused beside its field, and counts for nothing", async 
   assert.equal(await user.json(), before);
 });
 
-visit("an answer does not outlive its log", async ({ page, paste, enter, json }) => {
+visit("an answer outlives an edit, and not its failure", async ({ page, paste, enter, json }) => {
+  const batch = async () => JSON.parse(await json()).incidents[0].settings.batch_size;
   await paste(fixture("causes/activations-bare"));
-  await enter(BATCH, "32");
+  await enter(BATCH, "３２");
   await page.focus("#paste");
+  await paste(`starting\n${fixture("causes/activations-bare")}`);
+  assert.equal(await batch(), 32);
   await paste(fixture("quickstart"));
-  assert.equal(JSON.parse(await json()).incidents[0].settings.batch_size, 8);
+  assert.equal(await batch(), 8);
+});
+
+visit("a refused value gets no verdict", async ({ press, enter, text, page }) => {
+  await press("Will an 8B model train on a 4090?");
+  await enter("Length in tokens", "8k");
+  assert.ok(await page.isHidden("#memory"));
+  await press("Fine-tuning an LLM");
+  await enter("Batch", "2");
+  await enter("Card, or GiB", "a100");
+  assert.match(await text("#changes"), /a card such as a100-40gb, a100-80gb/);
+  assert.doesNotMatch(await text("#memory"), /fit/);
+});
+
+visit("fields give way to a job that is pasted later", async ({ press, paste, enter, text }) => {
+  await press("Will an 8B model train on a 4090?");
+  await paste("vllm serve Qwen/Qwen2.5-0.5B --max-model-len 4096");
+  assert.match(await text("#memory"), /device of 23\.6 GiB[^]*494 M parameters/);
+  await enter(MORE, "gpus=1, card=16");
+  assert.match(await text("#memory"), /device of 16\.0 GiB/);
 });
 
 visit("another batch, length or card redoes the budget and the plan", async (user) => {
   await user.paste(fixture("quickstart"));
   await user.enter("Batch", "16");
   assert.match(await user.text("#memory"), /does not fit[^]*16 × 2048 tokens/);
-  assert.match(await user.text("#plan"), /--gradient_accumulation_steps 8/);
+  assert.match(
+    await user.text("#plan"),
+    /--gradient_accumulation_steps 8[^]*changes that you entered/,
+  );
   await user.enter("Length in tokens", "256");
   assert.match(await user.text("#memory"), /should fit[^]*16 × 256 tokens/);
   assert.ok(await user.page.isHidden("#plan"));

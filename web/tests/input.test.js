@@ -16,11 +16,14 @@ visit("a paste is answered with no button, wherever the focus is", async (user) 
   await user.page.click("h1");
   await user.paste(fixture("causes/kv-cache"));
   assert.match(await user.text("#failure"), /KV cache does not fit/);
+  await user.page.keyboard.press("ControlOrMeta+Z");
+  assert.equal(await user.page.inputValue("#paste"), LOG);
   await user.press("Start over");
   assert.ok(await user.page.isHidden("#failure"));
 });
 
 visit("a long paste is read whole, and not laid out", async ({ page, paste, text }) => {
+  await paste(fixture("causes/retention"));
   await paste(steps(2) + LOG);
   assert.match(await text("#failure"), HEADLINE);
   assert.match(await text("#files"), /pasted\.log/);
@@ -36,6 +39,12 @@ visit("each example gives its own advice in one click", async ({ page, settled, 
     verdicts.add(await text("#diagnosis"));
   }
   assert.equal(verdicts.size, 6);
+});
+
+visit("an example gives way to the user's own file", async ({ press, pick, json }) => {
+  await press("Fine-tuning an LLM");
+  await pick(saved("own.log", fixture("causes/retention")));
+  assert.equal(await json(), whyoom(["-f=json", "own.log"]));
 });
 
 visit("dropped files are one job", async ({ page, settled, json, text }) => {
@@ -97,7 +106,7 @@ visit("what is no failure, or no log, gets a clear message", async (user) => {
   const huge = saved("huge.log", "");
   truncateSync(huge, 2 ** 31 + 1);
   const messages = [
-    [saved("healthy.log", STEP), /No out-of-memory failure found/],
+    [saved("healthy.log", `${LOG.split("\n")[0]}\n${STEP}`), /No out-of-memory failure found/],
     [saved("empty.log", ""), /This file is empty/],
     [saved("weights.bin", readFileSync(process.execPath).subarray(0, 1e5)), /is binary data/],
     [saved("logs.zip", "PK\x03\x04"), /zip data, which whyoom cannot read; unpack it first/],
