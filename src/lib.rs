@@ -19,7 +19,8 @@
 //! ```
 //!
 //! For a stream use [`Scanner`] and [`diagnose`], and for several logs of one job, [`Job`].
-//! [`Job::fit`] tells whether a job will fit before it runs, and a [`Sweep`] compares its runs.
+//! [`Job::fit`] tells whether a job will fit before it runs, [`Job::refit`] whether one that failed
+//! would with a change, and a [`Sweep`] compares its runs.
 
 mod causes;
 mod facts;
