@@ -14,7 +14,7 @@ function bundle(entry, define = {}) {
     entryPoints: [`./page/${entry}`],
     alias: { "whyoom-web": "../target/web/whyoom_web.js" },
     loader: { ".log": "text", ".gz": "binary" },
-    target: ["chrome123", "firefox120", "safari17.5"],
+    target: ["chrome123", "firefox121", "safari17.5"],
     charset: "utf8",
     bundle: true,
     minify: true,

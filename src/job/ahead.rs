@@ -12,19 +12,6 @@ use crate::report::{Estimate, Incident, Private};
 use crate::tools::NODES;
 use crate::vocab::{Key, Options, Setting, Text, tr};
 
-/// The settings that tell of a job what its command does not. Any other makes it another job, which
-/// that command would not start.
-const DESCRIPTIVE: [Key; 8] = [
-    Key::Card,
-    Key::Tool,
-    Key::Task,
-    Key::Model,
-    Key::Params,
-    Key::Devices,
-    Key::ZeroStage,
-    Key::Prompt,
-];
-
 impl Job {
     /// Whether the job that its files, [`Options::command`] and [`Options::settings`] describe will
     /// fit on a card. A model's `config.json` is one of its files.
@@ -56,16 +43,18 @@ impl Job {
         let (private, sources) = (Private::of(self.shelf.docs()), self.sources());
         let root = |options: &Options| facts::gather(&sources, options).0.into_iter().next();
         let failed = root(options)?;
-        let memory = Memory::of(&failed);
-        let doubt = memory.budget.as_ref()?.fits_after(&[]).then(|| {
+        let budget = Memory::of(&failed).budget?;
+        let doubt = budget.fits_after(&[]).then(|| {
             tr!(
                 "by the budget, the run that failed would have fitted too",
                 "按显存预算，失败的那次运行本来也放得下"
             )
         });
-        let memory = memory.varied(&failed.job, changes)?;
+        let budget = budget.varied(&failed.job, changes)?;
         let settings = [&options.settings, changes].concat();
         let facts = root(&Options { settings, ..options.clone() })?;
+        let capacity = Some(budget.capacity as u64);
+        let memory = Memory { budget: Some(budget), capacity, ..Memory::of(&facts) };
         let Estimate { report, missing } = self.into_estimate(facts, memory, private, changes);
         Some(Estimate { report, missing: doubt.or(missing) })
     }
@@ -78,7 +67,8 @@ impl Job {
         supplied: &[Setting],
     ) -> Estimate {
         let mut plan = Plan::ahead(&facts, &memory);
-        if supplied.iter().any(|setting| !DESCRIPTIVE.contains(&setting.key)) {
+        // Any setting but the card may make it a job that its command would not start.
+        if supplied.iter().any(|setting| setting.key != Key::Card) {
             plan.iter_mut().for_each(Plan::forget_command);
         }
         let advice = Advice { plan, ..Advice::default() };

@@ -115,8 +115,9 @@ impl FromStr for Setting {
             let nearest = (key == Key::Card).then(|| Card::nearest(value).join(", "));
             let expected = match nearest.filter(|names| !names.is_empty()) {
                 Some(names) => tr!(
-                    "a card such as {names}, or its size in GiB",
-                    "显卡型号（如 {names}）或显存的 GiB 数"
+                    "{expected} (the nearest are {names})",
+                    "{expected}（最接近的是 {names}）",
+                    expected
                 ),
                 None => expected.into(),
             };

@@ -1,33 +1,27 @@
 //! The same job with another batch, length or card.
 
 use super::readings::{MAX_COUNT, length_key};
-use super::{Assumed, Budget, Card, Memory};
+use super::{Assumed, Budget, Card};
 use crate::facts::Job;
 use crate::vocab::{Key, Setting, Value};
 
-impl Memory {
+impl Budget {
     /// What the failure showed of the job still holds, so its setups are changed and not found anew.
     pub(crate) fn varied(mut self, job: &Job, changes: &[Setting]) -> Option<Self> {
-        let mut budget = self.budget.take()?;
         for Setting { key, value } in changes {
             match value {
                 Value::Word(name) if *key == Key::Card => {
-                    let card: Card = name.parse().ok()?;
-                    (self.card, self.capacity) = (Some(card), Some(card.capacity));
-                    self.has_bf16 |= card.has_bf16;
-                    budget = budget.on(card.capacity as f64);
+                    self = self.on(name.parse::<Card>().ok()?.capacity as f64);
                 }
-                &Value::Number(count) if budget.inputs(job).any(|(own, _)| own == *key) => {
-                    budget.set_input(*key, count as u64, job);
+                &Value::Number(count) if self.inputs(job).any(|(own, _)| own == *key) => {
+                    self.set_input(*key, count as u64, job);
                 }
                 _ => return None,
             }
         }
-        Some(Self { budget: Some(budget), ..self })
+        Some(self)
     }
-}
 
-impl Budget {
     /// The settings that it grows with, at the values that it was worked out for.
     pub(crate) fn inputs(&self, job: &Job) -> impl Iterator<Item = (Key, u64)> + use<> {
         let setup = self.setup();

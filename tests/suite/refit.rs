@@ -65,8 +65,19 @@ fn no_whole_command_is_given_that_lacks_a_change() {
             "",
         )
     };
-    assert!(fit("--set=gpus=1").contains("finetune.py"));
+    assert!(fit("--lang=en").contains("finetune.py"));
+    assert!(!fit("--set=model=Qwen2.5-3B").contains("finetune.py"));
     assert!(!fit("--set=seq_len=1024").contains("finetune.py"));
+}
+
+#[test]
+fn the_plan_keeps_to_the_types_of_the_new_card() {
+    let log = format!("GPU: NVIDIA GeForce RTX 4090\n{QUICKSTART}")
+        .replace("Qwen/Qwen2.5-1.5B", "Qwen/Qwen2.5-1.5B --torch_dtype float32")
+        .replace(" --bf16", "");
+    let code = |card| refit(&log, &[card]).unwrap()["plan"]["code"].to_string();
+    assert!(code("card=rtx4080").contains("bf"), "{}", code("card=rtx4080"));
+    assert!(!code("card=v100-16gb").contains("bf"), "{}", code("card=v100-16gb"));
 }
 
 #[test]

@@ -12,7 +12,7 @@ export interface View {
   root?: Incident;
   /** Of the failed job with its changes, or of one that has not run. */
   estimate?: Estimate;
-  /** The report, or else the estimate, as the command would print it. */
+  /** As the command would print it: the estimate of a job that has not run, or else the report. */
   json?: string;
 }
 
@@ -35,7 +35,7 @@ export async function consult(engine: Engine, query: Query): Promise<View> {
     json,
   };
 
-  // An estimate without a refused value would be of some other job.
+  // Leaving a refused value out would give a verdict on some other job.
   const isRefused = (refusals: Refusals) => [...refusals.values()].some(Boolean);
   if (view.root) {
     const isChanged = view.root.plan && changes.size > 0 && !isRefused(changes);

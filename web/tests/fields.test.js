@@ -56,7 +56,7 @@ visit("a refused value gets no verdict", async ({ press, enter, text, page }) =>
   await press("Fine-tuning an LLM");
   await enter("Batch", "2");
   await enter("Card, or GiB", "a100");
-  assert.match(await text("#changes"), /a card such as a100-40gb, a100-80gb/);
+  assert.match(await text("#changes"), /the nearest are a100-40gb, a100-80gb/);
   assert.doesNotMatch(await text("#memory"), /fit/);
 });
 
